@@ -1,0 +1,81 @@
+"""`subreg check`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+import subreg
+from subreg.cli import console, options
+from subreg.core.symbols import counted
+
+_VIOLATIONS_IN_TEXT, _VIOLATIONS_IN_JSON = 3, 100
+
+
+def check(
+    context: typer.Context,
+    model: options.Model,
+    data: Annotated[
+        list[str],
+        typer.Argument(metavar="DATA...", help="Word lists or treebanks; - is standard input."),
+    ],
+    rejected: Annotated[bool, typer.Option("--rejected", help="Print only rejections.")] = False,
+    max_violations: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help=f"For each item; by default {_VIOLATIONS_IN_TEXT}, or {_VIOLATIONS_IN_JSON} "
+            "with --json.",
+        ),
+    ] = None,
+    json: options.Json = False,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    segment: options.Segment = None,
+    separator: options.Separator = None,
+    column: options.Column = None,
+    header: options.Header = None,
+    edge: options.Edge = None,
+    label: options.Label = None,
+    drop_words: options.DropWords = None,
+    strip_tags: options.StripTags = None,
+) -> None:
+    """Judge each word or tree, and say why it is rejected.
+
+    The data is read as the model's own sample was. Exits with 1 if anything is rejected.
+    """
+    from subreg.report.verdicts import verdict_json, verdict_lines
+
+    grammar = subreg.load(model)
+    sample = subreg.read(*data, **options.reading_options(context))
+    sample = sample.read_like(grammar.reading, grammar.kind)
+    if max_violations is None:
+        max_violations = _VIOLATIONS_IN_JSON if json else _VIOLATIONS_IN_TEXT
+    tally: Counter[str] = Counter()
+
+    def lines() -> Iterator[str]:
+        for verdict in grammar.check(sample, max_violations):
+            accepted = verdict.accepted
+            tally["accepted" if accepted else "rejected"] += 1
+            tally["unknown"] += bool(verdict.unknown)
+            if accepted and rejected:
+                continue
+            if json:
+                yield console.json_line(verdict_json(verdict))
+            else:
+                yield from verdict_lines(verdict)
+
+    console.write_lines(lines())
+    total = tally["accepted"] + tally["rejected"]
+    summary = (
+        f"Accepted {tally['accepted']:,} of {counted(total, grammar.kind[:-1])} "
+        f"({tally['accepted'] / total:.1%})."
+    )
+    if tally["unknown"]:
+        summary += f" Unknown symbols are in {tally['unknown']:,} of those rejected."
+    if 2 * tally["unknown"] > total and (segment := sample.reading.segment):
+        summary += f" The words were split by {segment}; --segment changes that."
+    console.say(summary)
+    raise typer.Exit(1 if tally["rejected"] else 0)

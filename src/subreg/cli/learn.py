@@ -1,0 +1,76 @@
+"""`subreg learn`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import subreg
+from subreg.cli import console, options
+from subreg.core.errors import InputError
+
+
+def learn(
+    context: typer.Context,
+    data: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="DATA...", help="Word lists or treebanks; - is standard input."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Save as .json, or as a .grammar."),
+    ] = None,
+    learner: Annotated[
+        str | None, typer.Option(metavar="NAME", help="mtsl (default) or cutia.")
+    ] = None,
+    k: Annotated[int, typer.Option("-k", metavar="N", help="The size of a factor.")] = 2,
+    update: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODEL", help="Start from this model. Repeat it to merge models."),
+    ] = None,
+    json: options.Json = False,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    segment: options.Segment = None,
+    separator: options.Separator = None,
+    column: options.Column = None,
+    header: options.Header = None,
+    edge: options.Edge = None,
+    label: options.Label = None,
+    drop_words: options.DropWords = None,
+    strip_tags: options.StripTags = None,
+) -> None:
+    """Learn a grammar from words or trees, and print a summary."""
+    from subreg.report.summary import summary_json, summary_lines
+
+    if not data and not update:
+        raise InputError("name a word list or a treebank to learn from. See `subreg learn --help`.")
+    if output:
+        _check_output(output, data or [])
+    models = [subreg.load(path) for path in update or []]
+    earlier = subreg.merge(*models) if len(models) > 1 else next(iter(models), None)
+    sample = subreg.read(*data or [], **options.reading_options(context))
+    if earlier:
+        sample = sample.read_like(earlier.reading, earlier.kind)
+    model = subreg.learn(sample, learner, k=k, update=earlier)
+    if output:
+        subreg.save(model, output)
+    if json:
+        console.write_lines([console.json_line(summary_json(model))])
+    else:
+        console.write_lines(summary_lines(model, sample.first))
+    if output:
+        console.say(f"Saved to {output}; `subreg show` lists it and `subreg check` applies it.")
+    else:
+        console.say("Nothing was saved. To keep the grammar, add -o FILE.json.")
+
+
+def _check_output(output: Path, data: list[str]) -> None:
+    """Before the work, so that none is lost."""
+    if output.suffix.lower() not in (".json", ".grammar"):
+        raise InputError(f"{output}: a model's name ends in .json or .grammar. Rename it.")
+    if not os.path.isdir(output.parent):
+        raise InputError(f"{output}: there is no folder {output.parent}. Make it first.")
+    if os.path.exists(output) and any(os.path.exists(p) and output.samefile(p) for p in data):
+        raise InputError(f"{output}: saving would overwrite the data. Give -o another name.")

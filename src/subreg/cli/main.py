@@ -1,0 +1,55 @@
+"""The `subreg` command, and its exit codes."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from subreg import __version__
+from subreg.cli import console
+from subreg.cli.check import check
+from subreg.cli.learn import learn
+from subreg.cli.show import explain, show
+from subreg.core.errors import SubregError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (learn, show, check, explain):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"subreg {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Learn readable grammars from word lists and treebanks.
+
+    Exit status: 0 done; 1 the answer is no; 2 bad usage, bad input or a limit.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    console.start()
+    try:
+        app(arguments, prog_name="subreg")
+    except SubregError as error:
+        console.say(f"subreg: {error}")
+        sys.exit(2)
+    except MemoryError:
+        console.say("subreg: out of memory. Use a smaller input, or list fewer constraints.")
+        sys.exit(2)
+    finally:
+        console.finish()

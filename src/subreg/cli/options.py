@@ -1,0 +1,59 @@
+"""Arguments and options that several commands share."""
+
+from dataclasses import fields
+from typing import Annotated, Any
+
+import typer
+
+from subreg.core.reading import INPUT_FORMATS, Reading
+
+
+def _reading(*names: str, metavar: str | None = None, help: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="Reading the data")
+
+
+Model = Annotated[
+    str, typer.Argument(metavar="MODEL", help="A saved model (.json) or a .grammar file.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
+
+InputFormat = Annotated[
+    str | None,
+    _reading(metavar="NAME", help=f"{', '.join(INPUT_FORMATS)}. By default, by extension."),
+]
+Encoding = Annotated[str | None, _reading(metavar="NAME", help="For text that is not UTF-8.")]
+Segment = Annotated[
+    str | None,
+    _reading(
+        metavar="HOW", help="spaces or characters. By default, spaces if most words have them."
+    ),
+]
+Separator = Annotated[
+    str | None, _reading(metavar="MARK", help="What stands between columns: tab , ; | or none.")
+]
+Column = Annotated[
+    str | None,
+    _reading(metavar="N|NAME", help="The column of words: its number from 1, or its header."),
+]
+Header = Annotated[bool | None, _reading("--header/--no-header", help="Skip a first row.")]
+Edge = Annotated[
+    str | None, _reading(metavar="MARK", help="Strip this mark, such as '#', from word edges.")
+]
+Label = Annotated[
+    str | None,
+    _reading(
+        metavar="NAME",
+        help="CoNLL-U labels: upos (default), xpos, deprel, udeprel, a feature, or several with +.",
+    ),
+]
+DropWords = Annotated[
+    bool | None, _reading("--drop-words/--keep-words", help="Leave out a tree's bare leaves.")
+]
+StripTags = Annotated[
+    bool | None, _reading("--strip-tags/--keep-tags", help="Cut labels like NP-SBJ-1 to NP.")
+]
+
+
+def reading_options(context: typer.Context) -> dict[str, Any]:
+    """The reading options of the command being run."""
+    return {field.name: context.params.get(field.name) for field in fields(Reading)}

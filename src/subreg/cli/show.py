@@ -1,0 +1,76 @@
+"""`subreg show` and `subreg explain`."""
+
+from typing import Annotated
+
+import typer
+
+import subreg
+from subreg.cli import console, options
+from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_LISTED
+
+
+def show(
+    model: options.Model,
+    format: Annotated[str, typer.Option(metavar="NAME", help="text, json or tsv.")] = "text",
+    limit: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help=f"List this many; by default {DEFAULT_LISTED:,}."),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="List every constraint.")] = False,
+    max_tier: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Only tiers of up to N symbols.")
+    ] = None,
+    symbol: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="Only tiers with this symbol. May be repeated."),
+    ] = None,
+    budget: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Give up after this many steps of search.")
+    ] = DEFAULT_BUDGET,
+    json: options.Json = False,
+) -> None:
+    """List a grammar's constraints by tier, small tiers first.
+
+    The text can be saved as a .grammar file, edited, and used as a model.
+    """
+    from subreg.report.listings import listing_writer
+
+    if everything and limit is not None:
+        raise InputError("give --limit or --all, not both.")
+    if not everything and limit is None:
+        limit = DEFAULT_LISTED
+    writer = listing_writer("json" if json else format)
+    grammar = subreg.load(model)
+    listing = grammar.listing(limit=limit, max_tier=max_tier, symbols=symbol or (), budget=budget)
+    console.write_lines(writer(grammar, listing))
+    if listing.gave_up:
+        raise LimitExceeded(
+            f"{model}: the listing is cut short, since the search used up its {budget:,} steps. "
+            "Raise --budget, or narrow it with --max-tier. `check` uses the whole grammar anyway."
+        )
+    if not listing.complete:
+        console.say(f"The listing is cut short: {listing.cut}. --all with no filter lists all.")
+
+
+def explain(
+    model: options.Model,
+    constraint: Annotated[
+        str, typer.Argument(metavar="CONSTRAINT", help="In quotes, such as '*a d on {a c d}'.")
+    ],
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="Items for each symbol.")] = 3,
+    json: options.Json = False,
+) -> None:
+    """Show which training items put each symbol on a constraint's tier.
+
+    Exits with 1 if training items violate the constraint.
+    """
+    from subreg.report.verdicts import explanation_json, explanation_lines
+
+    grammar = subreg.load(model)
+    explanation = subreg.explain(grammar, constraint, limit=limit)
+    if json:
+        console.write_lines([console.json_line(explanation_json(explanation))])
+    else:
+        console.write_lines(explanation_lines(explanation, grammar.kind))
+    raise typer.Exit(0 if explanation.holds else 1)

@@ -1,0 +1,1 @@
+"""Symbols, words, trees, reading options, limits and errors."""

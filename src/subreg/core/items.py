@@ -1,0 +1,68 @@
+"""The one flat form in which readers, learners and models pass words and trees around."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from subreg.core.errors import located
+
+Kind = Literal["words", "trees"]
+
+
+class Item(NamedTuple):
+    """A word or a tree, with where it came from.
+
+    A tree's nodes are in preorder, each with its depth, so nothing recurses however deep it is.
+    """
+
+    # A string stands for its code points.
+    symbols: Sequence[str]
+    # None for a word.
+    depths: Sequence[int] | None = None
+    source: str = ""
+    # The line on which the item begins; without a source, its number among the items.
+    line: int = 0
+    # A treebank's sentence id.
+    name: str = ""
+    # For each node, the word form that it carries, or "".
+    forms: Sequence[str] | None = None
+    # For each node of a dependency tree, its word's number in the sentence.
+    numbers: Sequence[int] | None = None
+
+    @property
+    def kind(self) -> Kind:
+        return "words" if self.depths is None else "trees"
+
+    @property
+    def where(self) -> str:
+        if self.source:
+            return located(self.source, self.line)
+        return f"item {self.line}" if self.line else "the item"
+
+    def words_under(self, node: int) -> str:
+        """The node's own word form; for a phrase, the forms below it."""
+        if self.forms is None or self.depths is None:
+            return ""
+        if self.numbers is not None:
+            return self.forms[node]
+        end = node + 1
+        while end < len(self.depths) and self.depths[end] > self.depths[node]:
+            end += 1
+        return " ".join(filter(None, self.forms[node:end]))
+
+    def sentence(self) -> str:
+        """The word forms in their order, or "" if the item has none."""
+        if self.forms is None or self.numbers is None:
+            return self.words_under(0)
+        return " ".join(form for _, form in sorted(zip(self.numbers, self.forms, strict=True)))
+
+
+def tour(depths: Sequence[int]) -> Iterator[tuple[int, bool]]:
+    """Walk around a tree: each node with True as it is entered, and with False as it is left."""
+    entered: list[int] = []
+    for node, depth in enumerate(depths):
+        while len(entered) > depth:
+            yield entered.pop(), False
+        entered.append(node)
+        yield node, True
+    for node in reversed(entered):
+        yield node, False

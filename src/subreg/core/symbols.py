@@ -1,0 +1,64 @@
+"""Symbols: any non-empty text in NFC. How they are checked, and how they are written out."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from subreg.core.errors import InputError
+
+START, END = "⋊", "⋉"
+START_MARKS, END_MARKS = (START, "^"), (END, "$")
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NEEDS_QUOTES = re.compile(r'^[#*]|[\s"{}\[\]]')
+
+
+def normalised(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def as_symbol(value: object) -> str:
+    """`value` in NFC, if it can be a symbol."""
+    if not isinstance(value, str) or not value or _SURROGATE.search(value):
+        raise InputError(f"a symbol must be non-empty text, not {shortened(repr(value))}.")
+    return normalised(str(value))
+
+
+def printable(text: str) -> str:
+    """`text` with invisible and control characters spelled out, so a terminal obeys none."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+
+
+def shortened(text: str, length: int = 60) -> str:
+    return printable(text if len(text) <= length else text[: length - 1] + "…")
+
+
+def quoted(symbol: str) -> str:
+    """The symbol as listings write it: bare, or as a JSON string where it could be misread.
+
+    >>> print(quoted("NP_SBJ"), quoted("⋊"), quoted("a b"))
+    NP_SBJ "⋊" "a b"
+    """
+    if (
+        symbol.isprintable()
+        and not _NEEDS_QUOTES.search(symbol)
+        and symbol not in START_MARKS + END_MARKS
+        and not unicodedata.combining(symbol[0])
+    ):
+        return symbol
+    return printable(json.dumps(symbol, ensure_ascii=False))
+
+
+def spaced(symbols: Iterable[str]) -> str:
+    return " ".join(map(quoted, symbols))
+
+
+def braced(symbols: Iterable[str]) -> str:
+    return "{" + spaced(sorted(symbols)) + "}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)

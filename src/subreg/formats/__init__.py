@@ -1,0 +1,1 @@
+"""One reader, and where needed one writer, for each file format."""

@@ -1,0 +1,212 @@
+"""The `.grammar` format: what `show` prints, and what people type. See `docs/formats.md`."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from subreg.core.errors import InputError, located
+from subreg.core.items import Kind
+from subreg.core.reading import SWITCHES, Reading
+from subreg.core.symbols import (
+    END_MARKS,
+    START_MARKS,
+    as_symbol,
+    braced,
+    counted,
+    quoted,
+    shortened,
+    spaced,
+)
+from subreg.tiers.constraints import Constraint
+from subreg.tiers.factors import RELATION_SIGNS, Factor, Relation
+from subreg.tiers.grammar import TierGrammar
+from subreg.tiers.listed import ListedGrammar
+from subreg.tiers.listing import Listing
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|#.*|[{}]|[^\s{}]+')
+_SETTING = re.compile(r"([A-Za-z_-]+)\s*:(.*)")
+_SWITCH_VALUES = {"yes": True, "true": True, "no": False, "false": False}
+_RELATIONS: dict[str, Relation] = {
+    **{sign: relation for relation, sign in RELATION_SIGNS.items()},
+    "over": "dominance",
+    "before": "sibling",
+}
+
+
+def grammar_lines(grammar: TierGrammar, listing: Listing) -> Iterator[str]:
+    groups = listing.by_tier()
+    extent = f"{counted(len(listing.constraints), 'constraint')} on {counted(len(groups), 'tier')}"
+    if listing.complete:
+        yield f"# {extent}; size {listing.size:,}"
+    else:
+        yield f"# {extent}; cut short: {listing.cut}"
+    yield f"items: {grammar.kind}"
+    for name, value in grammar.reading.options().items():
+        text = ("yes" if value else "no") if name in SWITCHES else quoted(value)
+        yield f"{name.replace('_', '-')}: {text}"
+    yield f"alphabet: {spaced(grammar.alphabet)}"
+    for tier, constraints in groups:
+        yield ""
+        yield f"tier {braced(tier)}"
+        for constraint in constraints:
+            yield "  " + constraint.ban(grammar.kind)
+    yield ""
+    yield "end" if listing.complete else f"incomplete: cut short, {listing.cut}"
+
+
+def read_grammar(lines: Iterable[str], source: str) -> ListedGrammar:
+    reader = _Reader()
+    for number, line in enumerate(lines, 1):
+        try:
+            reader.take(line.strip())
+        except InputError as error:
+            raise type(error)(f"{located(source, number)}: {error}") from None
+    if reader.header is None and not reader.settings:
+        raise InputError(f"{source}: the grammar is empty. Start from what `subreg show` prints.")
+    if reader.header is None or not reader.ended:
+        raise InputError(
+            f"{source}: there is no `end` line, so the grammar may have been cut short. "
+            "If it is whole, add `end` as its last line."
+        )
+    header = reader.header
+    return ListedGrammar(header.alphabet, reader.constraints, header.kind, header.reading)
+
+
+def parse_constraint(text: str, grammar: TierGrammar) -> Constraint:
+    """A constraint as `check` prints it: `*a d on {a c d}`."""
+    return _constraint(_tokens(text.strip().removeprefix("*")), None, grammar)
+
+
+class _Token(NamedTuple):
+    text: str
+    bare: bool
+
+
+def _tokens(text: str) -> list[_Token]:
+    tokens = []
+    for token in _TOKEN.findall(text):
+        if token[0] == '"':
+            try:
+                tokens.append(_Token(as_symbol(json.loads(token)), False))
+            except json.JSONDecodeError:
+                raise InputError(
+                    f"`{shortened(token)}` is not a quoted symbol. Close the quote, and write a "
+                    'quote or a backslash inside it as \\" or \\\\.'
+                ) from None
+        elif token[0] != "#":
+            tokens.append(_Token(as_symbol(token), True))
+    return tokens
+
+
+def _symbols(tokens: list[_Token]) -> list[str]:
+    for text, bare in tokens:
+        if bare and (text in ("{", "}") or text in START_MARKS + END_MARKS):
+            raise InputError(f'{text} cannot stand here. If it is a symbol, write "{text}".')
+    return [token.text for token in tokens]
+
+
+def _tier(tokens: list[_Token], grammar: TierGrammar) -> frozenset[str]:
+    if tokens[:1] != [("{", True)] or tokens[-1] != ("}", True):
+        raise InputError("write a tier in braces, with spaces between its symbols: {a b c}.")
+    tier = frozenset(_symbols(tokens[1:-1]))
+    if any(s.endswith(",") and s not in grammar.alphabet for s in tier):
+        raise InputError("put spaces between a tier's symbols, and no commas: {a b c}.")
+    grammar.require_known(tier)
+    return tier
+
+
+def _constraint(
+    tokens: list[_Token], tier: frozenset[str] | None, grammar: TierGrammar
+) -> Constraint:
+    if ("{", True) in tokens:
+        brace = tokens.index(_Token("{", True))
+        if brace and tokens[brace - 1] == ("on", True):
+            tokens, tier = tokens[: brace - 1], _tier(tokens[brace:], grammar)
+    relation: Relation | None = "dominance" if grammar.kind == "words" else None
+    if len(tokens) == 3 and tokens[1].bare and grammar.kind == "trees":
+        relation = _RELATIONS.get(tokens[1].text)
+        tokens = tokens[::2]
+    if len(tokens) != 2 or relation is None:
+        raise InputError(
+            "a constraint on words is two symbols with a space between, such as `*a b` or `*⋊ a`."
+            if grammar.kind == "words"
+            else "a constraint on trees is `*a ◁ b` or `*a Y b` (or `*a over b`, `*a before b`)."
+        )
+    if tier is None:
+        raise InputError("this constraint has no tier. Add one after it, as in `on {a b c}`.")
+    left, right = (
+        None if token.bare and token.text in marks else _symbols([token])[0]
+        for token, marks in zip(tokens, (START_MARKS, END_MARKS), strict=True)
+    )
+    factor = Factor(left, right, relation)
+    grammar.require_known(factor.symbols)
+    return Constraint(factor, tier)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.settings: dict[str, Any] = {}
+        # The grammar without its constraints, once the settings are over.
+        self.header: ListedGrammar | None = None
+        self.tier: frozenset[str] | None = None
+        self.constraints: list[Constraint] = []
+        self.ended = False
+
+    def take(self, line: str) -> None:
+        if not line or line[0] == "#":
+            return
+        if self.ended:
+            raise InputError("this comes after `end`. Move it above that line.")
+        if line[0] == "*":
+            self.constraints.append(_constraint(_tokens(line[1:]), self.tier, self._header()))
+        elif setting := _SETTING.match(line):
+            self._set(setting[1].lower().replace("-", "_"), setting[2])
+        elif (tokens := _tokens(line))[0].text.lower() == "tier":
+            self.tier = _tier(tokens[1:], self._header())
+        elif len(tokens) == 1 and tokens[0].text.lower() == "end":
+            self._header()
+            self.ended = True
+        else:
+            raise InputError(
+                f"cannot read `{shortened(line)}`. A line is a setting (`items: words`), a tier "
+                "(`tier {a b}`), a constraint (`*a b`), a comment (`# …`) or `end`."
+            )
+
+    def _set(self, name: str, text: str) -> None:
+        if name == "incomplete":
+            raise InputError(
+                "this listing was cut short, so it would accept too much. List the model with "
+                "--all and no filter or, to keep just these constraints, change this line to `end`."
+            )
+        known = ["items", "alphabet", *(field.name for field in fields(Reading))]
+        if name not in known:
+            names = ", ".join(known).replace("_", "-")
+            raise InputError(f"there is no setting `{name}`. The settings are: {names}.")
+        if self.header is not None or name in self.settings:
+            raise InputError(f"give `{name}` once, above the first tier.")
+        values = _symbols(_tokens(text))
+        value = " ".join(values)
+        if name == "alphabet":
+            self.settings[name] = values
+        elif name == "items":
+            if value.lower() not in ("words", "trees"):
+                raise InputError("write `items: words` or `items: trees`.")
+            self.settings[name] = value.lower()
+        else:
+            switch = _SWITCH_VALUES.get(value.lower(), value)
+            self.settings[name] = switch if name in SWITCHES else value
+            Reading.of({name: self.settings[name]})
+
+    def _header(self) -> ListedGrammar:
+        if self.header is None:
+            if not {"items", "alphabet"} <= self.settings.keys():
+                raise InputError(
+                    "a grammar starts with `items: words` or `items: trees`, and `alphabet:` "
+                    "followed by all of its symbols. Add them above this line."
+                )
+            kind: Kind = self.settings.pop("items")
+            alphabet = self.settings.pop("alphabet")
+            self.header = ListedGrammar(alphabet, [], kind, Reading.of(self.settings))
+        return self.header

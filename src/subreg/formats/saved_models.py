@@ -1,0 +1,101 @@
+"""Saved models: versioned JSON. `docs/formats.md` describes the fields."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.reading import Reading
+from subreg.formats.json_text import parse_json
+from subreg.formats.saved_index import index_fields, index_from_fields, require
+from subreg.tiers.constraints import Constraint
+from subreg.tiers.factors import Factor
+from subreg.tiers.grammar import TierGrammar
+from subreg.tiers.learned import LearnedGrammar
+from subreg.tiers.listed import ListedGrammar
+
+FORMAT = "subreg-model"
+VERSION = 1
+
+_PIECE = 50_000
+
+
+def model_text(model: TierGrammar) -> Iterator[str]:
+    document: dict[str, Any] = {
+        "format": FORMAT,
+        "version": VERSION,
+        "type": "path-index" if isinstance(model, LearnedGrammar) else "constraints",
+        "items": model.kind,
+        "reading": model.reading.options(),
+        "alphabet": model.alphabet,
+    }
+    if isinstance(model, LearnedGrammar):
+        document |= {"learner": model.learner, "k": 2, "index": index_fields(model.index)}
+    else:
+        document["constraints"] = [constraint.as_json() for constraint in model.constraints()]
+    yield from _pieces(document)
+    yield "\n"
+
+
+def read_model(lines: Iterable[str], source: str) -> TierGrammar:
+    text = "\n".join(lines)
+    if not text.strip():
+        raise InputError(f"{source}: the file is empty. Learn the model again.")
+    ours = FORMAT in text[:100] or '{"format":"subreg-model'.startswith("".join(text[:99].split()))
+    advice = "The model is cut short or damaged; restore it, or learn it again."
+    if not ours:
+        advice = "A model is a .json file from `subreg learn -o`, or a .grammar file."
+    document = parse_json(text, source, advice)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f"{source}: this is not a saved model. {advice}")
+    version = document.get("version")
+    if type(version) is int and version > VERSION:
+        raise InputError(
+            f"{source}: this model has format version {version}, from a later subreg; this one "
+            f"reads up to version {VERSION}. Upgrade subreg."
+        )
+    try:
+        require(version == VERSION, "version")
+        return _model(document)
+    except LimitExceeded as error:
+        raise LimitExceeded(f"{source}: {error}") from None
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise InputError(
+            f"{source}: the model is damaged ({cause}). Restore it, or learn it again."
+        ) from None
+
+
+def _model(document: dict[str, Any]) -> TierGrammar:
+    kind, alphabet, reading = document["items"], document["alphabet"], document["reading"]
+    header = ListedGrammar(alphabet, [], kind, Reading.of(reading))
+    require(list(header.alphabet) == alphabet, "alphabet")
+    if document["type"] == "constraints":
+        constraints = [
+            Constraint(Factor(*entry["factor"], relation=entry["relation"]), entry["tier"])  # type: ignore[misc]
+            for entry in document["constraints"]
+        ]
+        return ListedGrammar(alphabet, constraints, kind, header.reading)
+    require(document["type"] == "path-index" and document["k"] == 2, "type")
+    index = index_from_fields(document["index"], header.kind, header.alphabet)
+    return LearnedGrammar(document["learner"], index, header.reading)
+
+
+def _pieces(value: Any) -> Iterator[str]:
+    """JSON, a field a line. One call on a large index would hold up Ctrl-C, and double memory."""
+    if isinstance(value, dict):
+        yield "{"
+        for number, (key, inner) in enumerate(value.items()):
+            yield f'{"," * (number > 0)}\n"{key}": '
+            yield from _pieces(inner)
+        yield "\n}"
+    elif isinstance(value, str | int):
+        yield json.dumps(value, ensure_ascii=False)
+    else:
+        yield "["
+        for start in range(0, len(value), _PIECE):
+            piece = value[start : start + _PIECE]
+            piece = piece.tolist() if hasattr(piece, "tolist") else piece
+            text = json.dumps(piece, ensure_ascii=False, separators=(",", ":"))
+            yield "," * (start > 0) + text[1:-1]
+        yield "]"

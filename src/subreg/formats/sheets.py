@@ -1,0 +1,99 @@
+"""Rows and cells of a file that may be a plain list or a spreadsheet's export."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from subreg.core.errors import InputError, located
+from subreg.core.reading import SEPARATORS, Reading
+
+Row = tuple[int, list[str]]
+
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")+)"')
+_EXCEL_HINT = re.compile(r"sep=([,;\t|])\s*", re.IGNORECASE)
+_LONGEST_SAMPLED = 10_000
+
+
+def excel_hint(line: str) -> str | None:
+    """The separator, if this is the line `sep=;` that Excel reads and hides."""
+    match = _EXCEL_HINT.fullmatch(line)
+    return match[1] if match else None
+
+
+def find_separator(head: Sequence[str], suffix: str, reading: Reading, source: str) -> str | None:
+    """What stands between the cells of a file that begins with `head`; None for a plain list."""
+    if reading.separator:
+        return SEPARATORS[reading.separator]
+    if head and (hint := excel_hint(head[0])):
+        return hint
+    lines = [line[:_LONGEST_SAMPLED] for line in head if line.strip()]
+    tabbed = sum("\t" in line.strip() or line[0] == "\t" for line in lines)
+    if 2 * tabbed > len(lines) or (tabbed and suffix != ".csv"):
+        return "\t"
+    shares = {separator: _regularity(lines, separator) for separator in ",;|"}
+    best = max(shares, key=shares.__getitem__)
+    if suffix == ".csv":
+        if best != ";" and shares[";"] == shares[best] > 0.5:
+            raise InputError(
+                f"{source}: both `;` and `{best}` could separate the columns. "
+                "Say which with --separator."
+            )
+        return best if shares[best] > 0.5 else ","
+    if (suffix == ".tsv" or reading.column) and shares[best] > 0.5:
+        return best
+    # In a plain list these may be symbols, and one with spaces around it surely is.
+    glued = [line for line in lines if f" {best} " not in f" {line} "]
+    if best != "|" and shares[best] >= 0.8 and len(glued) > 1 and not reading.segment:
+        raise InputError(
+            f"{source}: most lines hold `{best}`. If it separates columns, add "
+            f"--separator '{best}'; if it is a symbol, add --separator none."
+        )
+    return "\t" if suffix == ".tsv" else None
+
+
+def split_rows(lines: Iterable[str], separator: str, source: str) -> Iterator[Row]:
+    """Each row that is not empty, with its line."""
+    split = _tab_rows(lines) if separator == "\t" else _csv_rows(lines, separator, source)
+    for number, cells in split:
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield number, cells
+
+
+def _regularity(lines: list[str], separator: str) -> float:
+    """The share of lines that `separator` cuts into the commonest number of cells, above one."""
+    widths = Counter(_QUOTED_CELL.sub("", line).count(separator) for line in lines)
+    del widths[0]
+    return max(widths.values()) / len(lines) if widths else 0.0
+
+
+def _tab_rows(lines: Iterable[str]) -> Iterator[Row]:
+    # Not the csv module: X-SAMPA marks stress with a quote that is never closed.
+    for number, line in enumerate(lines, 1):
+        cells = [cell.strip() for cell in line.split("\t")]
+        if '"' in line:
+            cells = [_unquoted(cell) for cell in cells]
+        yield number, cells
+
+
+def _unquoted(cell: str) -> str:
+    match = _QUOTED_CELL.fullmatch(cell)
+    # In `" p a "`, the quotes are symbols.
+    return match[1].replace('""', '"') if match and match[1] == match[1].strip() else cell
+
+
+def _csv_rows(lines: Iterable[str], separator: str, source: str) -> Iterator[Row]:
+    ended = (line + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader:
+            yield number, [cell.strip() for cell in cells]
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{located(source, number)}: this row is not valid CSV ({error}). "
+            "Check its quotes; for a plain list, add --separator none."
+        ) from None

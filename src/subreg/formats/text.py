@@ -1,0 +1,109 @@
+"""Text in and out: lines from a file or standard input, and files written whole or not at all."""
+
+import io
+import os
+import re
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+from subreg.core.errors import InputError, LimitExceeded, located
+from subreg.core.limits import MAX_LINE_LENGTH
+from subreg.core.log import progress
+
+STDIN = "-"
+
+_BLOCK_LENGTH = 1 << 18
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+
+
+def source_name(path: str) -> str:
+    return "standard input" if path == STDIN else path
+
+
+def read_lines(path: str, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a file, without their ends."""
+    return chain.from_iterable(_blocks(path, encoding or "utf-8-sig"))
+
+
+def write_atomically(path: Path, pieces: Iterable[str]) -> None:
+    """Replace the file only when all of the new text is on disk."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".subreg-{secrets.token_hex(6)}.tmp")
+    try:
+        with open(draft, "x", encoding="utf-8", newline="\n") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            stream.writelines(pieces)
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+    finally:
+        if os.path.exists(draft):
+            draft.unlink()
+
+
+@contextmanager
+def _opened(path: str, encoding: str) -> Iterator[TextIO]:
+    # Bad bytes come through as surrogates, so that the message can give their line.
+    try:
+        if path == STDIN:
+            stream = io.TextIOWrapper(sys.stdin.buffer, encoding, "surrogateescape")
+            try:
+                yield stream
+            finally:
+                stream.detach()
+        else:
+            with open(path, encoding=encoding, errors="surrogateescape") as stream:
+                yield stream
+    except OSError as error:
+        hint = " Name the files in it." if os.path.isdir(path) else ""
+        raise InputError(f"{path}: cannot be read: {error.strerror}.{hint}") from None
+    except LookupError:
+        raise InputError(f"--encoding {encoding}: no text encoding has this name.") from None
+    except UnicodeError:
+        raise _not_text(source_name(path), encoding) from None
+
+
+def _blocks(path: str, encoding: str) -> Iterator[list[str]]:
+    source = source_name(path)
+    done = 0
+    unfinished: list[str] = []
+    with _opened(path, encoding) as stream:
+        while block := stream.read(_BLOCK_LENGTH):
+            if ("\x00" in block or not block.isascii()) and (bad := _NOT_TEXT.search(block)):
+                line = done + block.count("\n", 0, bad.start()) + 1
+                raise _not_text(located(source, line), encoding)
+            lines = block.split("\n")
+            unfinished.append(lines[0])
+            if len(unfinished) * _BLOCK_LENGTH > MAX_LINE_LENGTH + _BLOCK_LENGTH:
+                raise LimitExceeded(
+                    f"{located(source, done + 1)}: this line is over the limit of "
+                    f"{MAX_LINE_LENGTH:,} characters. Put each item on its own line."
+                )
+            if len(lines) > 1:
+                lines[0] = "".join(unfinished)
+                unfinished = [lines.pop()]
+                # Files that were joined with `cat` keep their byte order marks.
+                if "\ufeff" in block or lines[0].startswith("\ufeff"):
+                    lines = [line.removeprefix("\ufeff") for line in lines]
+                done += len(lines)
+                yield lines
+                progress.info("%s: %s lines read", source, f"{done:,}")
+    if last := "".join(unfinished).removeprefix("\ufeff"):
+        yield [last]
+
+
+def _not_text(where: str, encoding: str) -> InputError:
+    name = "UTF-8" if encoding == "utf-8-sig" else encoding
+    return InputError(
+        f"{where}: this is not {name} text. Save it as UTF-8, or name its encoding, "
+        "as in --encoding utf-16 or --encoding cp1252."
+    )

@@ -1,0 +1,1 @@
+"""Models, listings and verdicts as text, JSON and tables."""

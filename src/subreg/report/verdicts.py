@@ -1,0 +1,115 @@
+"""Verdicts and explanations, as text and as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from subreg.core.brackets import bracketed
+from subreg.core.items import Item, Kind
+from subreg.core.symbols import braced, counted, quoted
+from subreg.report.items import headline, place_json, places_text, projection_text
+from subreg.tiers.evidence import Evidence, Explanation
+from subreg.tiers.projection import project_item
+from subreg.tiers.verdicts import Verdict, Violation
+
+
+def verdict_lines(verdict: Verdict) -> Iterator[str]:
+    yield f"{'accepted' if verdict.accepted else 'rejected'}  {headline(verdict.item)}"
+    if verdict.unknown:
+        names = ", ".join(map(_unknown_text, verdict.unknown[:20]))
+        more = f" and {len(verdict.unknown) - 20:,} more" if len(verdict.unknown) > 20 else ""
+        yield f"  unknown symbol{'s' * (len(verdict.unknown) > 1)}: {names}{more}"
+    for violation in verdict.violations:
+        yield f"  {violation.constraint.written(verdict.item.kind)}"
+        yield f"    projection: {projection_text(violation)}"
+        yield f"    at: {places_text(violation)}"
+    if verdict.more_violations:
+        yield "  … more violations; raise --max-violations to see them"
+
+
+def verdict_json(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "accepted": verdict.accepted,
+        "violations": [_violation_json(violation) for violation in verdict.violations],
+        "unknown": verdict.unknown,
+        "more_violations": verdict.more_violations,
+        **_item_json(verdict.item),
+    }
+
+
+def explanation_lines(explanation: Explanation, kind: Kind) -> Iterator[str]:
+    yield explanation.constraint.written(kind)
+    if not explanation.holds:
+        yield "does not hold. Training items violate it:"
+    elif not explanation.reasons:
+        yield "The tier has only the factor's own symbols: no training item shows the factor on it."
+    for evidence in explanation.counterexamples:
+        yield from _evidence_lines(evidence)
+    for symbol, reasons in explanation.reasons.items():
+        if reasons:
+            yield f"{quoted(symbol)} is on the tier because it stands between the two in:"
+        else:
+            yield f"{quoted(symbol)} is not needed: the constraint holds without it."
+        for evidence in reasons:
+            yield from _evidence_lines(evidence)
+    if explanation.cut:
+        yield "… there is more evidence; raise --limit to see it"
+
+
+def explanation_json(explanation: Explanation) -> dict[str, Any]:
+    return {
+        **explanation.constraint.as_json(),
+        "holds": explanation.holds,
+        "reasons": {s: list(map(_evidence_json, e)) for s, e in explanation.reasons.items()},
+        "counterexamples": list(map(_evidence_json, explanation.counterexamples)),
+        "complete": not explanation.cut,
+    }
+
+
+def _unknown_text(symbol: str) -> str:
+    """With code points where a look-alike may be the cause."""
+    if symbol.isascii() or len(symbol) > 8:
+        return quoted(symbol[:60]) + "…" * (len(symbol) > 60)
+    return f"{quoted(symbol)} ({' '.join(f'U+{ord(c):04X}' for c in symbol)})"
+
+
+def _structure(item: Item) -> list[str] | str:
+    return list(item.symbols) if item.depths is None else bracketed(item.symbols, item.depths)
+
+
+def _item_json(item: Item) -> dict[str, Any]:
+    return {
+        "item": _structure(item),
+        "source": item.source or None,
+        "line": item.line or None,
+        "id": item.name or None,
+    }
+
+
+def _places_json(violation: Violation) -> dict[str, Any]:
+    places = [place_json(violation.item, node) for node in violation.at]
+    return {"at": violation.at, "places": places}
+
+
+def _violation_json(violation: Violation) -> dict[str, Any]:
+    projected = project_item(violation.item, violation.constraint.tier)[0]
+    return {
+        **violation.constraint.as_json(),
+        **_places_json(violation),
+        "projection": _structure(projected),
+    }
+
+
+def _evidence_lines(evidence: Evidence) -> Iterator[str]:
+    yield f"  {headline(evidence.shown.item)}"
+    if evidence.shown.at != (None, None):
+        yield f"    at: {places_text(evidence.shown)}"
+    yield f"    interveners: {braced(evidence.interveners)}, in {counted(evidence.items, 'item')}"
+
+
+def _evidence_json(evidence: Evidence) -> dict[str, Any]:
+    return {
+        "interveners": sorted(evidence.interveners),
+        "items": evidence.items,
+        **_item_json(evidence.shown.item),
+        **_places_json(evidence.shown),
+    }

@@ -1,0 +1,1 @@
+"""Factors, constraints and grammars; the path index; the tier learners."""

@@ -1,0 +1,168 @@
+"""Symbols, factors, sets and items as the numbers that the kernels work on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subreg.core.errors import InputError
+from subreg.core.items import Item, Kind
+from subreg.core.limits import MAX_ITEM_SIZE, MAX_SYMBOLS, item_too_large
+from subreg.tiers.factors import Factor
+
+# Both edges have code 0 and an alphabet's symbols count from 1. The next code is for symbols
+# outside the alphabet.
+EDGE = 0
+CODES = MAX_SYMBOLS + 2
+NOWHERE = -1
+
+# A set of symbols that belongs to a factor: a path's interveners, or a constraint's tier.
+SET = np.dtype(
+    [
+        ("signature", np.int64),  # a bit for each member's code modulo 64
+        ("count", np.int64),  # how many items show the set
+        ("witness", np.int64),  # the smallest of them; of equals, the first
+        ("last", np.int64),  # the latest of them, so that none counts twice
+        ("witness_size", np.int32),
+        ("factor", np.int32),
+        ("start", np.int32),  # the set is members[start : start + size]
+        ("size", np.int32),
+        ("next", np.int32),  # the next row of a table's bucket
+        ("chain", np.int32),  # how many rows that bucket has from this one on
+    ]
+)
+
+_BATCH_SIZE = 1 << 16
+
+Codes = NDArray[np.int16]
+
+
+class Sets(NamedTuple):
+    """Sets of symbols, as rows of `SET` over one array of members.
+
+    The paths that end at one node have nested interveners, so their rows share a `start`. This
+    keeps an item with 2,000 different symbols to megabytes, where bitsets would take gigabytes.
+    """
+
+    rows: NDArray[Any]
+    members: Codes
+
+    def codes(self, row: int) -> list[int]:
+        start, size = int(self.rows["start"][row]), int(self.rows["size"][row])
+        codes: list[int] = self.members[start : start + size].tolist()
+        return codes
+
+    def recoded(self, new_codes: Codes) -> "Sets":
+        """The same sets, once each symbol `code` has become `new_codes[code]`."""
+        left, right, sibling = factor_parts(self.rows["factor"])
+        wide = new_codes.astype(np.int32)
+        rows = self.rows.copy()
+        rows["factor"] = factor_code(wide[left], wide[right], sibling)
+        return Sets(rows, new_codes[self.members])
+
+
+def factor_code(left: Any, right: Any, sibling: Any) -> Any:
+    """For numbers or arrays. The factors that end in one symbol are neighbours in memory."""
+    return (right * CODES + left) * 2 + sibling
+
+
+def factor_parts(code: Any) -> tuple[Any, Any, Any]:
+    return code // 2 % CODES, code // 2 // CODES, code % 2
+
+
+def factor_slots(symbols: int) -> int:
+    """The length of an array with a place for each factor over so many symbols."""
+    return 2 * CODES * (symbols + 2)
+
+
+class Alphabet:
+    """A fixed list of symbols and their codes."""
+
+    def __init__(self, symbols: Iterable[str]) -> None:
+        self.symbols = tuple(symbols)
+        self.codes = {symbol: code for code, symbol in enumerate(self.symbols, 1)}
+        self.unknown = len(self.symbols) + 1
+        self._positions = (None, *self.symbols)
+
+    def encode_factor(self, factor: Factor) -> int:
+        left, right = (EDGE if side is None else self.codes[side] for side in factor[:2])
+        return int(factor_code(left, right, factor.relation == "sibling"))
+
+    def decode_factor(self, code: int) -> Factor:
+        left, right, sibling = factor_parts(code)
+        relation: Any = "sibling" if sibling else "dominance"
+        return Factor(self._positions[left], self._positions[right], relation)
+
+    def decode(self, codes: Iterable[int]) -> frozenset[str]:
+        return frozenset([self.symbols[code - 1] for code in codes])
+
+
+class Batch:
+    """Some items, laid end to end."""
+
+    def __init__(self, items: list[Item], kind: Kind) -> None:
+        self.items = items
+        self.trees = kind == "trees"
+        self._words: list[Any] = [item.symbols for item in items]
+        sizes = np.fromiter(map(len, self._words), np.int64, len(items))
+        self.ends = sizes.cumsum()
+        self.size = int(self.ends[-1])
+        self.depths = self._checked_depths(kind, sizes)
+        # Most words have one code point a symbol, and these are coded without a Python loop.
+        self._points = None
+        if set(map(type, self._words)) == {str}:
+            text = "".join(self._words).encode("utf-32-le", "surrogatepass")
+            self._points = np.frombuffer(text, np.uint32)
+
+    def symbols(self) -> Sequence[str]:
+        """The different symbols, in order."""
+        if self._points is not None:
+            return [chr(point) for point in np.flatnonzero(np.bincount(self._points)).tolist()]
+        return sorted(set(chain.from_iterable(self._words)))
+
+    def encode(self, codes: dict[str, int], unknown: int) -> Codes:
+        if self._points is None:
+            coded = map(codes.get, chain.from_iterable(self._words), repeat(unknown))
+            return np.fromiter(coded, np.int16, self.size)
+        by_point = np.full(int(self._points.max(initial=0)) + 1, unknown, np.int16)
+        for symbol in self.symbols():
+            by_point[ord(symbol)] = codes.get(symbol, unknown)
+        return by_point.take(self._points)
+
+    def _checked_depths(self, kind: Kind, sizes: NDArray[np.int64]) -> NDArray[np.int32]:
+        shapes: list[Any] = [item.depths for item in self.items]
+        if shapes.count(None) != (0 if self.trees else len(shapes)):
+            odd = next(item for item in self.items if item.kind != kind)
+            raise InputError(
+                f"{odd.where}: this is a {odd.kind[:-1]}, but the grammar is over {kind}. "
+                "One grammar cannot take both."
+            )
+        if not self.trees:
+            return np.empty(0, np.int32)
+        # The kernels do not check bounds, and an Item can be built by hand.
+        if sizes.all() and list(map(len, shapes)) == sizes.tolist():
+            depths = np.fromiter(chain.from_iterable(shapes), np.int32, self.size)
+            roots = self.ends - sizes
+            if np.array_equal(np.flatnonzero(depths < 1), roots) and not (
+                depths[roots].any() or (np.diff(depths) > 1).any()
+            ):
+                return depths
+        raise InputError("an Item's depths are not those of one tree in preorder. Use Tree.")
+
+
+def batches(items: Iterable[Item], kind: Kind) -> Iterator[Batch]:
+    """Batches of bounded size, so that memory does not grow with the number of items."""
+    pending: list[Item] = []
+    size = 0
+    for item in items:
+        pending.append(item)
+        size += len(item[0]) + 1
+        if size > _BATCH_SIZE:
+            if len(item.symbols) > MAX_ITEM_SIZE:
+                raise item_too_large(item.where)
+            yield Batch(pending, kind)
+            pending, size = [], 0
+    if pending:
+        yield Batch(pending, kind)

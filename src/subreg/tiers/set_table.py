@@ -1,0 +1,100 @@
+"""For each factor, a family of sets that can be searched for a subset or a disjoint set."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subreg.core.errors import LimitExceeded
+from subreg.core.limits import MAX_INDEX_BYTES
+from subreg.tiers.coding import CODES, SET, Sets, factor_slots
+
+_SPARE_ROWS = 8_192
+_MEMBERS_PER_ROW = 8
+_SLOTS_PER_ROW = 16
+
+
+class SetTable:
+    """The mutable store behind the path index; `kernels/search.py` describes its layout.
+
+    A set stays when a subset arrives later. Such sets are cleared out when the table is full,
+    which costs less than looking for supersets at every addition.
+    """
+
+    def __init__(self, symbols: int, sets: Sets | None = None) -> None:
+        self._symbols = symbols
+        self.attested = np.zeros(factor_slots(symbols), np.bool_)
+        self._fill(sets)
+
+    def add(self, sets: Sets) -> None:
+        """Add the sets that have no subset here, and count those that are here already."""
+        from subreg.tiers.kernels.search import ADD
+
+        self._search(ADD, sets)
+
+    def has_subset(self, sets: Sets) -> NDArray[np.bool_]:
+        from subreg.tiers.kernels.search import FIND_SUBSET
+
+        return self._search(FIND_SUBSET, sets)
+
+    def has_disjoint(self, sets: Sets) -> NDArray[np.bool_]:
+        from subreg.tiers.kernels.search import FIND_DISJOINT
+
+        return self._search(FIND_DISJOINT, sets)
+
+    def held(self) -> Sets:
+        """A view of all rows, minimal or not."""
+        rows, members, _ = self._used.tolist()
+        return Sets(self._rows[:rows], self._members[:members])
+
+    def minimal(self) -> Sets:
+        """A copy of the sets with no proper subset, and of just the members that they use."""
+        from subreg.tiers.kernels.search import FIND_PROPER_SUBSET
+
+        held = self.held()
+        rows = held.rows[~self._search(FIND_PROPER_SUBSET, held)]
+        overlaps = np.zeros(len(held.members) + 1, np.int32)
+        np.add.at(overlaps, rows["start"], np.int32(1))
+        np.add.at(overlaps, rows["start"] + rows["size"], np.int32(-1))
+        in_use = overlaps.cumsum(out=overlaps) > 0
+        rows["start"] = in_use.cumsum(out=overlaps)[rows["start"]] - in_use[rows["start"]]
+        members = held.members[in_use[:-1]]
+        if rows.nbytes + members.nbytes > MAX_INDEX_BYTES:
+            raise LimitExceeded(
+                f"the path index has reached {len(rows):,} intervener sets, over its limit of "
+                f"{MAX_INDEX_BYTES // 10**6} MB. Use fewer different symbols or shorter items."
+            )
+        return Sets(rows, members)
+
+    def make_room(self, symbols: int) -> None:
+        """Let the table take factors over so many symbols."""
+        if symbols > self._symbols:
+            self._symbols = max(symbols, min(2 * self._symbols, CODES))
+            self.attested = np.zeros(factor_slots(self._symbols), np.bool_)
+            self._fill(self.minimal())
+
+    def _fill(self, sets: Sets | None) -> None:
+        rows, members = (len(sets.rows), len(sets.members)) if sets else (0, 0)
+        # Doubling, but not far past the limit: the refusal comes when the table is full.
+        rows += _SPARE_ROWS + min(rows, max(MAX_INDEX_BYTES // SET.itemsize - rows, rows // 8))
+        self._slots = np.zeros(len(self.attested) + _SLOTS_PER_ROW * rows, np.int32)
+        self._rows = np.empty(rows, SET)
+        self._members = np.empty(2 * members + _MEMBERS_PER_ROW * rows, np.int16)
+        self._used = np.array([0, 0, len(self.attested)], np.int64)
+        if sets:
+            self.add(sets)
+
+    def _search(self, task: int, sets: Sets) -> NDArray[np.bool_]:
+        from subreg.tiers.kernels.search import BITS, STACK_SIZE, search
+
+        marks, bits = np.zeros(CODES, np.int32), np.empty(BITS, np.int64)
+        stack = np.empty((STACK_SIZE, 2), np.int32)
+        found = np.empty(len(sets.rows), np.bool_)
+        position = 0
+        while position < len(found):
+            position, full = search(
+                task, sets.rows, sets.members, position,
+                self._slots, self._rows, self._members, self._used, self.attested,
+                marks, bits, stack, found,
+            )  # fmt: skip
+            if full:
+                self._fill(self.minimal())
+        return found

@@ -1,0 +1,53 @@
+"""What a grammar says of an item, and why."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from subreg.core.items import Item
+from subreg.core.symbols import quoted
+from subreg.core.trees import Tree
+from subreg.tiers.constraints import Constraint
+from subreg.tiers.projection import project
+
+
+@dataclass(frozen=True, repr=False)
+class Violation:
+    """A place where an item shows a banned factor."""
+
+    constraint: Constraint
+    # The two places at fault, as positions in `item.symbols`. None is an edge.
+    at: tuple[int | None, int | None]
+    item: Item
+
+    @property
+    def projection(self) -> tuple[str, ...] | tuple[Tree, ...]:
+        """The item on the constraint's tier."""
+        return project(self.item, self.constraint.tier)
+
+    def __str__(self) -> str:
+        return f"{self.constraint.written(self.item.kind)} at {self.at}"
+
+    def __repr__(self) -> str:
+        return f"<Violation {self}>"
+
+
+@dataclass(frozen=True)
+class UnknownSymbol:
+    """A symbol outside the grammar's alphabet."""
+
+    symbol: str
+
+    def __str__(self) -> str:
+        return f"unknown symbol {quoted(self.symbol)}"
+
+
+class Verdict(NamedTuple):
+    item: Item
+    violations: tuple[Violation, ...] = ()
+    unknown: tuple[str, ...] = ()
+    # True if the item has more violations than were asked for.
+    more_violations: bool = False
+
+    @property
+    def accepted(self) -> bool:
+        return not (self.violations or self.unknown or self.more_violations)

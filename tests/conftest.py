@@ -1,0 +1,70 @@
+import io
+import json
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from subreg.cli.main import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+_DATA = Path(os.environ["SUBREG_DATA"]).resolve() if os.environ.get("SUBREG_DATA") else None
+
+
+@pytest.fixture
+def data():
+    if _DATA is None:
+        pytest.skip("needs outside data: set SUBREG_DATA to its folder")
+    return _DATA
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write a file in a new working folder, byte for byte, and return its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    return write
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def json_lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def run(write, capsys, monkeypatch):
+    """Run the command in this process."""
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return Run(stopped.value.code, *capsys.readouterr())
+
+    return run
