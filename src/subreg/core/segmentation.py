@@ -1,11 +1,12 @@
 """Cutting written words into symbols."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, repeat
 
 import regex
 
-from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.errors import InputError
+from subreg.core.items import Item
 from subreg.core.limits import MAX_ITEM_SIZE
 from subreg.core.symbols import normalised
 
@@ -27,20 +28,33 @@ def characters(text: str) -> tuple[str, ...]:
     return tuple(split_word(text, "characters"))
 
 
+def word_items(
+    texts: Sequence[str], segment: str, edge: str | None, source: str, lines: Iterable[int]
+) -> Iterator[Item]:
+    """An item for each of `texts`, which have no blanks at their ends."""
+    words: Iterable[Sequence[str]] = texts
+    if segment != "characters" or edge or not _is_plain("".join(texts)):
+        words = (split_word(text, segment, edge) for text in texts)
+    blank = [repeat(default) for default in Item(())[4:]]
+    # The constructor of a named tuple would take longer than all the learning.
+    return map(tuple.__new__, repeat(Item), zip(words, repeat(None), repeat(source), lines, *blank))
+
+
 def split_word(text: str, segment: str, edge: str | None = None) -> Sequence[str]:
-    """The symbols of `text`. Where each is one code point, the string itself stands for them."""
+    """The symbols of `text`, up to just past the limit on an item's size.
+
+    Where each is one code point, the string itself stands for them.
+    """
     text = normalised(text)
     symbols: Sequence[str]
     if segment == "spaces":
         symbols = tuple(text.split(None, MAX_ITEM_SIZE))
-        if edge:
+        if edge and len(symbols) <= MAX_ITEM_SIZE:
             symbols = _without_edge_symbols(symbols, edge.split())
     else:
         symbols = text = without_edges(text, edge) if edge else text
-        if not text.isascii() and _MAY_JOIN.search(text):
+        if not _is_plain(text):
             symbols = _joined_characters(text)
-    if len(symbols) > MAX_ITEM_SIZE:
-        raise LimitExceeded(f"a word is over the limit of {MAX_ITEM_SIZE:,} symbols.")
     return symbols
 
 
@@ -100,6 +114,11 @@ def _look_like_trees(texts: Sequence[str]) -> bool:
     # A tree that spans lines starts by opening more brackets than it closes.
     first = texts[0]
     return len(opening) > 1 and first[:1] == "(" and first.count("(") > first.count(")")
+
+
+def _is_plain(text: str) -> bool:
+    """Whether the text is in NFC and each of its code points is a character."""
+    return text.isascii() or (not _MAY_JOIN.search(text) and normalised(text) == text)
 
 
 def _without_edge_symbols(symbols: Sequence[str], marks: list[str]) -> Sequence[str]:

@@ -4,8 +4,10 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from subreg.core.errors import InputError
+from subreg.core.limits import MAX_SYMBOLS
 
 START, END = "⋊", "⋉"
 START_MARKS, END_MARKS = (START, "^"), (END, "$")
@@ -36,6 +38,7 @@ def shortened(text: str, length: int = 60) -> str:
     return printable(text if len(text) <= length else text[: length - 1] + "…")
 
 
+@lru_cache(maxsize=2 * MAX_SYMBOLS)
 def quoted(symbol: str) -> str:
     """The symbol as listings write it: bare, or as a JSON string where it could be misread.
 

@@ -40,7 +40,7 @@ def index_from_fields(saved: dict[str, Any], kind: Kind, symbols: tuple[str, ...
     witnesses = tuple(map(_witness, saved["witnesses"]))
     require(0 < len(witnesses) <= item_count, "witnesses")
     for batch in batches(witnesses, kind):
-        require(all(symbol in alphabet.codes for symbol in batch.symbols()), "witnesses")
+        require(all(symbol in alphabet.codes for symbol in batch.symbols), "witnesses")
     members = _numbers(saved, "members", 1, size, len(saved["members"])).astype(np.int16)
 
     sets = saved["sets"]

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice, repeat
-from typing import Any
+from itertools import chain, islice
 
-from subreg.core.errors import InputError, LimitExceeded, located
+from subreg.core.errors import InputError, located
 from subreg.core.items import Item
-from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
 from subreg.core.log import notes
 from subreg.core.reading import Reading
-from subreg.core.segmentation import SegmentGuess, split_word
+from subreg.core.segmentation import SegmentGuess, word_items
 from subreg.core.symbols import counted, shortened
 from subreg.formats.columns import cell, find_layout
 from subreg.formats.sheets import Row, excel_hint, find_separator, split_rows
@@ -44,21 +42,9 @@ class WordList:
         for numbers, texts in self._chunks():
             if guessing:
                 self.reading = replace(self.reading, segment=guess.after(texts))
-            yield from self._items(numbers, texts)
+            segment = self.reading.segment or ""
+            yield from word_items(texts, segment, self.reading.edge, self._source, numbers)
         guess.confirm()
-
-    def _items(self, numbers: list[int], texts: list[str]) -> Iterator[Item]:
-        segment, edge = self.reading.segment or "", self.reading.edge
-        words: list[Any] = texts
-        whole = "".join(texts)
-        if segment != "characters" or edge or not whole.isascii() or len(whole) > MAX_ITEM_SIZE:
-            words = []
-            for number, text in zip(numbers, texts, strict=True):
-                try:
-                    words.append(split_word(text, segment, edge))
-                except LimitExceeded:
-                    raise item_too_large(located(self._source, number)) from None
-        return map(Item, words, repeat(None), repeat(self._source), numbers)
 
     def _chunks(self) -> Iterator[_Chunk]:
         head = _take(self._lines)

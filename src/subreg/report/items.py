@@ -5,7 +5,7 @@ from typing import Any
 
 from subreg.core.brackets import node_texts
 from subreg.core.items import Item
-from subreg.core.symbols import END, START, printable, quoted, shortened
+from subreg.core.symbols import END, START, printable, quoted, shortened, spaced
 from subreg.tiers.projection import project_item
 from subreg.tiers.verdicts import Violation
 
@@ -15,7 +15,9 @@ _CONTEXT = 30
 
 def item_text(item: Item) -> str:
     """The item as it was read: its symbols, or its tree."""
-    return _abridged(item, [min(_CONTEXT, len(item.symbols))], ()) or "(the empty word)"
+    if item.depths is None and len(item.symbols) <= 2 * _CONTEXT:
+        return spaced(item.symbols) or "(the empty word)"
+    return _abridged(item, [min(_CONTEXT, len(item.symbols))], ())
 
 
 def headline(item: Item) -> str:

@@ -1,7 +1,10 @@
 """Symbols, factors, sets and items as the numbers that the kernels work on."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, repeat
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, islice, repeat
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,9 +16,9 @@ from subreg.core.limits import MAX_ITEM_SIZE, MAX_SYMBOLS, item_too_large
 from subreg.tiers.factors import Factor
 
 # Both edges have code 0 and an alphabet's symbols count from 1. The next code is for symbols
-# outside the alphabet.
+# outside the alphabet. Spare codes keep the rows of a table from sharing lines of the cache.
 EDGE = 0
-CODES = MAX_SYMBOLS + 2
+CODES = MAX_SYMBOLS + 53
 NOWHERE = -1
 
 # A set of symbols that belongs to a factor: a path's interveners, or a constraint's tier.
@@ -34,7 +37,16 @@ SET = np.dtype(
     ]
 )
 
+# For each factor, a 64-bit mask that lets the walk pass over paths that cannot matter. Bit `code`
+# says so of the paths across that symbol, and bit 0, the edge's, of all the factor's paths.
+# With bit 0, the other bits are free, and a table keeps in them the row of the empty set.
+Shortcuts = NDArray[np.int64]
+ALL_PATHS = 1
+BITS = 64
+
 _BATCH_SIZE = 1 << 16
+_LONGEST_STEP = 256
+_SYMBOLS, _DEPTHS = itemgetter(0), itemgetter(1)
 
 Codes = NDArray[np.int16]
 
@@ -72,9 +84,9 @@ def factor_parts(code: Any) -> tuple[Any, Any, Any]:
     return code // 2 % CODES, code // 2 // CODES, code % 2
 
 
-def factor_slots(symbols: int) -> int:
-    """The length of an array with a place for each factor over so many symbols."""
-    return 2 * CODES * (symbols + 2)
+def no_shortcuts(symbols: int) -> Shortcuts:
+    """An array with a place for each factor over so many symbols."""
+    return np.zeros(2 * CODES * (symbols + 2), np.int64)
 
 
 class Alphabet:
@@ -102,20 +114,20 @@ class Alphabet:
 class Batch:
     """Some items, laid end to end."""
 
-    def __init__(self, items: list[Item], kind: Kind) -> None:
+    def __init__(self, items: list[Item], words: list[Any], sizes: list[int], kind: Kind) -> None:
         self.items = items
         self.trees = kind == "trees"
-        self._words: list[Any] = [item.symbols for item in items]
-        sizes = np.fromiter(map(len, self._words), np.int64, len(items))
-        self.ends = sizes.cumsum()
+        self._words = words
+        self.ends = np.fromiter(sizes, np.int64, len(sizes)).cumsum()
         self.size = int(self.ends[-1])
         self.depths = self._checked_depths(kind, sizes)
         # Most words have one code point a symbol, and these are coded without a Python loop.
         self._points = None
-        if set(map(type, self._words)) == {str}:
-            text = "".join(self._words).encode("utf-32-le", "surrogatepass")
-            self._points = np.frombuffer(text, np.uint32)
+        with suppress(TypeError):
+            text = "".join(words).encode("utf-32-le", "surrogatepass")
+            self._points = np.frombuffer(text, np.uint32).astype(np.intp)
 
+    @cached_property
     def symbols(self) -> Sequence[str]:
         """The different symbols, in order."""
         if self._points is not None:
@@ -127,12 +139,12 @@ class Batch:
             coded = map(codes.get, chain.from_iterable(self._words), repeat(unknown))
             return np.fromiter(coded, np.int16, self.size)
         by_point = np.full(int(self._points.max(initial=0)) + 1, unknown, np.int16)
-        for symbol in self.symbols():
+        for symbol in self.symbols:
             by_point[ord(symbol)] = codes.get(symbol, unknown)
         return by_point.take(self._points)
 
-    def _checked_depths(self, kind: Kind, sizes: NDArray[np.int64]) -> NDArray[np.int32]:
-        shapes: list[Any] = [item.depths for item in self.items]
+    def _checked_depths(self, kind: Kind, sizes: list[int]) -> NDArray[np.int32]:
+        shapes: list[Any] = list(map(_DEPTHS, self.items))
         if shapes.count(None) != (0 if self.trees else len(shapes)):
             odd = next(item for item in self.items if item.kind != kind)
             raise InputError(
@@ -142,7 +154,7 @@ class Batch:
         if not self.trees:
             return np.empty(0, np.int32)
         # The kernels do not check bounds, and an Item can be built by hand.
-        if sizes.all() and list(map(len, shapes)) == sizes.tolist():
+        if all(sizes) and list(map(len, shapes)) == sizes:
             depths = np.fromiter(chain.from_iterable(shapes), np.int32, self.size)
             roots = self.ends - sizes
             if np.array_equal(np.flatnonzero(depths < 1), roots) and not (
@@ -154,15 +166,27 @@ class Batch:
 
 def batches(items: Iterable[Item], kind: Kind) -> Iterator[Batch]:
     """Batches of bounded size, so that memory does not grow with the number of items."""
+    stream = iter(items)
     pending: list[Item] = []
-    size = 0
-    for item in items:
-        pending.append(item)
-        size += len(item[0]) + 1
+    words: list[Any] = []
+    sizes: list[int] = []
+    size, step = 0, 1
+    while taken := list(islice(stream, step)):
+        symbols = list(map(_SYMBOLS, taken))
+        lengths = list(map(len, symbols))
+        added = sum(lengths, len(taken))
+        if added > MAX_ITEM_SIZE:
+            for item in taken:
+                if len(item.symbols) > MAX_ITEM_SIZE:
+                    raise item_too_large(item.where)
+        pending += taken
+        words += symbols
+        sizes += lengths
+        size += added
+        # Small items are taken many at a time, which is quicker; large ones singly, to hold few.
+        step = min(2 * step, _LONGEST_STEP) if added < _BATCH_SIZE // 8 else max(step // 2, 1)
         if size > _BATCH_SIZE:
-            if len(item.symbols) > MAX_ITEM_SIZE:
-                raise item_too_large(item.where)
-            yield Batch(pending, kind)
-            pending, size = [], 0
+            yield Batch(pending, words, sizes, kind)
+            pending, words, sizes, size = [], [], [], 0
     if pending:
-        yield Batch(pending, kind)
+        yield Batch(pending, words, sizes, kind)

@@ -9,17 +9,17 @@ from os import PathLike
 import numpy as np
 from numpy.typing import NDArray
 
-from subreg.core.coercion import ItemLike, as_item
+from subreg.core.coercion import ItemLike
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind
 from subreg.core.limits import DEFAULT_BUDGET
 from subreg.core.log import progress
 from subreg.core.reading import Reading
-from subreg.core.samples import Sample
+from subreg.core.samples import Sample, ValueSample
 from subreg.core.segmentation import characters
 from subreg.core.symbols import as_symbol, spaced
 from subreg.core.trees import Tree
-from subreg.tiers.coding import CODES, NOWHERE, Alphabet, Batch, Sets, batches
+from subreg.tiers.coding import ALL_PATHS, CODES, NOWHERE, Alphabet, Batch, Sets, Shortcuts, batches
 from subreg.tiers.constraints import Constraint, grammar_size
 from subreg.tiers.hitting_sets import Budget
 from subreg.tiers.listing import Listing, take_listing
@@ -66,11 +66,9 @@ class TierGrammar(ABC):
                 "check takes a list of items, or files as `subreg.read(name)`. "
                 "For one item, use accepts."
             )
-        if isinstance(items, Sample):
-            items = items.read_like(self.reading, self.kind)
-        flat = (as_item(item, self.reading, self.kind, n) for n, item in enumerate(items, 1))
+        sample = items if isinstance(items, Sample) else ValueSample(items, Reading(), self.kind)
         done = 0
-        for batch in batches(flat, self.kind):
+        for batch in batches(sample.read_like(self.reading, self.kind), self.kind):
             yield from self._judge(batch, max_violations)
             done += len(batch.items)
             progress.info("%s %s checked", f"{done:,}", self.kind)
@@ -112,8 +110,8 @@ class TierGrammar(ABC):
         """Small tiers first. Those whose tier lacks a `wanted` symbol may be left out."""
 
     @abstractmethod
-    def _free_factors(self) -> NDArray[np.bool_]:
-        """For each factor code, whether it is banned on no tier."""
+    def _shortcuts(self) -> Shortcuts:
+        """A new array that marks paths which are sure to violate nothing."""
 
     @abstractmethod
     def _suspects(self, paths: Sets) -> NDArray[np.bool_]:
@@ -124,10 +122,11 @@ class TierGrammar(ABC):
         """The constraints to report for a suspect path; none if it violates none."""
 
     @cached_property
-    def _skipped(self) -> NDArray[np.bool_]:
-        skipped = self._free_factors().copy()
+    def _skipped(self) -> Shortcuts:
+        # A symbol outside the alphabet is on no tier, so it is in no banned factor.
+        skipped = self._shortcuts()
         by_symbol = skipped.reshape(-1, CODES, 2)
-        by_symbol[self._alphabet.unknown] = by_symbol[:, self._alphabet.unknown] = True
+        by_symbol[self._alphabet.unknown] = by_symbol[:, self._alphabet.unknown] = ALL_PATHS
         return skipped
 
     def _judge(self, batch: Batch, max_violations: int | None) -> Iterator[Verdict]:

@@ -7,25 +7,36 @@ hypergraphs*, 2014) with a bound on size. It has no polynomial bound, so it spen
 from collections.abc import Iterable, Iterator, Sequence
 
 from subreg.core.errors import LimitExceeded
+from subreg.core.log import progress
 
 
 class BudgetSpent(LimitExceeded):
     """A search was stopped before its end."""
+
+    # Every constraint whose tier has up to so many symbols was found first.
+    whole_to = 0
 
 
 class Budget:
     """A number of search steps. Counting steps, not seconds, keeps results reproducible."""
 
     def __init__(self, steps: int) -> None:
-        self.steps = self.left = steps
+        self._steps, self._spent, self._next_report = steps, 0, 0
+        self.tier_size = 1
 
     def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise BudgetSpent(
-                f"the search for constraints used up its budget of {self.steps:,} steps. "
+        self._spent += steps
+        if self._spent > self._steps:
+            error = BudgetSpent(
+                f"the search for constraints used up its budget of {self._steps:,} steps. "
                 "Give a larger budget, or ask for small tiers only."
             )
+            error.whole_to = self.tier_size - 1
+            raise error
+        if self._spent > self._next_report:
+            self._next_report = self._spent + 10_000
+            share = 100 * self._spent // self._steps
+            progress.info("searching tiers of size %d; %d%% of the budget", self.tier_size, share)
 
 
 class Family:

@@ -49,7 +49,7 @@ class _Builder:
         self.witnesses: dict[int, Item] = {}
 
     def add_batch(self, batch: Batch) -> None:
-        new = [symbol for symbol in batch.symbols() if symbol not in self.codes]
+        new = [symbol for symbol in batch.symbols if symbol not in self.codes]
         if len(self.codes) + len(new) > MAX_SYMBOLS:
             raise self._too_many_symbols(batch, len(self.codes) + len(new))
         self._add_symbols(map(as_symbol, new))
@@ -57,9 +57,9 @@ class _Builder:
         if not codes.all():
             raise InputError("an Item's symbols must be in NFC. Pass the word or the Tree itself.")
         self.frequencies += np.bincount(codes, minlength=CODES)
-        # The table marks factors as attested as it goes, and the walk then spares their paths.
+        # The table adds shortcuts as it goes, and the walk takes them from its next call on.
         for paths, _ in path_stream(
-            batch, codes, self.table.attested, first_item=self.item_count, keep_adjacent=True
+            batch, codes, self.table.shortcuts, first_item=self.item_count, counted_in=self.table
         ):
             self.table.add(paths)
         self._keep_witnesses(batch.items)

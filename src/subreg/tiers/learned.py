@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from subreg.core.errors import InputError
 from subreg.core.reading import Reading
-from subreg.tiers.coding import EDGE, Sets, factor_code, factor_parts
+from subreg.tiers.coding import EDGE, Sets, Shortcuts, factor_code, factor_parts
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.cutia import added_sets
 from subreg.tiers.grammar import TierGrammar
@@ -20,6 +20,8 @@ from subreg.tiers.set_table import SetTable
 LEARNERS = ("mtsl", "cutia")
 
 _FAMILIES_KEPT = 20_000
+# A constraint takes about a kilobyte, so charging for it lets the budget bound memory too.
+_STEPS_PER_CONSTRAINT = 8
 
 
 class LearnedGrammar(TierGrammar):
@@ -65,6 +67,7 @@ class LearnedGrammar(TierGrammar):
         for size in range(1, len(self.alphabet) + 3):
             # A factor joins the search when the tiers are large enough for its own symbols.
             joining = self._absent_factors(size, codes, budget) if size <= 2 else ()
+            budget.tier_size = size
             unfinished = []
             for group in (joining, searches):
                 for search in group:
@@ -74,7 +77,7 @@ class LearnedGrammar(TierGrammar):
                         if others is None:
                             unfinished.append(search)
                         else:
-                            budget.spend(1)
+                            budget.spend(_STEPS_PER_CONSTRAINT)
                             yield self._constraint(factor, others)
             searches = unfinished
             if size >= 2 and not searches:
@@ -108,8 +111,8 @@ class LearnedGrammar(TierGrammar):
         own = [code for code in factor_parts(factor)[:2] if code != EDGE]
         return Constraint(self._alphabet.decode_factor(factor), self._alphabet.decode(own + others))
 
-    def _free_factors(self) -> NDArray[np.bool_]:
-        return self._table.attested
+    def _shortcuts(self) -> Shortcuts:
+        return self._table.shortcuts.copy()
 
     def _suspects(self, paths: Sets) -> NDArray[np.bool_]:
         # With no indexed set inside V, the complement of V meets them all: a tier that V misses.

@@ -12,7 +12,7 @@ from subreg.core.items import Kind
 from subreg.core.limits import MAX_SYMBOLS
 from subreg.core.reading import Reading
 from subreg.core.symbols import as_symbol, counted
-from subreg.tiers.coding import SET, Alphabet, Sets, factor_slots
+from subreg.tiers.coding import ALL_PATHS, SET, Alphabet, Sets, Shortcuts, no_shortcuts
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.hitting_sets import Budget
@@ -58,10 +58,11 @@ class ListedGrammar(TierGrammar):
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
         return iter(self._listed)
 
-    def _free_factors(self) -> NDArray[np.bool_]:
-        free = np.ones(factor_slots(len(self.alphabet)), np.bool_)
-        free[list(self._by_factor)] = False
-        return free
+    def _shortcuts(self) -> Shortcuts:
+        shortcuts = no_shortcuts(len(self.alphabet))
+        shortcuts[:] = ALL_PATHS
+        shortcuts[list(self._by_factor)] = 0
+        return shortcuts
 
     def _suspects(self, paths: Sets) -> NDArray[np.bool_]:
         return self._tiers.has_disjoint(paths)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from subreg.core.log import progress
 from subreg.core.symbols import counted, spaced
 from subreg.tiers.constraints import Constraint, grammar_size
 from subreg.tiers.hitting_sets import BudgetSpent
@@ -55,9 +54,7 @@ def take_listing(
                 cuts.append(f"only the first {counted(limit, 'constraint')}")
                 break
             taken.append(constraint)
-            if len(taken) % 1_000 == 0:
-                progress.info("%s constraints listed", f"{len(taken):,}")
-    except BudgetSpent:
-        cuts.append("the search used up its budget")
-        gave_up = len(taken) != limit
+    except BudgetSpent as spent:
+        cuts.append(f"the search used up its budget at tiers of size {spent.whole_to + 1}")
+        gave_up = len(taken) != limit and (max_tier is None or spent.whole_to < max_tier)
     return Listing(tuple(taken), "; ".join(cuts) or None, gave_up)

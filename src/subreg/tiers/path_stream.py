@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subreg.core.log import progress
-from subreg.tiers.coding import CODES, NOWHERE, SET, Batch, Codes, Sets
+from subreg.tiers.coding import CODES, NOWHERE, SET, Batch, Codes, Sets, Shortcuts
+from subreg.tiers.set_table import SetTable
 
 # Small enough to stay in the processor's cache, and large enough for the paths of any one node.
 _BUFFER_ROWS = 8_192
@@ -16,14 +17,15 @@ _LONG_BATCH = 200_000
 def path_stream(
     batch: Batch,
     codes: Codes,
-    skipped: NDArray[np.bool_],
+    shortcuts: Shortcuts,
     *,
     first_item: int = 0,
-    keep_adjacent: bool = False,
+    counted_in: SetTable | None = None,
 ) -> Iterator[tuple[Sets, NDArray[np.int32]]]:
     """Paths in the order of their items, each with the positions of its two ends.
 
     A row's `witness` is its item's number. The arrays are reused: use each before taking the next.
+    With `counted_in`, the table that owns `shortcuts`, its attested factors are counted on the way.
     """
     from subreg.tiers.kernels import walk
 
@@ -37,7 +39,8 @@ def path_stream(
     places = np.empty((_BUFFER_ROWS, 2), np.int32)
     while state[walk.ITEM] < len(batch.ends):
         written, used = walk.walk(
-            codes, batch.depths, batch.ends, batch.trees, first_item, skipped, keep_adjacent,
+            codes, batch.depths, batch.ends, batch.trees, first_item,
+            shortcuts, counted_in is not None, counted_in.held().rows if counted_in else rows,
             state, lists, latest, left_behind, stack, rows, members, places,
         )  # fmt: skip
         if batch.size > _LONG_BATCH:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import MAX_INDEX_BYTES
-from subreg.tiers.coding import CODES, SET, Sets, factor_slots
+from subreg.tiers.coding import BITS, CODES, SET, Sets, no_shortcuts
 
 _SPARE_ROWS = 8_192
 _MEMBERS_PER_ROW = 8
@@ -21,7 +21,7 @@ class SetTable:
 
     def __init__(self, symbols: int, sets: Sets | None = None) -> None:
         self._symbols = symbols
-        self.attested = np.zeros(factor_slots(symbols), np.bool_)
+        self.shortcuts = no_shortcuts(symbols)
         self._fill(sets)
 
     def add(self, sets: Sets) -> None:
@@ -68,22 +68,22 @@ class SetTable:
         """Let the table take factors over so many symbols."""
         if symbols > self._symbols:
             self._symbols = max(symbols, min(2 * self._symbols, CODES))
-            self.attested = np.zeros(factor_slots(self._symbols), np.bool_)
+            self.shortcuts = no_shortcuts(self._symbols)
             self._fill(self.minimal())
 
     def _fill(self, sets: Sets | None) -> None:
         rows, members = (len(sets.rows), len(sets.members)) if sets else (0, 0)
         # Doubling, but not far past the limit: the refusal comes when the table is full.
         rows += _SPARE_ROWS + min(rows, max(MAX_INDEX_BYTES // SET.itemsize - rows, rows // 8))
-        self._slots = np.zeros(len(self.attested) + _SLOTS_PER_ROW * rows, np.int32)
+        self._slots = np.zeros(len(self.shortcuts) + _SLOTS_PER_ROW * rows, np.int32)
         self._rows = np.empty(rows, SET)
         self._members = np.empty(2 * members + _MEMBERS_PER_ROW * rows, np.int16)
-        self._used = np.array([0, 0, len(self.attested)], np.int64)
+        self._used = np.array([0, 0, len(self.shortcuts)], np.int64)
         if sets:
             self.add(sets)
 
     def _search(self, task: int, sets: Sets) -> NDArray[np.bool_]:
-        from subreg.tiers.kernels.search import BITS, STACK_SIZE, search
+        from subreg.tiers.kernels.search import STACK_SIZE, search
 
         marks, bits = np.zeros(CODES, np.int32), np.empty(BITS, np.int64)
         stack = np.empty((STACK_SIZE, 2), np.int32)
@@ -92,7 +92,7 @@ class SetTable:
         while position < len(found):
             position, full = search(
                 task, sets.rows, sets.members, position,
-                self._slots, self._rows, self._members, self._used, self.attested,
+                self._slots, self._rows, self._members, self._used, self.shortcuts,
                 marks, bits, stack, found,
             )  # fmt: skip
             if full:

@@ -1,12 +1,15 @@
 """Numba, behind one decorator."""
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 
 from subreg.core.log import notes
+from subreg.tiers import coding
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,7 +19,15 @@ STEPS_PER_CALL = 5_000_000
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep the result on disk."""
-    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    # Numba's cache watches only the kernel's own file, but parts of the others are compiled in
+    # too. After an upgrade, a kernel with the old constants would write outside its arrays.
+    sources = [Path(coding.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
+    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):08x}"
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    except RuntimeError:
+        notes.warning("No folder for compiled code can be written. Set NUMBA_CACHE_DIR to one.")
+        return cast(Function, numba.njit(nogil=True)(function))
 
 
 def inlined(function: Function) -> Function:

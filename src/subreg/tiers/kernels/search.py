@@ -9,6 +9,7 @@ its own set, so it reads a small part of a factor that has very many sets.
 
 from typing import Any
 
+from subreg.tiers.coding import ALL_PATHS, BITS
 from subreg.tiers.kernels.compiler import STEPS_PER_CALL, inlined, kernel
 
 # What to do with each query.
@@ -17,10 +18,19 @@ ADD, FIND_SUBSET, FIND_PROPER_SUBSET, FIND_DISJOINT = range(4)
 # The places in `used`, which counts what a table holds.
 ROWS, MEMBERS, SLOTS = range(3)
 
-BITS = 64
 BRANCH_SIZE = BITS + 1
 STACK_SIZE = BRANCH_SIZE * BRANCH_SIZE
 _BUCKET_SIZE = 8
+
+
+@inlined
+def count_on(row: Any, count: int, last: int, witness: int, witness_size: int) -> None:
+    """Record that `count` more items show the set in `row`."""
+    if row.last != last:
+        row.last = last
+        row.count += count
+        if witness_size < row.witness_size:
+            row.witness, row.witness_size = witness, witness_size
 
 
 @inlined
@@ -66,7 +76,7 @@ def search(
     rows: Any,
     members: Any,
     used: Any,
-    attested: Any,
+    shortcuts: Any,
     marks: Any,
     bits: Any,
     stack: Any,
@@ -132,12 +142,8 @@ def search(
         found[position] = match >= 0
 
         if task == ADD and match >= 0:
-            row = rows[match]
-            if row.size == query.size and row.last != query.last:
-                row.last = query.last
-                row.count += query.count
-                if query.witness_size < row.witness_size:
-                    row.witness, row.witness_size = query.witness, query.witness_size
+            if rows[match].size == query.size:
+                count_on(rows[match], query.count, query.last, query.witness, query.witness_size)
         elif task == ADD:
             if used[ROWS] == len(rows) or used[MEMBERS] + query.size > len(members):
                 return position, True
@@ -152,8 +158,10 @@ def search(
             rows[added].start, rows[added].signature = copy_start, signature
             if query.size == 0:
                 # The empty set is a subset of all others, so they need never be searched again.
-                attested[query.factor] = True
+                shortcuts[query.factor] = ALL_PATHS | added << 1
                 slots[query.factor] = 0
+            elif query.size == 1 and members[copy_start] < BITS:
+                shortcuts[query.factor] |= signature
             _link(slots, rows, used, added)
         position += 1
     return position, False

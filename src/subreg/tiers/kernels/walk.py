@@ -11,8 +11,12 @@ then enters v; and `v ◁ ⋉` just when it enters v and then leaves it. Both li
 
 from typing import Any
 
-from subreg.tiers.coding import EDGE, NOWHERE, factor_code
+import numpy as np
+from numpy import uint64
+
+from subreg.tiers.coding import ALL_PATHS, BITS, CODES, EDGE, NOWHERE, factor_code
 from subreg.tiers.kernels.compiler import STEPS_PER_CALL, inlined, kernel
+from subreg.tiers.kernels.search import count_on
 
 ANCESTORS, TOUR = 0, 1
 
@@ -20,6 +24,9 @@ ANCESTORS, TOUR = 0, 1
 # lengths of the two lists, not counting the edge.
 ITEM, NODE, HEIGHT = 2, 3, 4
 STATE_SIZE = 5
+
+_BIT = np.zeros(CODES, np.int64)
+_BIT[:BITS] = 1 << np.arange(BITS, dtype=np.int64)
 
 _factor_code = inlined(factor_code)
 
@@ -31,8 +38,9 @@ def walk(
     ends: Any,
     trees: bool,
     first_item: int,
-    skipped: Any,
-    keep_adjacent: bool,
+    shortcuts: Any,
+    counting: bool,
+    counted_rows: Any,
     state: Any,
     lists: Any,
     latest: Any,
@@ -44,8 +52,9 @@ def walk(
 ) -> tuple[int, int]:
     """Write paths to `rows`, `members` and `places`; return how many rows and members.
 
-    Paths of the `skipped` factors are left out, but for those without interveners if
-    `keep_adjacent`. The walk is over when `state[ITEM]` is the number of items.
+    Paths with a shortcut are left out. If `counting`, one that is the very set behind its shortcut
+    is not: a single symbol is written, and the empty set is counted in `counted_rows` directly.
+    The walk is over when `state[ITEM]` is the number of items.
     """
     item, node, height = state[ITEM], state[NODE], state[HEIGHT]
     written = used = steps = 0
@@ -54,6 +63,7 @@ def walk(
         if written + room > len(rows) or used + room > len(members):
             break
         begin = ends[item - 1] if item else 0
+        number, size = first_item + item, ends[item] - begin
         at_end = node == ends[item]
         leaving = trees and height > (0 if at_end else depths[node])
         if leaving:
@@ -76,37 +86,43 @@ def walk(
             node += 1
 
         for side in range(TOUR if leaving else ANCESTORS, TOUR + 1 if trees else TOUR):
-            length = state[side]
-            sibling = 0 if leaving else side
-            right = EDGE if leaving else symbol
+            first_factor = _factor_code(EDGE, EDGE if leaving else symbol, 0 if leaving else side)
             carried = symbol
             rank = reach = 0
+            passed = ALL_PATHS
             while True:
                 # Moving `symbol` to the front shifts everything that the scan passes.
-                other = lists[side, rank]
-                lists[side, rank] = carried
+                # Unsigned indexes spare Numba's test for negative ones.
+                other = lists[uint64(side), uint64(rank)]
+                lists[uint64(side), uint64(rank)] = carried
                 carried = other
-                if side == ANCESTORS:
-                    related = True
-                elif leaving:
-                    related = other == symbol and not left_behind[other]
-                else:
-                    related = left_behind[other]
-                factor = _factor_code(other, right, sibling)
-                if related and (not skipped[factor] or (rank == 0 and keep_adjacent)):
-                    row = rows[written]
-                    row.factor, row.start, row.size = factor, used, rank
-                    row.count, row.witness, row.last = 1, first_item + item, first_item + item
-                    row.witness_size = ends[item] - begin
-                    places[written, 0] = latest[side, other]
-                    places[written, 1] = NOWHERE if leaving else here
-                    written += 1
-                    reach = rank
+                factor = first_factor + _factor_code(other, EDGE, 0)
+                shortcut = shortcuts[uint64(factor)] & passed
+                if not shortcut or (rank <= 1 and counting and not rank & shortcut & ALL_PATHS):
+                    if side == ANCESTORS:
+                        related = True
+                    elif leaving:
+                        related = other == symbol and not left_behind[other]
+                    else:
+                        related = left_behind[other]
+                    if related and shortcut & ALL_PATHS:
+                        # By far the commonest path: an attested factor, once more.
+                        attested = counted_rows[uint64(shortcuts[uint64(factor)] >> 1)]
+                        count_on(attested, 1, number, number, size)
+                    elif related:
+                        row = rows[written]
+                        row.factor, row.start, row.size = factor, used, rank
+                        row.count, row.witness, row.last, row.witness_size = 1, number, number, size
+                        places[written, 0] = latest[side, other]
+                        places[written, 1] = NOWHERE if leaving else here
+                        written += 1
+                        reach = rank
                 if other == symbol:
                     break
-                members[used + rank] = other
+                members[uint64(used + rank)] = other
+                passed |= _BIT[uint64(other)]
                 rank += 1
-                if rank > length:
+                if other == EDGE:
                     lists[side, rank] = carried
                     state[side] = rank
                     break
