@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import random
+import string
 import sys
 import tempfile
 from pathlib import Path
@@ -128,14 +129,14 @@ def scaling(data, scratch):
 
 
 def worst_case(data, scratch):
-    """Words that all differ, so the index grows with them: seconds, seconds, ratio, sets"""
+    """Each word adds a set to the index: seconds, seconds, ratio, sets"""
     rng = random.Random(0)
-    words = ["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=8)) for _ in range(200_000)]
+    words = ["".join(rng.sample(string.ascii_letters, 10)) for _ in range(200_000)]
     samples = [words[:20_000], words]
     small, large = best_times(*(lambda s=sample: subreg.learn(s) for sample in samples), rounds=3)
     sets = [f"{len(subreg.learn(sample).index):,}" for sample in samples]
     cells = [f"{small:.3f} s", f"{large:.3f} s", f"{large / small:.1f}x", *sets]
-    row("20,000 random words of 8 of 26 letters", *cells)
+    row("20,000 random words, each 10 of 52 letters", *cells)
 
 
 def main():

@@ -8,7 +8,7 @@ import typer
 
 import subreg
 from subreg.cli import console, options
-from subreg.core.symbols import counted
+from subreg.core.symbols import counted, json_line
 
 _VIOLATIONS_IN_TEXT, _VIOLATIONS_IN_JSON = 3, 100
 
@@ -63,7 +63,7 @@ def check(
             if accepted and rejected:
                 continue
             if json:
-                yield console.json_line(verdict_json(verdict))
+                yield json_line(verdict_json(verdict))
             else:
                 yield from verdict_lines(verdict)
 

@@ -1,13 +1,11 @@
 """Results to standard output; notes, progress and errors to standard error."""
 
 import io
-import json
 import logging
 import sys
 import time
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any
 
 from subreg.core.log import notes, progress
 from subreg.core.symbols import printable
@@ -82,8 +80,3 @@ def write_lines(lines: Iterable[str]) -> None:
             _status.clear()
         print("\n".join(some))
     sys.stdout.flush()
-
-
-def json_line(value: Any) -> str:
-    # Escaping within JSON's strings changes no value, and keeps controls from the terminal.
-    return printable(json.dumps(value, ensure_ascii=False))

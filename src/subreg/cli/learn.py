@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 import subreg
-from subreg.cli import console, options
+from subreg.cli import console, interrupts, options
 from subreg.core.errors import InputError
+from subreg.core.symbols import json_line
 
 
 def learn(
@@ -55,9 +56,10 @@ def learn(
         sample = sample.read_like(earlier.reading, earlier.kind)
     model = subreg.learn(sample, learner, k=k, update=earlier)
     if output:
-        subreg.save(model, output)
+        with interrupts.cleaning_up_first():
+            subreg.save(model, output)
     if json:
-        console.write_lines([console.json_line(summary_json(model))])
+        console.write_lines([json_line(summary_json(model))])
     else:
         console.write_lines(summary_lines(model, sample.first))
     if output:

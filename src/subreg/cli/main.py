@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from subreg import __version__
-from subreg.cli import console
+from subreg.cli import console, interrupts
 from subreg.cli.check import check
 from subreg.cli.learn import learn
 from subreg.cli.show import explain, show
@@ -44,9 +44,13 @@ def _root(
 def main(arguments: Sequence[str] | None = None) -> None:
     console.start()
     try:
-        app(arguments, prog_name="subreg")
+        with interrupts.ending_at_once():
+            app(arguments, prog_name="subreg")
     except SubregError as error:
         console.say(f"subreg: {error}")
+        sys.exit(2)
+    except OSError as error:
+        console.say(f"subreg: {error.filename or 'the output'}: {error.strerror}.")
         sys.exit(2)
     except MemoryError:
         console.say("subreg: out of memory. Use a smaller input, or list fewer constraints.")

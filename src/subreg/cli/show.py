@@ -8,6 +8,7 @@ import subreg
 from subreg.cli import console, options
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_LISTED
+from subreg.core.symbols import json_line
 
 
 def show(
@@ -70,7 +71,7 @@ def explain(
     grammar = subreg.load(model)
     explanation = subreg.explain(grammar, constraint, limit=limit)
     if json:
-        console.write_lines([console.json_line(explanation_json(explanation))])
+        console.write_lines([json_line(explanation_json(explanation))])
     else:
         console.write_lines(explanation_lines(explanation, grammar.kind))
     raise typer.Exit(0 if explanation.holds else 1)

@@ -48,7 +48,9 @@ def parse_trees(lines: Iterable[str], reading: Reading, source: str) -> Iterator
     for number, line in enumerate(lines, 1):
         if not tree.brackets and line.lstrip().startswith("#"):
             continue
-        for tokens in _tokens(normalised(line)):
+        if len(line) > MAX_ITEM_SIZE and not tree.brackets and _starts_too_large(line, reading):
+            raise item_too_large(located(source, number))
+        for tokens in _tokens(line):
             while tokens:
                 if not tree.brackets:
                     tree = _OpenTree(reading, source, number)
@@ -57,6 +59,26 @@ def parse_trees(lines: Iterable[str], reading: Reading, source: str) -> Iterator
                     yield tree.finished()
     if tree.brackets:
         raise tree.error("the tree that begins here is never closed. Add the missing `)`.")
+
+
+def _starts_too_large(line: str, reading: Reading) -> bool:
+    """Whether the line's first tree is plainly past the limit. Far quicker than parsing it."""
+    import numpy as np
+
+    depth = nodes = 0
+    for start in range(0, len(line), _PIECE_LENGTH):
+        # One character of overlap, to see whether a label begins at the start of the piece.
+        text = np.frombuffer(line[start : start + _PIECE_LENGTH + 1].encode(), np.uint8)
+        opens, closes = text == ord("("), text == ord(")")
+        depths = depth + np.cumsum(opens[:-1].astype(np.int8) - closes[:-1])
+        closed = np.flatnonzero(closes[:-1] & (depths <= 0))
+        gaps = opens | closes | (text <= ord(" "))
+        before_label = (opens if reading.drop_words else gaps)[:-1] & ~gaps[1:]
+        nodes += int(before_label[: closed[0] if len(closed) else None].sum())
+        if len(closed) or not len(depths):
+            break
+        depth = int(depths[-1])
+    return nodes > MAX_ITEM_SIZE and "(ID" not in line
 
 
 def _tokens(line: str) -> Iterator[list[str]]:
@@ -74,7 +96,8 @@ def _unescaped(text: str) -> str:
         code = int(match[1], 16)
         return match[0] if 0xD800 <= code <= 0xDFFF else chr(code)
 
-    return normalised(_ESCAPE.sub(character, text)) if "\\" in text else text
+    # NFC comes second, or an accent after an escape would merge with its last digit.
+    return normalised(_ESCAPE.sub(character, text) if "\\" in text else text)
 
 
 class _OpenTree:

@@ -1,7 +1,7 @@
 """Cutting written words into symbols."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, repeat
+from itertools import repeat
 
 import regex
 
@@ -16,6 +16,7 @@ _CHARACTER = regex.compile(
     rf"(?=[ˈˌ\s])\X|\X(?:(?<=[\u035c\u0361]\p{{M}}*)(?![ˈˌ\s])\X|(?={_MODIFIER})\X)*", regex.V1
 )
 _MAY_JOIN = regex.compile(rf"{_MODIFIER}|\P{{Grapheme_Cluster_Break=Other}}", regex.V1)
+_PIECE_LENGTH = 10_000
 _OPENS_TREE = regex.compile(r"\(\s*\(?[^\s()]+\s+\(?[^\s()]")
 
 
@@ -131,9 +132,17 @@ def _without_edge_symbols(symbols: Sequence[str], marks: list[str]) -> Sequence[
 
 
 def _joined_characters(text: str) -> tuple[str, ...]:
-    if len(text) < 10_000:
+    if len(text) < _PIECE_LENGTH:
         return tuple(_CHARACTER.findall(text))
     # One string for each symbol, not for each occurrence, and no further than the limit.
     shared: dict[str, str] = {}
-    matches = islice(_CHARACTER.finditer(text), MAX_ITEM_SIZE + 1)
-    return tuple(shared.setdefault(match[0], match[0]) for match in matches)
+    symbols: list[str] = []
+    start = 0
+    while start < len(text) and len(symbols) <= MAX_ITEM_SIZE:
+        found = _CHARACTER.findall(text[start : start + _PIECE_LENGTH])
+        # The last one may go on in the next piece.
+        if start + _PIECE_LENGTH < len(text):
+            found = found[:-1] or [_CHARACTER.match(text, start)[0]]  # type: ignore[index]
+        symbols += map(shared.setdefault, found, found)
+        start += sum(map(len, found))
+    return tuple(symbols)

@@ -38,6 +38,11 @@ def shortened(text: str, length: int = 60) -> str:
     return printable(text if len(text) <= length else text[: length - 1] + "…")
 
 
+def json_line(value: object) -> str:
+    """JSON that is safe to print: escapes within its strings change no value."""
+    return printable(json.dumps(value, ensure_ascii=False))
+
+
 @lru_cache(maxsize=2 * MAX_SYMBOLS)
 def quoted(symbol: str) -> str:
     """The symbol as listings write it: bare, or as a JSON string where it could be misread.
@@ -46,13 +51,14 @@ def quoted(symbol: str) -> str:
     NP_SBJ "⋊" "a b"
     """
     if (
-        symbol.isprintable()
+        symbol
+        and symbol.isprintable()
         and not _NEEDS_QUOTES.search(symbol)
         and symbol not in START_MARKS + END_MARKS
         and not unicodedata.combining(symbol[0])
     ):
         return symbol
-    return printable(json.dumps(symbol, ensure_ascii=False))
+    return json_line(symbol)
 
 
 def spaced(symbols: Iterable[str]) -> str:

@@ -58,7 +58,7 @@ def find_layout(
             )
         notes.warning("%s: skipped the header `%s`.", source, shortened(first))
     skip = 1 if reading.header else 0
-    if given.header is not False and (remembered is None or width > 1):
+    if reading.header is not False and (remembered is None or width > 1):
         _refuse_header(head[skip:], column, width, source)
     return Layout(column, skip, (first or None) if skip else None)
 
@@ -123,7 +123,7 @@ def _is_spaced_symbols(texts: list[str]) -> bool:
 
 
 def _refuse_header(rows: Sequence[Row], column: int, width: int, source: str) -> None:
-    """A header that nobody mentioned would be learned as a word."""
+    """A header or a title that nobody mentioned would be learned as a word."""
     words = [cell(row, column)[:1_000].split() for row in rows[:_SAMPLED_ROWS]]
     spaced = 2 * sum(len(word) > 1 for word in words[1:]) > len(words[1:])
     for position, row in enumerate(rows[:_TOP_ROWS]):
@@ -134,19 +134,19 @@ def _refuse_header(rows: Sequence[Row], column: int, width: int, source: str) ->
         else:
             # In a plain list of English, `word` and `form` are words.
             named = text.casefold() in _HEADER_NAMES and (spaced or at_top or text[0].isupper())
-        later = {token for word in words[position + 1 :] for token in word}
-        strange = (
-            at_top
-            and spaced
-            and text.isascii()
-            and text.isalpha()
-            and len(text) > 2
-            and text not in later
-            and all(len(characters(token)) < len(text) for token in later)
-        )
-        if named or strange:
+        if named or (at_top and spaced and _is_prose(words[position], words[position + 1 :])):
             raise InputError(
-                f"{located(source, row[0])}: `{_listed(row[1])}` looks like a header. If it is, "
-                f"add --column '{shortened(text)}', which skips it and all above it. "
-                "If it is a word, add --no-header."
+                f"{located(source, row[0])}: `{_listed(row[1])}` looks like a header or a title. "
+                "If it is, give --column the header's text, which skips it and all above it, or "
+                "add --header to skip one row. If it is a word, add --no-header."
             )
+
+
+def _is_prose(tokens: list[str], later_words: list[list[str]]) -> bool:
+    """Whether a row has a run of letters longer than any symbol below it, and little else."""
+    later = {token for word in later_words for token in word}
+    longest = max([2, *(len(characters(token)) for token in later)])
+    long = [t for t in tokens if t.isalpha() and len(characters(t)) > longest]
+    return (
+        bool(long) and (len(tokens) == 1 or len(later_words) > 2) and 2 * len(long) >= len(tokens)
+    )

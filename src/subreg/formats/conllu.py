@@ -30,21 +30,17 @@ def read_conllu(
 ) -> Iterator[Item]:
     """Each sentence. The features of `label` that some word has go into `features_seen`."""
     parts = [_label_part(name, features_seen) for name in _label_names(label)]
-    sentence = _Sentence(source)
-    for number, line in enumerate(chain(lines, [""]), 1):
-        if not line or line.isspace():
-            if sentence.lines:
-                yield sentence.tree()
-            elif sentence.first_line:
-                where = located(source, sentence.first_line)
-                notes.warning("%s: skipped a block that has no words.", where)
-            sentence = _Sentence(source)
-            continue
-        sentence.first_line = sentence.first_line or number
-        if line[0] == "#":
-            sentence.add_comment(line, number)
+    for first_line, block in _blocks(lines, source):
+        sentence = _Sentence(source, first_line)
+        for number, line in enumerate(block, first_line):
+            if line[0] == "#":
+                sentence.add_comment(line, number)
+            else:
+                sentence.add_row(normalised(line).split("\t"), number, parts)
+        if sentence.lines:
+            yield sentence.tree()
         else:
-            sentence.add_row(normalised(line).split("\t"), number, parts)
+            notes.warning("%s: skipped a block that has no words.", located(source, first_line))
 
 
 def require_features(label: str, features_seen: set[str]) -> None:
@@ -55,6 +51,21 @@ def require_features(label: str, features_seen: set[str]) -> None:
                 f"--label {shortened(label)}: no word has a feature `{shortened(name)}`. Use upos, "
                 "xpos, deprel, udeprel or a feature such as Case, or several joined by +."
             )
+
+
+def _blocks(lines: Iterable[str], source: str) -> Iterator[tuple[int, list[str]]]:
+    """The runs of lines that are not blank. One past the limit is refused before it is parsed."""
+    block: list[str] = []
+    rows = 0
+    for number, line in enumerate(chain(lines, [""]), 1):
+        if line and not line.isspace():
+            block.append(line)
+            rows += line[0] != "#"
+            if rows > MAX_ITEM_SIZE:
+                raise item_too_large(located(source, number + 1 - len(block)))
+        elif block:
+            yield number - len(block), block
+            block, rows = [], 0
 
 
 def _label_names(label: str) -> list[str]:
@@ -84,9 +95,8 @@ def _number(text: str) -> int | None:
 
 
 class _Sentence:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.first_line = 0
+    def __init__(self, source: str, first_line: int) -> None:
+        self.source, self.first_line = source, first_line
         self.name = ""
         # By word number.
         self.lines: dict[int, int] = {}
@@ -131,8 +141,6 @@ class _Sentence:
                 f"the HEAD `{shortened(fields[_HEAD])}` is not a number. "
                 "Give the ID of the word's head, or 0 for the root.",
             )
-        if len(self.lines) == MAX_ITEM_SIZE:
-            raise item_too_large(located(self.source, self.first_line))
         label = "+".join([part(fields).strip() or _NO_VALUE for part in parts])
         self.lines[number] = line
         self.words[number] = (intern(label), fields[_FORM].strip(), head)

@@ -72,7 +72,7 @@ def _model(document: dict[str, Any]) -> TierGrammar:
     require(list(header.alphabet) == alphabet, "alphabet")
     if document["type"] == "constraints":
         constraints = [
-            Constraint(Factor(*entry["factor"], relation=entry["relation"]), entry["tier"])  # type: ignore[misc]
+            Constraint(Factor._make([*entry["factor"], entry["relation"]]), entry["tier"])
             for entry in document["constraints"]
         ]
         return ListedGrammar(alphabet, constraints, kind, header.reading)

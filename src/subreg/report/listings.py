@@ -1,10 +1,9 @@
 """A listing of constraints as text, JSON or TSV."""
 
-import json
 from collections.abc import Callable, Iterator
 
 from subreg.core.errors import InputError
-from subreg.core.symbols import braced
+from subreg.core.symbols import braced, json_line
 from subreg.formats.grammar_files import grammar_lines
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.listing import Listing
@@ -27,12 +26,12 @@ def _json_lines(grammar: TierGrammar, listing: Listing) -> Iterator[str]:
         "cut": listing.cut,
         "size": listing.size,
     }
-    yield json.dumps(about, ensure_ascii=False)[:-1] + ', "constraints": ['
+    yield json_line(about)[:-1] + ', "constraints": ['
     left = len(listing.constraints)
     for _, constraints in listing.by_tier():
         for constraint in constraints:
             left -= 1
-            yield json.dumps(constraint.as_json(), ensure_ascii=False) + "," * (left > 0)
+            yield json_line(constraint.as_json()) + "," * (left > 0)
     yield "]}"
 
 

@@ -17,7 +17,7 @@ from subreg.core.log import progress
 from subreg.core.reading import Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.segmentation import characters
-from subreg.core.symbols import as_symbol, spaced
+from subreg.core.symbols import as_symbol, counted, spaced
 from subreg.core.trees import Tree
 from subreg.tiers.coding import ALL_PATHS, CODES, NOWHERE, Alphabet, Batch, Sets, Shortcuts, batches
 from subreg.tiers.constraints import Constraint, grammar_size
@@ -71,7 +71,7 @@ class TierGrammar(ABC):
         for batch in batches(sample.read_like(self.reading, self.kind), self.kind):
             yield from self._judge(batch, max_violations)
             done += len(batch.items)
-            progress.info("%s %s checked", f"{done:,}", self.kind)
+            progress.info("%s checked", counted(done, self.kind[:-1]))
 
     def constraints(self, budget: int = DEFAULT_BUDGET) -> Iterator[Constraint]:
         """The constraints, found as they are asked for, small tiers first.

@@ -10,7 +10,7 @@ from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Item, Kind
 from subreg.core.limits import MAX_SYMBOLS
 from subreg.core.log import progress
-from subreg.core.symbols import as_symbol
+from subreg.core.symbols import as_symbol, counted
 from subreg.tiers.coding import CODES, EDGE, Alphabet, Batch, Codes, batches
 from subreg.tiers.index import PathIndex
 from subreg.tiers.path_stream import path_stream
@@ -64,7 +64,7 @@ class _Builder:
             self.table.add(paths)
         self._keep_witnesses(batch.items)
         self.item_count += len(batch.items)
-        progress.info("%s %s read", f"{self.item_count:,}", self.kind)
+        progress.info("%s indexed", counted(self.item_count, self.kind[:-1]))
 
     def add_index(self, index: PathIndex) -> None:
         if index.kind != self.kind:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import MAX_INDEX_BYTES
+from subreg.core.log import progress
 from subreg.tiers.coding import BITS, CODES, SET, Sets, no_shortcuts
 
 _SPARE_ROWS = 8_192
@@ -72,6 +73,8 @@ class SetTable:
             self._fill(self.minimal())
 
     def _fill(self, sets: Sets | None) -> None:
+        from subreg.tiers.kernels.search import INSERT
+
         rows, members = (len(sets.rows), len(sets.members)) if sets else (0, 0)
         # Doubling, but not far past the limit: the refusal comes when the table is full.
         rows += _SPARE_ROWS + min(rows, max(MAX_INDEX_BYTES // SET.itemsize - rows, rows // 8))
@@ -80,7 +83,7 @@ class SetTable:
         self._members = np.empty(2 * members + _MEMBERS_PER_ROW * rows, np.int16)
         self._used = np.array([0, 0, len(self.shortcuts)], np.int64)
         if sets:
-            self.add(sets)
+            self._search(INSERT, sets)
 
     def _search(self, task: int, sets: Sets) -> NDArray[np.bool_]:
         from subreg.tiers.kernels.search import STACK_SIZE, search
@@ -97,4 +100,6 @@ class SetTable:
             )  # fmt: skip
             if full:
                 self._fill(self.minimal())
+            elif position < len(found) > _SPARE_ROWS:
+                progress.info("%d%% through a pass over the index", 100 * position // len(found))
         return found

@@ -13,7 +13,7 @@ from subreg.tiers.coding import ALL_PATHS, BITS
 from subreg.tiers.kernels.compiler import STEPS_PER_CALL, inlined, kernel
 
 # What to do with each query.
-ADD, FIND_SUBSET, FIND_PROPER_SUBSET, FIND_DISJOINT = range(4)
+ADD, INSERT, FIND_SUBSET, FIND_PROPER_SUBSET, FIND_DISJOINT = range(5)
 
 # The places in `used`, which counts what a table holds.
 ROWS, MEMBERS, SLOTS = range(3)
@@ -86,6 +86,7 @@ def search(
 
     `found` receives each query's answer. ADD counts a query on an equal row, drops it if it has
     a proper subset, and else adds it, leaving any supersets for the caller to remove.
+    INSERT adds it without a search.
     """
     disjoint = task == FIND_DISJOINT
     steps = 0
@@ -109,7 +110,7 @@ def search(
                 bit_count += 1
 
         match = -1
-        entry, level, height = slots[query.factor], BITS, 0
+        entry, level, height = 0 if task == INSERT else slots[query.factor], BITS, 0
         while True:
             if entry < 0:
                 steps += BRANCH_SIZE
@@ -144,7 +145,7 @@ def search(
         if task == ADD and match >= 0:
             if rows[match].size == query.size:
                 count_on(rows[match], query.count, query.last, query.witness, query.witness_size)
-        elif task == ADD:
+        elif task in (ADD, INSERT):
             if used[ROWS] == len(rows) or used[MEMBERS] + query.size > len(members):
                 return position, True
             if query.start != copied_start:

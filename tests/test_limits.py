@@ -1,0 +1,147 @@
+"""Limits, streaming, progress and Ctrl-C."""
+
+import itertools
+import os
+import random
+import signal
+import subprocess
+import sys
+import tracemalloc
+
+import pytest
+
+import subreg
+from helpers import EXAMPLES, index_contents, random_tree, random_word
+from subreg import LimitExceeded
+from subreg.core.limits import MAX_ITEM_SIZE
+from test_treebanks import conllu
+
+SYMBOLS = [f"s{number}" for number in range(2_049)]
+
+
+def test_2048_symbols_and_no_more(run, write):
+    pairs = [f"{left} {right}" for left, right in itertools.pairwise(SYMBOLS)]
+    assert run("learn", write("w.txt", "\n".join(pairs[:-1])), "-o", "m.json").status == 0
+    verdicts = run("check", "m.json", "-", "--json", stdin="s2046 s2047\ns2047 s2046\ns2048 s1")
+    assert [verdict["accepted"] for verdict in verdicts.json_lines] == [True, False, False]
+    result = run("learn", write("w.txt", "\n".join(pairs)))
+    assert result.status == 2
+    assert "w.txt:2048: at least 2,049 different symbols, over the limit of 2,048" in result.err
+    with pytest.raises(LimitExceeded, match="2,048"):
+        subreg.merge(subreg.load("m.json"), subreg.learn([["s2048"]]))
+    with pytest.raises(LimitExceeded, match="2,048"):
+        subreg.ListedGrammar(SYMBOLS, [])
+
+
+def test_too_many_labels_point_to_drop_words(run, write):
+    assert "--drop-words" in run("learn", write("t.ptb", f"({' '.join(SYMBOLS)})")).err
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "unit", "end"),
+    [
+        ("w.txt", "a", "a", ""),
+        ("w.txt", "a", " a", ""),
+        ("w.jsonl", '["a"', ',"a"', "]"),
+        ("t.trees", "(a", "(a", ""),
+        ("t.trees", "(a", " a", ")"),
+    ],
+)
+def test_an_item_past_ten_million(write, name, start, unit, end):
+    with pytest.raises(LimitExceeded, match=f"{name}:1: .*10,000,000"):
+        subreg.learn(write(name, start + unit * MAX_ITEM_SIZE + end))
+
+
+def test_an_item_of_just_ten_million():
+    model = subreg.learn(["ab" * (MAX_ITEM_SIZE // 2)])
+    assert (model.accepts("abab"), model.accepts("aab")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "text"),
+    [
+        ("core.brackets", "t.trees", "(a\nb\nc\nd)"),
+        ("core.brackets", "t.trees", "( (a b) (ID x y z)) (a b c d)"),
+        ("formats.conllu", "t.conllu", conllu("1 0", "2 1", "3 1", "4 1")),
+    ],
+)
+def test_tree_readers_stop_just_past_the_limit(write, monkeypatch, module, name, text):
+    monkeypatch.setattr(f"subreg.{module}.MAX_ITEM_SIZE", 4)
+    assert len(list(subreg.read(write(name, text)))[-1].symbols) == 4
+    monkeypatch.setattr(f"subreg.{module}.MAX_ITEM_SIZE", 3)
+    with pytest.raises(LimitExceeded, match=f"{name}:1: "):
+        list(subreg.read(name))
+
+
+def test_limits_on_a_line_and_on_the_index(write, monkeypatch):
+    monkeypatch.setattr("subreg.formats.text.MAX_LINE_LENGTH", 500_000)
+    with pytest.raises(LimitExceeded, match=r"w.txt:2: this line"):
+        subreg.learn(write("w.txt", "a\n" + "a" * 2_000_000))
+    monkeypatch.setattr("subreg.tiers.set_table.MAX_INDEX_BYTES", 100_000)
+    with pytest.raises(LimitExceeded, match="the path index has reached"):
+        subreg.learn([SYMBOLS[:300]])
+
+
+@pytest.mark.parametrize("generate", [random_word, random_tree])
+def test_an_item_that_spans_many_buffers_counts_once(generate, monkeypatch):
+    rng = random.Random(1)
+    sample = [generate(rng, SYMBOLS[:20], 400) for _ in range(3)]
+    model = subreg.learn(sample[:2])
+    expected = index_contents(model), model.violations(sample[2])
+    monkeypatch.setattr("subreg.tiers.path_stream._BUFFER_ROWS", 50)
+    model = subreg.learn(sample[:2])
+    assert (index_contents(model), model.violations(sample[2])) == expected
+
+
+def test_items_are_streamed(write):
+    subreg.learn(["warm", "up"])
+    peaks = []
+    for count in (60_000, 240_000):
+        path = write("w.txt", "patakitu\n" * count)
+        tracemalloc.start()
+        assert subreg.learn(path).index.item_count == count
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.3 * peaks[0]
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "subreg", *map(str, arguments)]
+
+
+def test_only_the_first_run_says_that_it_compiles(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    learn = command("learn", EXAMPLES / "abc.txt")
+    runs = [subprocess.run(learn, env=environment, capture_output=True, check=True) for _ in "12"]
+    assert [done.stderr.count(b"Compiling") for done in runs] == [1, 0]
+
+
+def test_help_does_not_import_numpy():
+    traced = [sys.executable, "-X", "importtime", *command("--help")[1:]]
+    done = subprocess.run(traced, capture_output=True, check=True)
+    assert b"typer" in done.stderr
+    assert b"numpy" not in done.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+def test_progress_shows_and_ctrl_c_leaves_the_old_model(write, tmp_path):
+    write("m.json", "old")
+    endless = [sys.executable, "-c", "while True: print('pataki')"]
+    with (
+        subprocess.Popen(endless, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as words,
+        subprocess.Popen(
+            command("learn", "-", "-o", "m.json"),
+            stdin=words.stdout,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as learner,
+    ):
+        try:
+            assert any(line.startswith(b"[") for line in learner.stderr)
+            learner.send_signal(signal.SIGINT)
+            assert b"Traceback" not in learner.communicate(timeout=60)[1]
+        finally:
+            learner.kill()
+            words.kill()
+    assert learner.returncode == -signal.SIGINT
+    assert (os.listdir(), (tmp_path / "m.json").read_text()) == (["m.json"], "old")
