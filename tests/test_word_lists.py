@@ -101,6 +101,19 @@ def test_quoted_cells(write):
         words(write("w.csv", 'pa,x\n"ta,y\nka,z\n'), column=1)
 
 
+def test_a_gloss_with_a_line_break_in_a_tab_separated_sheet(write):
+    path = write("w.tsv", 'pa\t"a gloss\n\nka\tin ""two"" parts"\t1\n" t "\tx\t2\n')
+    items = list(subreg.read(path, column=1, segment="spaces"))
+    assert [(item.symbols, item.line) for item in items] == [(("pa",), 1), (('"', "t", '"'), 4)]
+    assert words(path, column=3) == [("1",), ("2",)]
+
+
+def test_an_unquoted_comma_does_not_shift_the_columns(write):
+    with pytest.raises(InputError, match=":3: this row has more cells"):
+        words(write("w.csv", "gloss,word\ndog,pa\nwalk, run,ta\n"), column="word")
+    assert words(write("w.csv", "word,gloss\nta,walk, run\n"), column="word") == [("t", "a")]
+
+
 def test_excels_separator_line(write):
     assert words(write("w.csv", "sep=;\n" + sheet(";", SPACED, GLOSSES))) == WORDS
 
@@ -116,7 +129,7 @@ def test_commas_in_a_text_file_are_ambiguous(write):
 
 @pytest.mark.parametrize(("name", "extra"), [("w.txt", "\tnote"), ("w.csv", ",note")])
 def test_a_stray_cell_far_down_is_not_lost(write, name, extra):
-    with pytest.raises(InputError, match=":6001: this row has several columns"):
+    with pytest.raises(InputError, match=":6001: this row has more cells"):
         words(write(name, "pa\n" * 6_000 + f"ta{extra}\n"))
 
 

@@ -6,11 +6,11 @@ since treebanks use both as words.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from sys import intern
+from functools import lru_cache
 
 from subreg.core.errors import InputError, located
 from subreg.core.items import Item
-from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
+from subreg.core.limits import MAX_ITEM_SIZE, MAX_SYMBOLS, item_too_large
 from subreg.core.reading import Reading
 from subreg.core.symbols import normalised, shortened
 
@@ -91,6 +91,7 @@ def _tokens(line: str) -> Iterator[list[str]]:
         start = end
 
 
+@lru_cache(maxsize=2 * MAX_SYMBOLS)
 def _unescaped(text: str) -> str:
     def character(match: re.Match[str]) -> str:
         code = int(match[1], 16)
@@ -183,7 +184,7 @@ class _OpenTree:
             label = _FUNCTION_TAGS.sub("", label)
         self.depths.append(len(self.brackets) - self.outer)
         self.brackets.append(len(self.labels))
-        self.labels.append(intern(_unescaped(label)))
+        self.labels.append(_unescaped(label))
 
     def _add_leaf(self, text: str) -> None:
         if self.in_name:
@@ -192,4 +193,4 @@ class _OpenTree:
             self.dropped.setdefault(self.brackets[-1], []).append(text)
         else:
             self.depths.append(len(self.brackets) - self.outer)
-            self.labels.append(intern(text))
+            self.labels.append(text)

@@ -1,4 +1,4 @@
-"""The `.grammar` format: what `show` prints, and what people type. See `docs/formats.md`."""
+"""The `.grammar` format: what `show` prints, and what people type. See `docs/model-files.md`."""
 
 import json
 import re

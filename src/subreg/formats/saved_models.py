@@ -1,4 +1,4 @@
-"""Saved models: versioned JSON. `docs/formats.md` describes the fields."""
+"""Saved models: versioned JSON. `docs/model-files.md` describes the fields."""
 
 import json
 from collections.abc import Iterable, Iterator

@@ -2,15 +2,22 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from subreg.core.errors import InputError, located
+from subreg.core.limits import MAX_LINE_LENGTH
 from subreg.core.reading import SEPARATORS, Reading
 
 Row = tuple[int, list[str]]
 
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")+)"')
+# In `" p a "`, the quotes are symbols.
+_TAB_CELL = re.compile(
+    r'(?:"(?! [^\t\n]* "(?:\t|$))((?:[^"]|"")++)"(?=\t|$)|([^\t\n]*))(\t?)', re.M
+)
+_LONGEST_CELL = 20  # lines
 _EXCEL_HINT = re.compile(r"sep=([,;\t|])\s*", re.IGNORECASE)
 _LONGEST_SAMPLED = 10_000
 
@@ -55,11 +62,13 @@ def find_separator(head: Sequence[str], suffix: str, reading: Reading, source: s
 def split_rows(lines: Iterable[str], separator: str, source: str) -> Iterator[Row]:
     """Each row that is not empty, with its line."""
     split = _tab_rows(lines) if separator == "\t" else _csv_rows(lines, separator, source)
-    for number, cells in split:
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield number, cells
+    return (row for row in split if any(row[1]))
+
+
+def trimmed(row: Row) -> Row:
+    """The row without the empty cells at its end."""
+    number, cells = row
+    return number, cells[: max(n for n, cell in enumerate(cells, 1) if cell)]
 
 
 def _regularity(lines: list[str], separator: str) -> float:
@@ -70,21 +79,37 @@ def _regularity(lines: list[str], separator: str) -> float:
 
 
 def _tab_rows(lines: Iterable[str]) -> Iterator[Row]:
-    # Not the csv module: X-SAMPA marks stress with a quote that is never closed.
-    for number, line in enumerate(lines, 1):
-        cells = [cell.strip() for cell in line.split("\t")]
+    """Not by the csv module, since X-SAMPA marks stress with a quote that is never closed."""
+    stream = iter(lines)
+    ahead: deque[str] = deque()
+    number = 1
+    while (line := ahead.popleft() if ahead else next(stream, None)) is not None:
         if '"' in line:
-            cells = [_unquoted(cell) for cell in cells]
-        yield number, cells
+            ahead.extend(islice(stream, _LONGEST_CELL - len(ahead)))
+            cells, extra_lines = _quoted_cells(line, ahead)
+        else:
+            cells, extra_lines = line.split("\t"), 0
+        yield number, [cell.strip() for cell in cells]
+        number += 1 + extra_lines
 
 
-def _unquoted(cell: str) -> str:
-    match = _QUOTED_CELL.fullmatch(cell)
-    # In `" p a "`, the quotes are symbols.
-    return match[1].replace('""', '"') if match and match[1] == match[1].strip() else cell
+def _quoted_cells(line: str, ahead: deque[str]) -> tuple[list[str], int]:
+    """A row's cells, and how many lines it took from `ahead` for cells with line breaks."""
+    text = "\n".join([line, *ahead])
+    cells, position = [], 0
+    while cell := _TAB_CELL.match(text, position):
+        cells.append(cell[2] if cell[1] is None else cell[1].replace('""', '"'))
+        position = cell.end()
+        if not cell[3]:
+            break
+    extra_lines = text.count("\n", 0, position)
+    for _ in range(extra_lines):
+        ahead.popleft()
+    return cells, extra_lines
 
 
 def _csv_rows(lines: Iterable[str], separator: str, source: str) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
     ended = (line + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     number = 1

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from statistics import mode
 
 from subreg.core.errors import InputError, located
 from subreg.core.items import Item
@@ -11,7 +12,7 @@ from subreg.core.reading import Reading
 from subreg.core.segmentation import SegmentGuess, word_items
 from subreg.core.symbols import counted, shortened
 from subreg.formats.columns import cell, find_layout
-from subreg.formats.sheets import Row, excel_hint, find_separator, split_rows
+from subreg.formats.sheets import Row, excel_hint, find_separator, split_rows, trimmed
 
 # The layout of a file is judged by its head, so that the rest can be streamed.
 _CHUNK_LINES = 5_000
@@ -60,7 +61,7 @@ class WordList:
         lines = chain(head, self._lines)
         if separator is None:
             return self._plain_chunks(lines)
-        return self._sheet_chunks(split_rows(lines, separator, self._source))
+        return self._sheet_chunks(split_rows(lines, separator, self._source), separator)
 
     def _layout(self, head: list[Row]) -> tuple[int, int]:
         column, skip, header_text = find_layout(head, self._given, self._remembered, self._source)
@@ -85,19 +86,25 @@ class WordList:
             if texts:
                 yield numbers, texts
 
-    def _sheet_chunks(self, rows: Iterator[Row]) -> Iterator[_Chunk]:
+    def _sheet_chunks(self, rows: Iterator[Row], separator: str) -> Iterator[_Chunk]:
         chunk = _take_rows(rows)
         if not chunk:
             return
-        single = all(len(cells) == 1 for _, cells in chunk) and not self._given.column
-        column, skip = self._layout(chunk)
+        head = list(map(trimmed, chunk))
+        column, skip = self._layout(head)
+        # Cells past this many are a sign that the word may not be all there, or not in its column.
+        most_cells = None
+        if all(len(cells) == 1 for _, cells in head) and not self._given.column:
+            most_cells = 1
+        elif column > 0 and separator != "\t":
+            most_cells = mode(len(cells) for _, cells in chunk[max(skip - 1, 0) :])
         chunk = chunk[skip:] or _take_rows(rows)
         empty, first_empty = 0, 0
         while chunk:
             numbers, texts = [], []
             for row in chunk:
                 text = cell(row, column)
-                if single and len(row[1]) > 1:
+                if most_cells and any(row[1][most_cells:]):
                     raise self._extra_column(row[0])
                 if "\n" in text:
                     raise InputError(
@@ -120,8 +127,8 @@ class WordList:
 
     def _extra_column(self, line: int) -> InputError:
         return InputError(
-            f"{located(self._source, line)}: this row has several columns, but those above have "
-            "one. Remove the extra cell, or add --separator and --column."
+            f"{located(self._source, line)}: this row has more cells than the others. Remove the "
+            "extra one, or put quotes around a cell that holds the separator."
         )
 
 
