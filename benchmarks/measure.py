@@ -1,8 +1,13 @@
-"""Timing and peak memory. Memory is read with wait4, so this needs Linux or macOS."""
+"""What the benchmarks share. Memory is read with wait4, so they need Linux or macOS."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
+
+import subreg
 
 # A child starts with its parent's peak memory, so a small process stands between.
 _LAUNCHER = """
@@ -36,3 +41,22 @@ def run_command(*arguments, rounds=3):
             raise RuntimeError(done.stderr)
         results.append((float(seconds), int(peak) / (1e6 if sys.platform == "darwin" else 1e3)))
     return min(seconds for seconds, _ in results), min(peak for _, peak in results)
+
+
+def row(name, *cells):
+    print(f"  {name:<52}" + "".join(f"{cell:>12}" for cell in cells), flush=True)
+
+
+def run_parts(*functions):
+    """Run the parts named on the command line, or all, with everything compiled beforehand."""
+    parts = {part.__name__: part for part in functions}
+    if "SUBREG_DATA" not in os.environ or not set(sys.argv[1:]) <= parts.keys():
+        raise SystemExit(f"Set SUBREG_DATA, and name any of these parts: {' '.join(parts)}")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["NUMBA_CACHE_DIR"] = str(Path(folder) / "cache")
+        subreg.learn(["a"])
+        subreg.learn(["a"], "complete", complete_to=1)
+        subreg.sweep("regex:a", k=0, l=0, sizes=1, jobs=1)
+        for name in sys.argv[1:] or parts:
+            print(parts[name].__doc__)
+            parts[name](Path(os.environ["SUBREG_DATA"]), Path(folder))

@@ -5,11 +5,9 @@ import io
 import os
 import random
 import string
-import sys
-import tempfile
 from pathlib import Path
 
-from measure import best_times, run_command
+from measure import best_times, row, run_command, run_parts
 from plain_index import plain_index
 
 import subreg
@@ -17,10 +15,6 @@ import subreg
 SMALL_FILE = Path(__file__).parent.parent / "examples/abc.txt"
 FINNISH = "words/finnish/finnish.txt"
 EWT = "ud/english-ewt/en_ewt-ud-dev.conllu"
-
-
-def row(name, *cells):
-    print(f"  {name:<52}" + "".join(f"{cell:>12}" for cell in cells), flush=True)
 
 
 def finnish_words(data):
@@ -139,17 +133,5 @@ def worst_case(data, scratch):
     row("20,000 random words, each 10 of 52 letters", *cells)
 
 
-def main():
-    parts = {part.__name__: part for part in (commands, sigmapie, plain, scaling, worst_case)}
-    if "SUBREG_DATA" not in os.environ or not set(sys.argv[1:]) <= parts.keys():
-        raise SystemExit(f"{__doc__}\nParts: {' '.join(parts)}")
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["NUMBA_CACHE_DIR"] = str(Path(folder) / "cache")
-        subreg.learn(["compile", "first"])
-        for name in sys.argv[1:] or parts:
-            print(parts[name].__doc__)
-            parts[name](Path(os.environ["SUBREG_DATA"]), Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(commands, sigmapie, plain, scaling, worst_case)

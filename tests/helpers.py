@@ -7,7 +7,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 import oracle
-from subreg import Tree
+from subreg import Automaton, Tree
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -92,3 +92,25 @@ def samples(count=1, alphabet="abcde"):
         st.tuples(*[st.lists(items(alphabet), min_size=1, max_size=7)] * count)
         for items in (words, trees)
     )
+
+
+def machines(alphabet="ab", states=4, empty_arcs=True):
+    """(starts, arcs, finals), as the merging oracle has them."""
+    state = st.integers(0, states - 1)
+    arc = st.tuples(state, st.sampled_from([*alphabet, *alphabet, *[None] * empty_arcs]), state)
+    some_states = st.sets(state, min_size=1, max_size=2)
+    return st.tuples(some_states, st.sets(arc, min_size=states, max_size=3 * states), some_states)
+
+
+def automaton(machine):
+    starts, arcs, finals = machine
+    return Automaton.from_arcs(sorted(arcs, key=repr), sorted(starts, key=repr), finals)
+
+
+def plain_machine(model):
+    (part,) = model.parts
+    return set(part.starts.tolist()), set(part.arcs()), set(part.finals())
+
+
+def accepted(model, words):
+    return [w for w, verdict in zip(words, model.check(words), strict=True) if verdict.accepted]

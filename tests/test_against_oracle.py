@@ -129,7 +129,7 @@ def test_same_grammar_and_verdicts_above_64_symbols(generate, learner, seed):
 @pytest.mark.parametrize("symbols", [12, 70, 200])
 def test_index_survives_branching_and_regrowth(generate, symbols, monkeypatch):
     monkeypatch.setattr("subreg.tiers.set_table._SPARE_ROWS", 300)
-    monkeypatch.setattr("subreg.tiers.coding._BATCH_SIZE", 200)
+    monkeypatch.setattr("subreg.core.batches._BATCH_SIZE", 200)
     monkeypatch.setattr("subreg.tiers.indexing._SPARE_WITNESSES", -(10**9))
     rng = random.Random(symbols)
     # Large items first, so that most early sets are displaced, over an alphabet that grows.

@@ -186,7 +186,7 @@ def test_samples_with_different_labels_do_not_mix(run, write):
         (["learn", "missing.txt"], "missing.txt: cannot be read"),
         (["learn", "."], "Name the files"),
         (["learn", "w.xlsx"], "--input-format"),
-        (["learn", "w.txt", "--learner", "x"], "mtsl, cutia"),
+        (["learn", "w.txt", "--learner", "x"], "mtsl, cutia, kl"),
         (["learn", "w.txt", "-k", "3"], "2 symbols"),
         (["learn", "w.txt", "--segment", "x"], "spaces characters"),
         (["learn", "w.txt", "-o", "w.txt"], ".json or .grammar"),

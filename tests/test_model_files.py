@@ -51,6 +51,13 @@ def test_format_1_constraints_open_whole(name):
     }
 
 
+def test_format_1_automata_open_whole():
+    model = subreg.load(FORMAT_1 / "automaton.json")
+    assert subreg.compare(model, "regex:ab*").equivalent
+    assert model.training == ("kl", {"k": 1, "l": 0}, 3, (3, 3))
+    assert model.reading.segment == "characters"
+
+
 def test_a_failed_save_leaves_the_old_file(write, monkeypatch):
     write("m.json", "old")
 
@@ -75,7 +82,7 @@ def places(value):
             yield from places(value[key])
 
 
-@pytest.mark.parametrize("name", ["words.json", "trees.json", "constraints.json"])
+@pytest.mark.parametrize("name", ["words.json", "trees.json", "constraints.json", "automaton.json"])
 @given(
     rng=st.randoms(use_true_random=True),
     junk=st.sampled_from([None, -1, 0, 1, 3, 10**6, 10**30, 0.5, "", "x", [], [[]], {}, True]),
@@ -89,7 +96,7 @@ def test_a_damaged_model_is_refused_or_safe_to_use(tmp_path, name, rng, junk):
         model = subreg.load(tmp_path / "m.json")
     except InputError:
         return
-    assert subreg.show(model).endswith("end")
+    assert "alphabet:" in subreg.show(model)
     assert not model.accepts(["unknown"] if model.kind == "words" else Tree("unknown"))
 
 

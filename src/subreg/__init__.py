@@ -12,30 +12,39 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from subreg.api import explain, learn, load, merge, read, save, show
+    from subreg.api.languages import compare, determinise, intersect, minimise, reverse, sample
+    from subreg.api.learning import learn, merge, read
+    from subreg.api.models import explain, load, save, show
+    from subreg.api.studies import analyze, sweep
+    from subreg.automata.automaton import Automaton, Exit
     from subreg.core.errors import InputError, LimitExceeded, SubregError
     from subreg.core.items import Item
     from subreg.core.segmentation import characters
     from subreg.core.trees import Tree
+    from subreg.core.verdicts import UnknownSymbol, Verdict
+    from subreg.report.plots import figures
     from subreg.tiers.constraints import Constraint
     from subreg.tiers.factors import Factor, TwoPath, factors, paths
     from subreg.tiers.grammar import TierGrammar
     from subreg.tiers.learned import LearnedGrammar
     from subreg.tiers.listed import ListedGrammar
     from subreg.tiers.projection import project
-    from subreg.tiers.verdicts import UnknownSymbol, Verdict, Violation
+    from subreg.tiers.violations import Violation
 
 __all__ = [
-    "Constraint", "Factor", "InputError", "Item", "LearnedGrammar", "LimitExceeded",
-    "ListedGrammar", "SubregError", "TierGrammar", "Tree", "TwoPath", "UnknownSymbol", "Verdict",
-    "Violation", "characters", "explain", "factors", "learn", "load", "merge", "paths", "project",
-    "read", "save", "show",
+    "Automaton", "Constraint", "Exit", "Factor", "InputError", "Item", "LearnedGrammar",
+    "LimitExceeded", "ListedGrammar", "SubregError", "TierGrammar", "Tree", "TwoPath",
+    "UnknownSymbol", "Verdict", "Violation", "analyze", "characters", "compare", "determinise",
+    "explain", "factors", "figures", "intersect", "learn", "load", "merge", "minimise", "paths",
+    "project", "read", "reverse", "sample", "save", "show", "sweep",
 ]  # fmt: skip
 
 # Searched in order on first use of a name, so that `subreg --help` does not wait for NumPy.
 _MODULES = (
-    "core.errors", "core.items", "core.segmentation", "core.trees", "tiers.projection",
-    "tiers.factors", "tiers.constraints", "tiers.verdicts", "tiers.listed", "api",
+    "core.errors", "core.items", "core.segmentation", "core.trees", "core.verdicts",
+    "tiers.projection", "tiers.factors", "tiers.constraints", "tiers.violations", "tiers.listed",
+    "automata.automaton", "api.models", "api.learning", "api.languages", "api.studies",
+    "report.plots",
 )  # fmt: skip
 
 

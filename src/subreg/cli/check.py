@@ -31,6 +31,7 @@ def check(
         ),
     ] = None,
     json: options.Json = False,
+    weighted_acceptor: options.WeightedAcceptor = False,
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,
     segment: options.Segment = None,
@@ -48,15 +49,15 @@ def check(
     """
     from subreg.report.verdicts import verdict_json, verdict_lines
 
-    grammar = subreg.load(model)
+    judge = subreg.load(model, weighted_acceptor=weighted_acceptor)
     sample = subreg.read(*data, **options.reading_options(context))
-    sample = sample.read_like(grammar.reading, grammar.kind)
+    sample = sample.read_like(judge.reading, judge.kind)
     if max_violations is None:
         max_violations = _VIOLATIONS_IN_JSON if json else _VIOLATIONS_IN_TEXT
     tally: Counter[str] = Counter()
 
     def lines() -> Iterator[str]:
-        for verdict in grammar.check(sample, max_violations):
+        for verdict in judge.check(sample, max_violations):
             accepted = verdict.accepted
             tally["accepted" if accepted else "rejected"] += 1
             tally["unknown"] += bool(verdict.unknown)
@@ -70,7 +71,7 @@ def check(
     console.write_lines(lines())
     total = tally["accepted"] + tally["rejected"]
     summary = (
-        f"Accepted {tally['accepted']:,} of {counted(total, grammar.kind[:-1])} "
+        f"Accepted {tally['accepted']:,} of {counted(total, judge.kind[:-1])} "
         f"({tally['accepted'] / total:.1%})."
     )
     if tally["unknown"]:

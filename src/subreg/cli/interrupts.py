@@ -1,10 +1,12 @@
 """What Ctrl-C does.
 
 Python's own handler waits for calls into C to return, and the compiler's callbacks swallow its
-exception. So Ctrl-C simply ends the process, except while there is a draft file to remove.
+exception. So Ctrl-C simply ends the process, except while there are drafts or workers to remove.
 """
 
+import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
@@ -14,8 +16,19 @@ def ending_at_once() -> AbstractContextManager[None]:
     return _replacing(signal.default_int_handler, signal.SIG_DFL)
 
 
-def cleaning_up_first() -> AbstractContextManager[None]:
-    return _replacing(signal.SIG_DFL, signal.default_int_handler)
+@contextmanager
+def cleaning_up_first() -> Iterator[None]:
+    def end_if_swallowed(unraisable: Any) -> None:
+        if unraisable.exc_type is KeyboardInterrupt:
+            os._exit(130)
+        usual_hook(unraisable)
+
+    usual_hook, sys.unraisablehook = sys.unraisablehook, end_if_swallowed
+    try:
+        with _replacing(signal.SIG_DFL, signal.default_int_handler):
+            yield
+    finally:
+        sys.unraisablehook = usual_hook
 
 
 @contextmanager

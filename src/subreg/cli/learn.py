@@ -20,12 +20,31 @@ def learn(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Save as .json, or as a .grammar."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Save as .json, .grammar, .att or .jeff."
+        ),
     ] = None,
     learner: Annotated[
-        str | None, typer.Option(metavar="NAME", help="mtsl (default) or cutia.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Tier grammars: mtsl (default), cutia. Automata: kl, forward, backward, "
+            "forward-backward, complete.",
+        ),
     ] = None,
-    k: Annotated[int, typer.Option("-k", metavar="N", help="The size of a factor.")] = 2,
+    k: Annotated[
+        int | None,
+        typer.Option(
+            "-k", metavar="N", help="A factor's size, or kl's left context; by default 2."
+        ),
+    ] = None,
+    l: Annotated[
+        int | None, typer.Option("-l", metavar="N", help="kl's right context; by default 0.")
+    ] = None,
+    complete_to: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="For complete: the data has every word up to this length."),
+    ] = None,
     update: Annotated[
         list[str] | None,
         typer.Option(metavar="MODEL", help="Start from this model. Repeat it to merge models."),
@@ -42,19 +61,19 @@ def learn(
     drop_words: options.DropWords = None,
     strip_tags: options.StripTags = None,
 ) -> None:
-    """Learn a grammar from words or trees, and print a summary."""
+    """Learn a grammar or an automaton from words or trees, and print a summary."""
     from subreg.report.summary import summary_json, summary_lines
 
     if not data and not update:
         raise InputError("name a word list or a treebank to learn from. See `subreg learn --help`.")
     if output:
-        _check_output(output, data or [])
+        _check_output(output, data or [], learner)
     models = [subreg.load(path) for path in update or []]
     earlier = subreg.merge(*models) if len(models) > 1 else next(iter(models), None)
     sample = subreg.read(*data or [], **options.reading_options(context))
     if earlier:
         sample = sample.read_like(earlier.reading, earlier.kind)
-    model = subreg.learn(sample, learner, k=k, update=earlier)
+    model = subreg.learn(sample, learner, k=k, l=l, complete_to=complete_to, update=earlier)
     if output:
         with interrupts.cleaning_up_first():
             subreg.save(model, output)
@@ -65,13 +84,20 @@ def learn(
     if output:
         console.say(f"Saved to {output}; `subreg show` lists it and `subreg check` applies it.")
     else:
-        console.say("Nothing was saved. To keep the grammar, add -o FILE.json.")
+        console.say("Nothing was saved. To keep the model, add -o FILE.json.")
 
 
-def _check_output(output: Path, data: list[str]) -> None:
+def _check_output(output: Path, data: list[str], learner: str | None) -> None:
     """Before the work, so that none is lost."""
-    if output.suffix.lower() not in (".json", ".grammar"):
-        raise InputError(f"{output}: a model's name ends in .json or .grammar. Rename it.")
+    from subreg.api.models import AUTOMATON_SUFFIXES, require_fitting_suffix
+    from subreg.automata.learners import MERGERS
+
+    if output.suffix.lower() not in (".json", ".grammar", *AUTOMATON_SUFFIXES):
+        raise InputError(
+            f"{output}: a model's name ends in .json or .grammar, or for an automaton in "
+            f"{', '.join(AUTOMATON_SUFFIXES)}. Rename it."
+        )
+    require_fitting_suffix(output, learner in MERGERS)
     if not os.path.isdir(output.parent):
         raise InputError(f"{output}: there is no folder {output.parent}. Make it first.")
     if os.path.exists(output) and any(os.path.exists(p) and output.samefile(p) for p in data):

@@ -9,8 +9,10 @@ import typer
 from subreg import __version__
 from subreg.cli import console, interrupts
 from subreg.cli.check import check
+from subreg.cli.languages import compare, sample
 from subreg.cli.learn import learn
 from subreg.cli.show import explain, show
+from subreg.cli.studies import analyze, sweep
 from subreg.core.errors import SubregError
 
 app = typer.Typer(
@@ -19,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (learn, show, check, explain):
+for command in (learn, show, check, explain, compare, sample, sweep, analyze):
     app.command()(command)
 
 
@@ -35,7 +37,7 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Learn readable grammars from word lists and treebanks.
+    """Learn readable grammars and automata from word lists and treebanks.
 
     Exit status: 0 done; 1 the answer is no; 2 bad usage, bad input or a limit.
     """

@@ -12,8 +12,21 @@ def _reading(*names: str, metavar: str | None = None, help: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="Reading the data")
 
 
-Model = Annotated[
-    str, typer.Argument(metavar="MODEL", help="A saved model (.json) or a .grammar file.")
+MODELS = "A saved .json model; a .grammar, .att or .jeff file; or regex:PATTERN."
+Model = Annotated[str, typer.Argument(metavar="MODEL", help=MODELS)]
+WeightedAcceptor = Annotated[
+    bool,
+    typer.Option("--weighted-acceptor", help="An .att file's fourth column is a weight."),
+]
+MaxStates = Annotated[
+    int, typer.Option(min=1, metavar="N", help="Give up on a machine past this many states.")
+]
+WordLengths = Annotated[
+    str | None,
+    typer.Option(
+        metavar="KIND:N",
+        help="For random words: poisson:4 (default) or geometric:4 by mean, or uniform:2..8.",
+    ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 

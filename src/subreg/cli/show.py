@@ -1,24 +1,31 @@
 """`subreg show` and `subreg explain`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import subreg
 from subreg.cli import console, options
 from subreg.core.errors import InputError, LimitExceeded
-from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_LISTED
+from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_LISTED, DEFAULT_MAX_STATES
 from subreg.core.symbols import json_line
 
 
 def show(
     model: options.Model,
-    format: Annotated[str, typer.Option(metavar="NAME", help="text, json or tsv.")] = "text",
+    format: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="text, json or tsv; for an automaton also att, jeff or dot."
+        ),
+    ] = "text",
     limit: Annotated[
         int | None,
         typer.Option(min=0, metavar="N", help=f"List this many; by default {DEFAULT_LISTED:,}."),
     ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="List every constraint.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every constraint or arc.")
+    ] = False,
     max_tier: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="Only tiers of up to N symbols.")
     ] = None,
@@ -30,10 +37,15 @@ def show(
         int, typer.Option(min=1, metavar="N", help="Give up after this many steps of search.")
     ] = DEFAULT_BUDGET,
     json: options.Json = False,
+    minimise: Annotated[
+        bool, typer.Option("--minimise", help="Show an automaton's minimal equivalent.")
+    ] = False,
+    max_states: options.MaxStates = DEFAULT_MAX_STATES,
+    weighted_acceptor: options.WeightedAcceptor = False,
 ) -> None:
-    """List a grammar's constraints by tier, small tiers first.
+    """List a grammar's constraints by tier, small tiers first, or an automaton's arcs.
 
-    The text can be saved as a .grammar file, edited, and used as a model.
+    A grammar's text can be saved as a .grammar file, edited, and used as a model.
     """
     from subreg.report.listings import listing_writer
 
@@ -41,8 +53,15 @@ def show(
         raise InputError("give --limit or --all, not both.")
     if not everything and limit is None:
         limit = DEFAULT_LISTED
-    writer = listing_writer("json" if json else format)
-    grammar = subreg.load(model)
+    format = "json" if json else format
+    grammar = subreg.load(model, weighted_acceptor=weighted_acceptor)
+    if minimise:
+        grammar = subreg.minimise(grammar, max_states=max_states)
+    if isinstance(grammar, subreg.Automaton):
+        filters: dict[str, Any] = {"limit": limit, "max_tier": max_tier, "symbols": symbol or ()}
+        console.write_lines([subreg.show(grammar, format, max_states=max_states, **filters)])
+        return
+    writer = listing_writer(format)
     listing = grammar.listing(limit=limit, max_tier=max_tier, symbols=symbol or (), budget=budget)
     console.write_lines(writer(grammar, listing))
     if listing.gave_up:

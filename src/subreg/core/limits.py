@@ -6,11 +6,18 @@ MAX_SYMBOLS = 2_048
 MAX_ITEM_SIZE = 10_000_000
 MAX_LINE_LENGTH = 200_000_000
 MAX_INDEX_BYTES = 300_000_000
+# A state-merging learner, and the sampler, hold all of their words at once.
+MAX_SAMPLE_SIZE = 150_000_000
+MAX_TABLE_CELLS = 60_000_000
+MAX_RUNS = 5_000_000
 
+# States that an operation on automata may build, unless the user allows more.
+DEFAULT_MAX_STATES = 1_000_000
 # Steps of search that one listing may take, unless the user gives another budget.
 DEFAULT_BUDGET = 5_000_000
-# Constraints that `show` lists, unless the user asks for more.
+# Constraints or arcs that `show` lists, and words that `sample` gives, unless asked for more.
 DEFAULT_LISTED = 1_000
+DEFAULT_SAMPLE_SIZE = 20
 
 
 def item_too_large(where: str) -> LimitExceeded:

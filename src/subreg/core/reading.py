@@ -8,7 +8,7 @@ from subreg.core.symbols import shortened
 
 SEGMENTS = ("spaces", "characters")
 SEPARATORS = {"tab": "\t", ",": ",", ";": ";", "|": "|", "none": None}
-INPUT_FORMATS = ("words", "jsonl", "brackets", "json", "conllu")
+INPUT_FORMATS = ("words", "jsonl", "abbadingo", "brackets", "json", "conllu")
 SWITCHES = ("header", "drop_words", "strip_tags")
 
 _CHOICES = {"segment": SEGMENTS, "separator": tuple(SEPARATORS), "input_format": INPUT_FORMATS}

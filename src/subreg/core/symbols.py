@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from subreg.core.errors import InputError
+from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_SYMBOLS
 
 START, END = "⋊", "⋉"
@@ -25,6 +25,16 @@ def as_symbol(value: object) -> str:
     if not isinstance(value, str) or not value or _SURROGATE.search(value):
         raise InputError(f"a symbol must be non-empty text, not {shortened(repr(value))}.")
     return normalised(str(value))
+
+
+def as_alphabet(values: Iterable[object]) -> tuple[str, ...]:
+    """The different symbols, by code point."""
+    symbols = tuple(sorted(set(map(as_symbol, values))))
+    if len(symbols) > MAX_SYMBOLS:
+        raise LimitExceeded(
+            f"the alphabet has {len(symbols):,} symbols, over the limit of {MAX_SYMBOLS:,}."
+        )
+    return symbols
 
 
 def printable(text: str) -> str:
@@ -65,8 +75,18 @@ def spaced(symbols: Iterable[str]) -> str:
     return " ".join(map(quoted, symbols))
 
 
+def word_text(word: Iterable[str]) -> str:
+    """A word as messages write it. No symbol is written `[]`, so that is the empty word."""
+    return spaced(word) or "[]"
+
+
 def braced(symbols: Iterable[str]) -> str:
     return "{" + spaced(sorted(symbols)) + "}"
+
+
+def spreadsheet_text(cell: str) -> str:
+    """The cell with `'` before it if a spreadsheet would take it for a formula, or it has one."""
+    return "'" + cell if cell.startswith(tuple("=+-@'")) else cell
 
 
 def counted(number: int, noun: str) -> str:

@@ -10,6 +10,7 @@ from subreg.core.items import Item, Kind
 from subreg.core.log import notes
 from subreg.core.reading import INPUT_FORMATS, Reading, flag
 from subreg.core.samples import Sample
+from subreg.formats.abbadingo import read_abbadingo
 from subreg.formats.conllu import DEFAULT_LABEL, read_conllu, require_features
 from subreg.formats.json_lines import read_json_lines
 from subreg.formats.json_trees import read_json_trees
@@ -22,11 +23,13 @@ FORMAT_OF_SUFFIX = {
     **dict.fromkeys([".trees", ".ptb", ".mrg", ".psd"], "brackets"),
     ".json": "json",
     ".conllu": "conllu",
+    **dict.fromkeys([".abbadingo", ".dat"], "abbadingo"),
 }
 
 _OPTIONS_OF_FORMAT = {
     "words": ("segment", "separator", "column", "header", "edge"),
     "jsonl": ("segment",),
+    "abbadingo": ("segment",),
     "brackets": ("drop_words", "strip_tags"),
     "json": ("drop_words", "strip_tags"),
     "conllu": ("label",),
@@ -73,7 +76,7 @@ class FileSample(Sample):
     def _format(self, path: str) -> str:
         suffix = PurePath(path).suffix.lower()
         # These say little about what is inside, so there the model knows best.
-        vague = suffix in (".txt", ".json") or suffix not in FORMAT_OF_SUFFIX
+        vague = suffix in (".txt", ".json", ".dat") or suffix not in FORMAT_OF_SUFFIX
         if chosen := self._given.input_format or (vague and self._options.input_format):
             return chosen
         if self._kind == "trees" and vague and suffix != ".json":
@@ -95,6 +98,8 @@ class FileSample(Sample):
             return self._words(WordList(lines, suffix, self._given, self._remembered, source), path)
         if input_format == "jsonl":
             return read_json_lines(lines, source)
+        if input_format == "abbadingo":
+            return read_abbadingo(lines, source)
         if input_format == "brackets":
             return parse_trees(lines, self._options, source)
         if input_format == "json":

@@ -1,15 +1,14 @@
-"""The path index inside a saved model. All is checked on loading: kernels check no bounds."""
+"""The path index inside a saved model."""
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from subreg.core.batches import batches
 from subreg.core.items import Item, Kind
-from subreg.tiers.coding import EDGE, SET, Alphabet, Sets, batches, factor_code, factor_parts
+from subreg.formats.saved_fields import LARGEST_COUNT, numbers, require
+from subreg.tiers.coding import EDGE, SET, Alphabet, Sets, factor_code, factor_parts
 from subreg.tiers.index import PathIndex
-
-_LARGEST_COUNT = 2**53
 
 
 def index_fields(index: PathIndex) -> dict[str, Any]:
@@ -35,40 +34,27 @@ def index_fields(index: PathIndex) -> dict[str, Any]:
 def index_from_fields(saved: dict[str, Any], kind: Kind, symbols: tuple[str, ...]) -> PathIndex:
     alphabet, size = Alphabet(symbols), len(symbols)
     item_count = saved["item_count"]
-    require(type(item_count) is int and 0 < item_count < _LARGEST_COUNT, "item_count")
-    frequencies = _numbers(saved, "frequencies", 1, _LARGEST_COUNT, size)
+    require(type(item_count) is int and 0 < item_count < LARGEST_COUNT, "item_count")
+    frequencies = numbers(saved, "frequencies", 1, LARGEST_COUNT, size)
     witnesses = tuple(map(_witness, saved["witnesses"]))
     require(0 < len(witnesses) <= item_count, "witnesses")
     for batch in batches(witnesses, kind):
         require(all(symbol in alphabet.codes for symbol in batch.symbols), "witnesses")
-    members = _numbers(saved, "members", 1, size, len(saved["members"])).astype(np.int16)
+    members = numbers(saved, "members", 1, size).astype(np.int16)
 
     sets = saved["sets"]
     rows = np.zeros(len(sets["left"]), SET)
-    left, right = (_numbers(sets, side, EDGE, size, len(rows)) for side in ("left", "right"))
-    sibling = _numbers(sets, "sibling", 0, kind == "trees", len(rows))
+    left, right = (numbers(sets, side, EDGE, size, len(rows)) for side in ("left", "right"))
+    sibling = numbers(sets, "sibling", 0, kind == "trees", len(rows))
     rows["factor"] = factor_code(left, right, sibling)
-    rows["start"] = _numbers(sets, "start", 0, len(members), len(rows))
-    rows["size"] = _numbers(sets, "size", 0, size, len(rows))
-    rows["count"] = _numbers(sets, "count", 1, item_count, len(rows))
-    rows["witness"] = _numbers(sets, "witness", 0, len(witnesses) - 1, len(rows))
+    rows["start"] = numbers(sets, "start", 0, len(members), len(rows))
+    rows["size"] = numbers(sets, "size", 0, size, len(rows))
+    rows["count"] = numbers(sets, "count", 1, item_count, len(rows))
+    rows["witness"] = numbers(sets, "witness", 0, len(witnesses) - 1, len(rows))
     rows["witness_size"] = np.array([len(item.symbols) for item in witnesses])[rows["witness"]]
     require(len(rows) > 0 and (rows["start"] + rows["size"]).max() <= len(members), "sets")
     coded = Sets(rows, members)
     return PathIndex(kind, alphabet, tuple(frequencies.tolist()), item_count, coded, witnesses)
-
-
-def require(condition: Any, field: str) -> None:
-    if not condition:
-        raise ValueError(f"its `{field}` is not valid")
-
-
-def _numbers(saved: dict[str, Any], field: str, low: int, high: int, length: int) -> NDArray[Any]:
-    numbers = np.array(saved[field])
-    require(numbers.shape == (length,), field)
-    if length:
-        require(numbers.dtype.kind == "i" and low <= numbers.min() <= numbers.max() <= high, field)
-    return numbers
 
 
 def _witness(saved: dict[str, Any]) -> Item:

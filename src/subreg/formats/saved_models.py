@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from subreg.automata.automaton import Automaton
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.reading import Reading
 from subreg.formats.json_text import parse_json
-from subreg.formats.saved_index import index_fields, index_from_fields, require
+from subreg.formats.saved_automata import automaton_fields, automaton_from_fields
+from subreg.formats.saved_fields import require
+from subreg.formats.saved_index import index_fields, index_from_fields
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.factors import Factor
 from subreg.tiers.grammar import TierGrammar
@@ -20,31 +23,41 @@ VERSION = 1
 _PIECE = 50_000
 
 
-def model_text(model: TierGrammar) -> Iterator[str]:
-    document: dict[str, Any] = {
+def model_text(model: TierGrammar | Automaton) -> Iterator[str]:
+    body: dict[str, Any]
+    if isinstance(model, Automaton):
+        model_type, body = "automaton", automaton_fields(model)
+    elif isinstance(model, LearnedGrammar):
+        model_type = "path-index"
+        body = {"learner": model.learner, "k": 2, "index": index_fields(model.index)}
+    else:
+        model_type, body = (
+            "constraints",
+            {"constraints": [c.as_json() for c in model.constraints()]},
+        )
+    header = {
         "format": FORMAT,
         "version": VERSION,
-        "type": "path-index" if isinstance(model, LearnedGrammar) else "constraints",
+        "type": model_type,
         "items": model.kind,
         "reading": model.reading.options(),
         "alphabet": model.alphabet,
     }
-    if isinstance(model, LearnedGrammar):
-        document |= {"learner": model.learner, "k": 2, "index": index_fields(model.index)}
-    else:
-        document["constraints"] = [constraint.as_json() for constraint in model.constraints()]
-    yield from _pieces(document)
+    yield from _pieces(header | body)
     yield "\n"
 
 
-def read_model(lines: Iterable[str], source: str) -> TierGrammar:
+def read_model(lines: Iterable[str], source: str) -> TierGrammar | Automaton:
     text = "\n".join(lines)
     if not text.strip():
         raise InputError(f"{source}: the file is empty. Learn the model again.")
     ours = FORMAT in text[:100] or '{"format":"subreg-model'.startswith("".join(text[:99].split()))
     advice = "The model is cut short or damaged; restore it, or learn it again."
     if not ours:
-        advice = "A model is a .json file from `subreg learn -o`, or a .grammar file."
+        advice = (
+            "A model is a .json file from `subreg learn -o`; a .grammar, .att or .jeff file; "
+            "or regex:PATTERN."
+        )
     document = parse_json(text, source, advice)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{source}: this is not a saved model. {advice}")
@@ -66,10 +79,12 @@ def read_model(lines: Iterable[str], source: str) -> TierGrammar:
         ) from None
 
 
-def _model(document: dict[str, Any]) -> TierGrammar:
+def _model(document: dict[str, Any]) -> TierGrammar | Automaton:
     kind, alphabet, reading = document["items"], document["alphabet"], document["reading"]
     header = ListedGrammar(alphabet, [], kind, Reading.of(reading))
     require(list(header.alphabet) == alphabet, "alphabet")
+    if document["type"] == "automaton":
+        return automaton_from_fields(document, header.alphabet, header.reading)
     if document["type"] == "constraints":
         constraints = [
             Constraint(Factor._make([*entry["factor"], entry["relation"]]), entry["tier"])
@@ -86,7 +101,7 @@ def _pieces(value: Any) -> Iterator[str]:
     if isinstance(value, dict):
         yield "{"
         for number, (key, inner) in enumerate(value.items()):
-            yield f'{"," * (number > 0)}\n"{key}": '
+            yield f"{',' * (number > 0)}\n{json.dumps(key)}: "
             yield from _pieces(inner)
         yield "\n}"
     elif isinstance(value, str | int):

@@ -31,15 +31,15 @@ def read_lines(path: str, encoding: str | None = None) -> Iterator[str]:
     return chain.from_iterable(_blocks(path, encoding or "utf-8-sig"))
 
 
-def write_atomically(path: Path, pieces: Iterable[str]) -> None:
-    """Replace the file only when all of the new text is on disk."""
+def write_atomically(path: Path, pieces: Iterable[str | bytes]) -> None:
+    """Replace the file only when all of the new content is on disk."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".subreg-{secrets.token_hex(6)}.tmp")
     try:
-        with open(draft, "x", encoding="utf-8", newline="\n") as stream:
+        with open(draft, "xb") as stream:
             if target.exists():
                 shutil.copymode(target, draft)
-            stream.writelines(pieces)
+            stream.writelines(p.encode() if isinstance(p, str) else p for p in pieces)
             stream.flush()
             os.fsync(stream.fileno())
         os.replace(draft, target)

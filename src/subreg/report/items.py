@@ -7,7 +7,7 @@ from subreg.core.brackets import node_texts
 from subreg.core.items import Item
 from subreg.core.symbols import END, START, printable, quoted, shortened, spaced
 from subreg.tiers.projection import project_item
-from subreg.tiers.verdicts import Violation
+from subreg.tiers.violations import Violation
 
 # How many symbols or nodes of a long item are shown on each side of a place of interest.
 _CONTEXT = 30
@@ -18,6 +18,11 @@ def item_text(item: Item) -> str:
     if item.depths is None and len(item.symbols) <= 2 * _CONTEXT:
         return spaced(item.symbols) or "(the empty word)"
     return _abridged(item, [min(_CONTEXT, len(item.symbols))], ())
+
+
+def marked_text(item: Item, node: int) -> str:
+    """The item with one place in square brackets."""
+    return _abridged(item, [node], [node])
 
 
 def headline(item: Item) -> str:

@@ -14,7 +14,9 @@ Writer = Callable[[TierGrammar, Listing], Iterator[str]]
 def listing_writer(format_name: str) -> Writer:
     writers: dict[str, Writer] = {"text": grammar_lines, "json": _json_lines, "tsv": _tsv_lines}
     if format_name not in writers:
-        raise InputError(f"there is no format {format_name!r}. Choose from: {', '.join(writers)}.")
+        raise InputError(
+            f"a tier grammar has no format {format_name!r}. Choose from: {', '.join(writers)}."
+        )
     return writers[format_name]
 
 

@@ -1,33 +1,65 @@
-"""What `learn` says about a new grammar."""
+"""What `learn` says about a new model."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from subreg.automata.automaton import Automaton, Training
 from subreg.core.items import Item
 from subreg.core.symbols import braced, counted, printable, quoted
+from subreg.report.automata import extent, state_lines
 from subreg.report.items import item_text
 from subreg.tiers.learned import LearnedGrammar
 
+Learned = LearnedGrammar | Automaton
+
 _RAREST = 5
 _FIRST_CONSTRAINTS = 12
+_MOST_ARCS = 40
 # A few tenths of a second: a summary is not worth a long search.
 _BUDGET = 100_000
 
 
-def summary_lines(grammar: LearnedGrammar, first: Item | None) -> Iterator[str]:
-    index = grammar.index
-    noun = grammar.kind[:-1]
+def summary_lines(model: Learned, first: Item | None) -> Iterator[str]:
+    training, noun = _training(model), model.kind[:-1]
+    settings = [f" {name}={value}" for name, value in training.settings.items()]
     yield (
-        f"Learned with {grammar.learner} from {counted(index.item_count, noun)} "
-        f"over {counted(len(grammar.alphabet), 'symbol')}."
+        f"Learned with {training.learner}{''.join(settings)} from "
+        f"{counted(training.item_count, noun)} over {counted(len(model.alphabet), 'symbol')}."
     )
     if first is not None:
-        yield f"First {noun} ({printable(first.where)}{_how_read(grammar)}): {item_text(first)}"
-    if rarest := _rarest(grammar):
+        yield f"First {noun} ({printable(first.where)}{_how_read(model)}): {item_text(first)}"
+    if rarest := _rarest(model):
         yield "Rarest symbols: " + ", ".join(f"{quoted(s)} ({count:,})" for s, count in rarest)
-    if " " in grammar.alphabet and grammar.reading.segment == "characters":
-        spaces = counted(index.frequencies[grammar.alphabet.index(" ")], "time")
+    if " " in model.alphabet and model.reading.segment == "characters":
+        spaces = counted(training.frequencies[model.alphabet.index(" ")], "time")
         yield f"A space became a symbol ({spaces}). To split at spaces, add --segment spaces."
+    yield from _machine_lines(model) if isinstance(model, Automaton) else _grammar_lines(model)
+
+
+def summary_json(model: Learned) -> dict[str, Any]:
+    training = _training(model)
+    summary = {
+        "items": training.item_count,
+        "symbols": len(model.alphabet),
+        "expected_acceptance": None if isinstance(model, Automaton) else model.expected_acceptance,
+        "learner": training.learner,
+        "kind": model.kind,
+        "rarest": dict(_rarest(model)),
+        "reading": model.reading.options(),
+    }
+    if isinstance(model, Automaton):
+        return summary | training.settings | {"states": model.state_count, "arcs": model.arc_count}
+    return summary | {"minimal_sets": len(model.index)}
+
+
+def _training(model: Learned) -> Training:
+    if isinstance(model, LearnedGrammar):
+        return Training(model.learner, {}, model.index.item_count, model.index.frequencies)
+    assert model.training is not None, "only learned automata are summarised"
+    return model.training
+
+
+def _grammar_lines(grammar: LearnedGrammar) -> Iterator[str]:
     if grammar.expected_acceptance is not None:
         yield (
             f"Expected acceptance of new {grammar.kind}: {grammar.expected_acceptance:.1%} "
@@ -46,25 +78,22 @@ def summary_lines(grammar: LearnedGrammar, first: Item | None) -> Iterator[str]:
         yield f"  on {braced(tier)}:  {bans}"
 
 
-def summary_json(grammar: LearnedGrammar) -> dict[str, Any]:
-    return {
-        "items": grammar.index.item_count,
-        "symbols": len(grammar.alphabet),
-        "expected_acceptance": grammar.expected_acceptance,
-        "learner": grammar.learner,
-        "kind": grammar.kind,
-        "minimal_sets": len(grammar.index),
-        "rarest": dict(_rarest(grammar)),
-        "reading": grammar.reading.options(),
-    }
+def _machine_lines(model: Automaton) -> Iterator[str]:
+    yield ""
+    if len(model.parts) > 1:
+        yield "The model is two machines that must both accept, since their product is large."
+    for part in model.parts:
+        yield f"The machine has {extent(part)}."
+        if len(part.targets) <= _MOST_ARCS:
+            yield from state_lines(part, None)
 
 
-def _how_read(grammar: LearnedGrammar) -> str:
-    if grammar.kind == "words" and grammar.reading.segment:
-        return f", split by {grammar.reading.segment}"
-    return f", labelled by {printable(grammar.reading.label)}" if grammar.reading.label else ""
+def _how_read(model: Learned) -> str:
+    if model.kind == "words" and model.reading.segment:
+        return f", split by {model.reading.segment}"
+    return f", labelled by {printable(model.reading.label)}" if model.reading.label else ""
 
 
-def _rarest(grammar: LearnedGrammar) -> list[tuple[str, int]]:
-    counts = zip(grammar.alphabet, grammar.index.frequencies, strict=True)
+def _rarest(model: Learned) -> list[tuple[str, int]]:
+    counts = zip(model.alphabet, _training(model).frequencies, strict=True)
     return sorted(counts, key=lambda pair: pair[1])[:_RAREST]

@@ -3,22 +3,27 @@
 from collections.abc import Iterator
 from typing import Any
 
+from subreg.automata.automaton import Exit
 from subreg.core.brackets import bracketed
 from subreg.core.items import Item, Kind
 from subreg.core.symbols import braced, counted, quoted
-from subreg.report.items import headline, place_json, places_text, projection_text
+from subreg.core.verdicts import Verdict
+from subreg.report.items import headline, marked_text, place_json, places_text, projection_text
 from subreg.tiers.evidence import Evidence, Explanation
 from subreg.tiers.projection import project_item
-from subreg.tiers.verdicts import Verdict, Violation
+from subreg.tiers.violations import Violation
 
 
-def verdict_lines(verdict: Verdict) -> Iterator[str]:
+def verdict_lines(verdict: Verdict[Violation | Exit]) -> Iterator[str]:
     yield f"{'accepted' if verdict.accepted else 'rejected'}  {headline(verdict.item)}"
     if verdict.unknown:
         names = ", ".join(map(_unknown_text, verdict.unknown[:20]))
         more = f" and {len(verdict.unknown) - 20:,} more" if len(verdict.unknown) > 20 else ""
         yield f"  unknown symbol{'s' * (len(verdict.unknown) > 1)}: {names}{more}"
     for violation in verdict.violations:
+        if isinstance(violation, Exit):
+            yield from _exit_lines(violation)
+            continue
         yield f"  {violation.constraint.written(verdict.item.kind)}"
         yield f"    projection: {projection_text(violation)}"
         yield f"    at: {places_text(violation)}"
@@ -26,7 +31,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
         yield "  … more violations; raise --max-violations to see them"
 
 
-def verdict_json(verdict: Verdict) -> dict[str, Any]:
+def verdict_json(verdict: Verdict[Violation | Exit]) -> dict[str, Any]:
     return {
         "accepted": verdict.accepted,
         "violations": [_violation_json(violation) for violation in verdict.violations],
@@ -90,7 +95,25 @@ def _places_json(violation: Violation) -> dict[str, Any]:
     return {"at": violation.at, "places": places}
 
 
-def _violation_json(violation: Violation) -> dict[str, Any]:
+def _exit_lines(fault: Exit) -> Iterator[str]:
+    symbols, at = fault.item.symbols, fault.at
+    if at == len(symbols):
+        yield "  ends too soon"
+    else:
+        yield f"  leaves the machine at symbol {at + 1}: {marked_text(fault.item, at)}"
+    options = [*map(quoted, fault.expected), *["the end of the word"] * fault.may_end]
+    yield f"    expected: {', '.join(options) or 'nothing that all of the machine allows'}"
+
+
+def _violation_json(violation: Violation | Exit) -> dict[str, Any]:
+    if isinstance(violation, Exit):
+        symbol = next(iter(violation.item.symbols[violation.at : violation.at + 1]), None)
+        return {
+            "at": violation.at,
+            "symbol": symbol,
+            "expected": violation.expected,
+            "may_end": violation.may_end,
+        }
     projected = project_item(violation.item, violation.constraint.tier)[0]
     return {
         **violation.constraint.as_json(),

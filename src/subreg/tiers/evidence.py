@@ -7,7 +7,7 @@ from subreg.tiers.cutia import added_sets
 from subreg.tiers.index import IndexedSet
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.listed import ListedGrammar
-from subreg.tiers.verdicts import Violation
+from subreg.tiers.violations import Violation
 
 
 @dataclass(frozen=True)

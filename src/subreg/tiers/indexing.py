@@ -6,12 +6,13 @@ from os.path import basename
 
 import numpy as np
 
-from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.batches import Batch, Codes, batches
+from subreg.core.errors import InputError
+from subreg.core.inventory import Inventory
 from subreg.core.items import Item, Kind
-from subreg.core.limits import MAX_SYMBOLS
 from subreg.core.log import progress
-from subreg.core.symbols import as_symbol, counted
-from subreg.tiers.coding import CODES, EDGE, Alphabet, Batch, Codes, batches
+from subreg.core.symbols import counted
+from subreg.tiers.coding import EDGE, Alphabet
 from subreg.tiers.index import PathIndex
 from subreg.tiers.path_stream import path_stream
 from subreg.tiers.set_table import SetTable
@@ -42,21 +43,14 @@ def build_index(items: Iterable[Item], earlier: Sequence[PathIndex] = ()) -> Pat
 class _Builder:
     def __init__(self, kind: Kind) -> None:
         self.kind = kind
-        self.codes: dict[str, int] = {}
-        self.frequencies = np.zeros(CODES, np.int64)
+        self.inventory = Inventory()
         self.table = SetTable(_FIRST_SYMBOLS)
         self.item_count = 0
         self.witnesses: dict[int, Item] = {}
 
     def add_batch(self, batch: Batch) -> None:
-        new = [symbol for symbol in batch.symbols if symbol not in self.codes]
-        if len(self.codes) + len(new) > MAX_SYMBOLS:
-            raise self._too_many_symbols(batch, len(self.codes) + len(new))
-        self._add_symbols(map(as_symbol, new))
-        codes = batch.encode(self.codes, EDGE)
-        if not codes.all():
-            raise InputError("an Item's symbols must be in NFC. Pass the word or the Tree itself.")
-        self.frequencies += np.bincount(codes, minlength=CODES)
+        codes = self.inventory.add_batch(batch)
+        self.table.make_room(len(self.inventory.codes))
         # The table adds shortcuts as it goes, and the walk takes them from its next call on.
         for paths, _ in path_stream(
             batch, codes, self.table.shortcuts, first_item=self.item_count, counted_in=self.table
@@ -70,14 +64,9 @@ class _Builder:
         if index.kind != self.kind:
             raise InputError("a grammar over words and one over trees cannot be merged.")
         symbols = index.alphabet.symbols
-        if (total := len(self.codes.keys() | symbols)) > MAX_SYMBOLS:
-            raise LimitExceeded(
-                f"together the models have {total:,} symbols, over the limit of {MAX_SYMBOLS:,}."
-            )
-        self._add_symbols(symbols)
-        new_codes = _recoding(symbols, self.codes)
-        self.frequencies[new_codes[1:]] += np.array(index.frequencies, np.int64)
-        sets = index.coded.recoded(new_codes)
+        self.inventory.add_counts(dict(zip(symbols, index.frequencies, strict=True)))
+        self.table.make_room(len(self.inventory.codes))
+        sets = index.coded.recoded(_recoding(symbols, self.inventory.codes))
         sets.rows["witness"] += self.item_count
         sets.rows["last"] = sets.rows["witness"]
         self.table.add(sets)
@@ -85,17 +74,12 @@ class _Builder:
         self.item_count += index.item_count
 
     def finished(self) -> PathIndex:
-        alphabet = Alphabet(sorted(self.codes))
-        sets = self.table.minimal().recoded(_recoding(self.codes, alphabet.codes))
+        alphabet = Alphabet(sorted(self.inventory.codes))
+        sets = self.table.minimal().recoded(_recoding(self.inventory.codes, alphabet.codes))
         numbers, sets.rows["witness"] = np.unique(sets.rows["witness"], return_inverse=True)
         witnesses = tuple(_kept(self.witnesses[number]) for number in numbers.tolist())
-        frequencies = self.frequencies[_recoding(alphabet.symbols, self.codes)[1:]].tolist()
-        return PathIndex(self.kind, alphabet, tuple(frequencies), self.item_count, sets, witnesses)
-
-    def _add_symbols(self, symbols: Iterable[str]) -> None:
-        for symbol in symbols:
-            self.codes.setdefault(symbol, len(self.codes) + 1)
-        self.table.make_room(len(self.codes))
+        frequencies = self.inventory.frequencies(alphabet.symbols)
+        return PathIndex(self.kind, alphabet, frequencies, self.item_count, sets, witnesses)
 
     def _keep_witnesses(self, latest: Sequence[Item]) -> None:
         """Keep those of the `latest` items that the table now points to."""
@@ -104,23 +88,6 @@ class _Builder:
             self.witnesses[number] = latest[number - self.item_count]
         if len(self.witnesses) > 2 * len(numbers) + _SPARE_WITNESSES:
             self.witnesses = {number: self.witnesses[number] for number in numbers.tolist()}
-
-    def _too_many_symbols(self, batch: Batch, count: int) -> LimitExceeded:
-        seen = set(self.codes)
-        for item in batch.items:
-            seen.update(item.symbols)
-            if len(seen) > MAX_SYMBOLS:
-                break
-        if self.kind == "words":
-            advice = "If whole words became symbols, check --segment and --column."
-        elif item.numbers is None:
-            advice = "If the leaves are words, add --drop-words; --strip-tags merges more labels."
-        else:
-            advice = "Choose a --label with fewer values."
-        return LimitExceeded(
-            f"{item.where}: at least {count:,} different symbols, "
-            f"over the limit of {MAX_SYMBOLS:,}. {advice}"
-        )
 
 
 def _recoding(symbols: Iterable[str], codes: dict[str, int]) -> Codes:

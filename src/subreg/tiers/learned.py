@@ -33,7 +33,8 @@ class LearnedGrammar(TierGrammar):
     """
 
     def __init__(self, learner: str, index: PathIndex, reading: Reading | None = None) -> None:
-        require_learner(learner)
+        if learner not in LEARNERS:
+            raise InputError(f"{learner!r} is no learner of tier grammars.")
         super().__init__(index.kind, index.alphabet, reading or Reading())
         self._learner, self._index = learner, index
         self._families: dict[int, Family] = {}
@@ -131,8 +132,3 @@ class LearnedGrammar(TierGrammar):
     @cached_property
     def _table(self) -> SetTable:
         return SetTable(len(self.alphabet), self.index.coded)
-
-
-def require_learner(name: str) -> None:
-    if name not in LEARNERS:
-        raise InputError(f"there is no learner {name!r}. Choose from: {', '.join(LEARNERS)}.")

@@ -7,11 +7,10 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.errors import InputError
 from subreg.core.items import Kind
-from subreg.core.limits import MAX_SYMBOLS
 from subreg.core.reading import Reading
-from subreg.core.symbols import as_symbol, counted
+from subreg.core.symbols import as_alphabet, counted
 from subreg.tiers.coding import ALL_PATHS, SET, Alphabet, Sets, Shortcuts, no_shortcuts
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.grammar import TierGrammar
@@ -35,14 +34,9 @@ class ListedGrammar(TierGrammar):
         kind: Kind = "words",
         reading: Reading | None = None,
     ) -> None:
-        symbols = sorted(set(map(as_symbol, alphabet)))
-        if len(symbols) > MAX_SYMBOLS:
-            raise LimitExceeded(
-                f"the alphabet has {len(symbols):,} symbols, over the limit of {MAX_SYMBOLS:,}."
-            )
         if kind not in ("words", "trees"):
             raise InputError(f"a grammar is over words or trees, not {kind!r}.")
-        super().__init__(kind, Alphabet(symbols), reading or Reading())
+        super().__init__(kind, Alphabet(as_alphabet(alphabet)), reading or Reading())
         self._listed = sorted(dict.fromkeys(constraints), key=lambda c: len(c.tier))
         self._by_factor: dict[int, list[Constraint]] = {}
         for constraint in self._listed:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from subreg.core.batches import Batch, Codes
 from subreg.core.log import progress
-from subreg.tiers.coding import CODES, NOWHERE, SET, Batch, Codes, Sets, Shortcuts
+from subreg.tiers.coding import CODES, NOWHERE, SET, Sets, Shortcuts
 from subreg.tiers.set_table import SetTable
 
 # Small enough to stay in the processor's cache, and large enough for the paths of any one node.

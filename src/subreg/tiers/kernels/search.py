@@ -9,8 +9,8 @@ its own set, so it reads a small part of a factor that has very many sets.
 
 from typing import Any
 
+from subreg.core.compiler import STEPS_PER_CALL, inlined, kernel
 from subreg.tiers.coding import ALL_PATHS, BITS
-from subreg.tiers.kernels.compiler import STEPS_PER_CALL, inlined, kernel
 
 # What to do with each query.
 ADD, INSERT, FIND_SUBSET, FIND_PROPER_SUBSET, FIND_DISJOINT = range(5)

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from numpy import uint64
 
+from subreg.core.compiler import STEPS_PER_CALL, inlined, kernel
 from subreg.tiers.coding import ALL_PATHS, BITS, CODES, EDGE, NOWHERE, factor_code
-from subreg.tiers.kernels.compiler import STEPS_PER_CALL, inlined, kernel
 from subreg.tiers.kernels.search import count_on
 
 ANCESTORS, TOUR = 0, 1

@@ -1,10 +1,8 @@
-"""What a grammar says of an item, and why."""
+"""Where an item breaks a constraint."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from subreg.core.items import Item
-from subreg.core.symbols import quoted
 from subreg.core.trees import Tree
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.projection import project
@@ -29,25 +27,3 @@ class Violation:
 
     def __repr__(self) -> str:
         return f"<Violation {self}>"
-
-
-@dataclass(frozen=True)
-class UnknownSymbol:
-    """A symbol outside the grammar's alphabet."""
-
-    symbol: str
-
-    def __str__(self) -> str:
-        return f"unknown symbol {quoted(self.symbol)}"
-
-
-class Verdict(NamedTuple):
-    item: Item
-    violations: tuple[Violation, ...] = ()
-    unknown: tuple[str, ...] = ()
-    # True if the item has more violations than were asked for.
-    more_violations: bool = False
-
-    @property
-    def accepted(self) -> bool:
-        return not (self.violations or self.unknown or self.more_violations)

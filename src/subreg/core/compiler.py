@@ -9,7 +9,6 @@ import numba
 from numba.core import event
 
 from subreg.core.log import notes
-from subreg.tiers import coding
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,9 +18,10 @@ STEPS_PER_CALL = 5_000_000
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep the result on disk."""
-    # Numba's cache watches only the kernel's own file, but parts of the others are compiled in
-    # too. After an upgrade, a kernel with the old constants would write outside its arrays.
-    sources = [Path(coding.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
+    # Numba's cache watches only the kernel's own file, but parts of its neighbours and of their
+    # `coding` are compiled in too. With the old constants, a kernel would overrun its arrays.
+    folder = Path(function.__code__.co_filename).parent
+    sources = sorted([*folder.glob("*.py"), *folder.parent.glob("coding.py")])
     function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):08x}"
     try:
         return cast(Function, numba.njit(cache=True, nogil=True)(function))
@@ -42,7 +42,7 @@ class _CompilingNote(event.Listener):  # type: ignore[misc]
         ours = started.data["dispatcher"].py_func.__module__.startswith("subreg.")
         if ours and not self.said:
             self.said = True
-            notes.warning("Compiling for this machine. This takes a few seconds, and only once.")
+            notes.warning("Compiling for this machine: a few seconds, once for each kind of job.")
 
     def on_end(self, ended: Any) -> None:
         pass

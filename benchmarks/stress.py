@@ -1,0 +1,104 @@
+"""Speed and memory of sweeps: `SUBREG_DATA=... python benchmarks/stress.py [PART...]`."""
+
+from itertools import product
+
+from measure import best_times, row, run_command, run_parts
+from plain_sweep import plain_runs
+
+import subreg
+from subreg.study.plan import PAPER_CONTEXTS, PAPER_SIZES
+
+PATTERNS = "stress/acceptors"
+SETTINGS = list(product(PAPER_CONTEXTS, PAPER_CONTEXTS))
+
+
+def plain_target(model):
+    (part,) = model.parts
+    arcs = {}
+    for source, symbol, target in part.arcs():
+        arcs.setdefault(source, {})[symbol] = target
+    return 0, arcs, set(part.finals())
+
+
+def grid(data, scratch):
+    """The paper's grid: runs, seconds, milliseconds a run, ratio to plain Python"""
+    paths = sorted((data / PATTERNS).iterdir())
+    targets = {path.stem: subreg.minimise(path) for path in paths[::6]}
+    # The plain version is handed its samples and writes no file.
+    samples = {name: list(subreg.sample(target, 500)) for name, target in targets.items()}
+    theirs, ours = {}, {}
+
+    def plain():
+        for (name, target), size in product(targets.items(), PAPER_SIZES):
+            outcomes = plain_runs(samples[name][:size], plain_target(target), SETTINGS)
+            theirs.update(zip([(name, size, *s) for s in SETTINGS], outcomes, strict=True))
+
+    def one_core():
+        for run in subreg.sweep(targets, jobs=1):
+            ours[run.target, run.size, run.k, run.l] = run.outcome == "learned"
+
+    slow, fast = best_times(plain, one_core, rounds=1)
+    if ours != theirs:
+        raise SystemExit("the two versions disagree")
+    whole, peak = run_command("sweep", data / PATTERNS, "-o", scratch / "grid.csv", rounds=1)
+    for name, runs, seconds in [
+        ("plain Python, every sixth pattern", len(ours), slow),
+        ("subreg, the same slice on one core", len(ours), fast),
+        (f"the whole command, all cores ({peak:.0f} MB)", len(paths) * 18 * 121, whole),
+    ]:
+        each = seconds / runs
+        row(
+            name,
+            f"{runs:,}",
+            f"{seconds:.1f} s",
+            f"{each * 1e3:.3f}",
+            f"{slow / len(ours) / each:.1f}x",
+        )
+
+
+def commands(data, scratch):
+    """Other sweeps of the 109 patterns: seconds, the largest process's peak memory"""
+    for number, options in enumerate(
+        [
+            "--learner forward,backward,forward-backward --lengths 1..9",
+            "--learner complete --lengths 1..10 --until-learned",
+        ]
+    ):
+        arguments = ["sweep", data / PATTERNS, *options.split(), "-o", scratch / f"{number}.csv"]
+        seconds, peak = run_command(*arguments, rounds=1)
+        row(options[10:], f"{seconds:.1f} s", f"{peak:.0f} MB")
+
+
+def rpni(data, scratch):
+    """AALpy's RPNI on the words and their complement, complete on the words: seconds, ratio"""
+    from aalpy.learning_algs import run_RPNI
+
+    cases = []
+    paths = sorted((data / PATTERNS).iterdir())
+    runs = subreg.sweep(paths, learners="complete", lengths=range(1, 11), until_learned=True)
+    for run in (run for run in runs if run.outcome == "learned"):
+        target = subreg.load(data / PATTERNS / f"{run.target}.jeff")
+        # The complement grows as a power of the alphabet.
+        if len(target.alphabet) ** run.length <= 50_000:
+            words = list(subreg.sample(target, max_length=run.length))
+            everything = [
+                word for n in range(run.length + 1) for word in product(target.alphabet, repeat=n)
+            ]
+            positive = set(words)
+            cases.append((words, run.length, [(word, word in positive) for word in everything]))
+
+    def peer():
+        for _, _, labelled in cases:
+            run_RPNI(list(labelled), automaton_type="dfa", print_info=False)
+
+    def complete():
+        for words, length, _ in cases:
+            subreg.learn(words, "complete", complete_to=length)
+
+    slow, fast = best_times(peer, complete, rounds=2)
+    name = f"{len(cases)} patterns with up to 50,000 longest strings"
+    row(name, f"{slow:.2f} s", f"{fast:.3f} s", f"{slow / fast:.0f}x")
+
+
+if __name__ == "__main__":
+    run_parts(grid, commands, rpni)

@@ -1,0 +1,1 @@
+"""Names and paths in, models out. The package exports all of this."""

@@ -1,0 +1,145 @@
+"""Opening, saving and showing models."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from subreg.automata.automaton import Automaton
+from subreg.automata.regexes import parse_regex
+from subreg.core.errors import InputError
+from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_LISTED, DEFAULT_MAX_STATES
+from subreg.core.reading import Reading
+from subreg.core.symbols import shortened
+from subreg.formats.att import read_att
+from subreg.formats.grammar_files import grammar_lines, parse_constraint, read_grammar
+from subreg.formats.jeff import read_jeff
+from subreg.formats.saved_models import model_text, read_model
+from subreg.formats.text import STDIN, read_lines, source_name, write_atomically
+from subreg.report.automata import automaton_lines
+from subreg.report.listings import listing_writer
+from subreg.tiers.constraints import Constraint
+from subreg.tiers.evidence import Explanation, explain_constraint
+from subreg.tiers.grammar import TierGrammar
+from subreg.tiers.learned import LearnedGrammar
+from subreg.tiers.listing import Listing
+
+FileName = str | os.PathLike[str]
+AnyModel = TierGrammar | Automaton
+
+REGEX = "regex:"
+GRAMMAR_SUFFIXES = (".grammar",)
+AUTOMATON_SUFFIXES = (".att", ".jeff", ".dot")
+
+
+class Shown(str):
+    """Text that a notebook or a prompt displays as it is."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def load(model: FileName, *, weighted_acceptor: bool = False) -> AnyModel:
+    """Open a saved model, a `.grammar`, `.att` or `.jeff` file, or `regex:PATTERN`.
+
+    Four columns of an AT&T file are a transducer, whose output side is taken, unless
+    `weighted_acceptor`.
+    """
+    name = os.fspath(model)
+    if name.startswith(REGEX):
+        try:
+            acceptor, segment = parse_regex(name.removeprefix(REGEX))
+        except InputError as error:
+            raise type(error)(f"{shortened(name)}: {error}") from None
+        return Automaton([acceptor], Reading(segment=segment))
+    lines, source, suffix = read_lines(name), source_name(name), Path(name).suffix.lower()
+    if name == STDIN:
+        lines, suffix = _with_suffix(lines)
+    if suffix == ".att":
+        return Automaton([read_att(lines, source, weighted_acceptor)])
+    if suffix == ".jeff":
+        return Automaton([read_jeff(lines, source)])
+    return (read_grammar if suffix == ".grammar" else read_model)(lines, source)
+
+
+def save(model: AnyModel, path: FileName) -> None:
+    """Write the model as JSON or, by the extension, as `.grammar`, `.att`, `.jeff` or `.dot`."""
+    path = Path(path)
+    suffix = path.suffix.lower()
+    require_fitting_suffix(path, isinstance(model, Automaton))
+    if suffix not in GRAMMAR_SUFFIXES + AUTOMATON_SUFFIXES:
+        write_atomically(path, model_text(model))
+        return
+    if isinstance(model, Automaton):
+        lines = automaton_lines(model, suffix[1:], None, DEFAULT_MAX_STATES)
+    else:
+        lines = grammar_lines(model, Listing(tuple(model.constraints())))
+    write_atomically(path, (line + "\n" for line in lines))
+
+
+def show(
+    model: AnyModel,
+    format: str = "text",
+    *,
+    limit: int | None = DEFAULT_LISTED,
+    max_tier: int | None = None,
+    symbols: Iterable[str] = (),
+    budget: int = DEFAULT_BUDGET,
+    max_states: int = DEFAULT_MAX_STATES,
+) -> Shown:
+    """A grammar's constraints by tier, small tiers first, or an automaton's states and arcs.
+
+    The formats are `text`, `json` and `tsv`, and for an automaton also `att`, `jeff` and `dot`.
+    `limit=None` lists all. A listing that is not the whole model says so.
+    """
+    if isinstance(model, Automaton):
+        if max_tier is not None or symbols:
+            raise InputError("an automaton has no tiers. Leave out --max-tier and --symbol.")
+        return Shown("\n".join(automaton_lines(model, format, limit, max_states)))
+    writer = listing_writer(format)
+    listing = model.listing(limit=limit, max_tier=max_tier, symbols=symbols, budget=budget)
+    return Shown("\n".join(writer(model, listing)))
+
+
+def explain(model: AnyModel, constraint: Constraint | str, *, limit: int | None = 3) -> Explanation:
+    """The training items that put each symbol on the constraint's tier, up to `limit` a symbol.
+
+    >>> import subreg
+    >>> why = explain(subreg.learn(["abc", "bb"]), "*a c on {a b c}")
+    >>> why.reasons["b"][0].shown.item.symbols
+    ('a', 'b', 'c')
+    """
+    if limit is not None and limit < 1:
+        raise InputError("limit must be at least 1, or None for all.")
+    grammar = as_learned(model, "explained")
+    if isinstance(constraint, str):
+        constraint = parse_constraint(constraint, grammar)
+    return explain_constraint(grammar, constraint, limit)
+
+
+def as_learned(model: AnyModel, action: str) -> LearnedGrammar:
+    if not isinstance(model, LearnedGrammar):
+        what = "an automaton" if isinstance(model, Automaton) else "a list of constraints"
+        raise InputError(
+            f"{what} keeps no training data, so it cannot be {action}. "
+            "That takes a .json model that `mtsl` or `cutia` learned."
+        )
+    return model
+
+
+def require_fitting_suffix(path: Path, automaton: bool) -> None:
+    own, other = GRAMMAR_SUFFIXES, AUTOMATON_SUFFIXES
+    if path.suffix.lower() in (own if automaton else other):
+        raise InputError(
+            f"{path}: {'an automaton' if automaton else 'a tier grammar'} is saved as .json or "
+            f"{', '.join(other if automaton else own)}. Rename the file."
+        )
+
+
+def _with_suffix(lines: Iterator[str]) -> tuple[Iterator[str], str]:
+    """What `show` and `save` write can be told apart by its first line."""
+    first = next(lines, "")
+    suffix = ".json" if first.startswith("{") else ".grammar"
+    if first[:1].isdigit() or first == "!":
+        suffix = ".jeff" if first.endswith("!") and "\t" not in first else ".att"
+    return chain([first], lines), suffix

@@ -1,0 +1,166 @@
+"""Sweeps and their analysis."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Executor
+from itertools import islice
+from pathlib import Path
+
+from subreg.api.languages import Language, as_automaton, minimise
+from subreg.api.models import REGEX, FileName
+from subreg.automata.acceptor import Acceptor
+from subreg.automata.random_words import DEFAULT_LENGTHS, Lengths
+from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.limits import DEFAULT_MAX_STATES, MAX_RUNS
+from subreg.core.log import notes, progress
+from subreg.core.symbols import counted, printable
+from subreg.formats.sweep_tables import Run, read_runs
+from subreg.study.analysis import Analysis, analyze_runs
+from subreg.study.plan import PAPER_CONTEXTS, PAPER_SIZES, Amount, Plan, Setting, require_run_count
+from subreg.study.sweep import run_sweep
+from subreg.study.workers import core_count, local_executor
+
+Numbers = int | Iterable[int] | None
+
+_TARGET_SUFFIXES = (".att", ".jeff", ".json")
+_RANDOM_SEEDS = range(10)
+
+
+def sweep(
+    targets: FileName | Iterable[FileName] | Mapping[str, Language],
+    output: FileName | None = None,
+    *,
+    learners: str | Iterable[str] = "kl",
+    k: Numbers = None,
+    l: Numbers = None,
+    sizes: Numbers = None,
+    lengths: Numbers = None,
+    sampling: str = "shortest",
+    seeds: Numbers = None,
+    word_lengths: str | None = None,
+    until_learned: bool = False,
+    max_states: int = DEFAULT_MAX_STATES,
+    weighted_acceptor: bool = False,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+) -> list[Run]:
+    """Give each learner samples of each target, and record whether it learns the target.
+
+    `targets` are files, folders of files, or automata by name. The defaults are the stress paper's
+    grid. Rows go to the CSV file `output` as they finish, and the same call resumes it.
+
+    The work runs in `jobs` processes (by default, one for each core), or on your `executor`, of
+    which `jobs` then gives the number of workers. A script
+    that uses processes must call this under `if __name__ == "__main__":`.
+
+    >>> runs = sweep({"ab": "regex:(ab)+"}, k=[0, 1], l=0, sizes=5, jobs=1)
+    >>> [(run.k, run.outcome) for run in runs]
+    [(0, 'wrong'), (1, 'learned')]
+    """
+    if jobs is not None and jobs < 1:
+        raise InputError("--jobs must be at least 1.")
+    if word_lengths and sampling != "random":
+        raise InputError("--word-lengths is for random words. Add --sampling random.")
+    random = sampling == "random"
+    plan = Plan(
+        _settings(learners, k, l),
+        _amounts(sizes, lengths, sampling),
+        sampling,
+        _numbers(seeds, _RANDOM_SEEDS) if random or seeds is not None else (None,),
+        Lengths.parse(word_lengths or DEFAULT_LENGTHS) if random else None,
+        until_learned,
+        max_states,
+    )
+    machines = _minimal_targets(targets, weighted_acceptor, max_states)
+    path = None if output is None else Path(output)
+    jobs = jobs or core_count()
+    if executor is not None:
+        return run_sweep(machines, plan, path, executor, 2 * jobs)
+    jobs = min(jobs, len(machines) * len(plan.amounts) * len(plan.seeds))
+    with local_executor(jobs) as own:
+        return run_sweep(machines, plan, path, own, 1 if jobs == 1 else 2 * jobs)
+
+
+def analyze(table: FileName | Iterable[Run], *, prune: bool = True) -> Analysis:
+    """The stress paper's statistics for a sweep's CSV file, or the runs that `sweep` returns."""
+    if not isinstance(table, str | os.PathLike):
+        return analyze_runs(list(table), prune)
+    runs = list(islice(read_runs(os.fspath(table)), MAX_RUNS + 1))
+    require_run_count(len(runs))
+    return analyze_runs(runs, prune)
+
+
+def _numbers(given: Numbers, default: Iterable[int]) -> tuple[int, ...]:
+    values = default if given is None else [given] if isinstance(given, int) else given
+    numbers = list(islice(values, MAX_RUNS + 1))
+    require_run_count(len(numbers))
+    if not all(hasattr(number, "__index__") and number >= 0 for number in numbers):
+        raise InputError("k, l, sizes, lengths and seeds are whole numbers from 0.")
+    return tuple(sorted(set(map(int, numbers))))
+
+
+def _settings(learners: str | Iterable[str], k: Numbers, l: Numbers) -> tuple[Setting, ...]:
+    names = sorted({learners} if isinstance(learners, str) else set(learners))
+    if "kl" not in names and (k is not None or l is not None):
+        notes.warning("-k and -l have no effect without --learner kl.")
+    lefts, rights = _numbers(k, PAPER_CONTEXTS), _numbers(l, PAPER_CONTEXTS)
+    require_run_count(len(lefts) * len(rights))
+    grid = [Setting("kl", left, right) for left in lefts for right in rights]
+    return tuple(s for name in names for s in (grid if name == "kl" else [Setting(name)]))
+
+
+def _amounts(sizes: Numbers, lengths: Numbers, sampling: str) -> tuple[Amount, ...]:
+    if sizes is not None and lengths is not None:
+        raise InputError("give --sizes or --lengths, not both.")
+    if lengths is not None:
+        return tuple(Amount(length=length) for length in _numbers(lengths, ()))
+    if sampling != "covering":
+        return tuple(Amount(size=size) for size in _numbers(sizes, PAPER_SIZES))
+    if sizes is not None:
+        raise InputError("a covering sample has the size it needs. Leave out --sizes.")
+    return (Amount(),)
+
+
+def _minimal_targets(
+    targets: FileName | Iterable[FileName] | Mapping[str, Language],
+    weighted_acceptor: bool,
+    max_states: int,
+) -> dict[str, Acceptor]:
+    machines: dict[str, Acceptor] = {}
+    for given_name, model in targets.items() if isinstance(targets, Mapping) else _named(targets):
+        # As it will be read back from the table.
+        name = printable(given_name).strip() or "unnamed"
+        if name in machines:
+            raise InputError(f"two targets are named {name}, so their rows would mix. Rename one.")
+        machine = as_automaton(model, weighted_acceptor)
+        try:
+            machines[name] = minimise(machine, max_states=max_states).parts[0]
+        except LimitExceeded as error:
+            raise LimitExceeded(f"{name}: {error}") from None
+        progress.info("%s loaded", counted(len(machines), "target"))
+    if not machines:
+        raise InputError("a sweep needs targets. Name some automata, or a folder of them.")
+    return dict(sorted(machines.items()))
+
+
+def _named(targets: FileName | Iterable[FileName]) -> Iterator[tuple[str, Language]]:
+    for target in [targets] if isinstance(targets, str | os.PathLike) else targets:
+        if not isinstance(target, str | os.PathLike):
+            raise InputError("give automata their names, as in sweep({'mine': automaton}).")
+        if os.fspath(target).startswith(REGEX):
+            yield os.fspath(target), target
+        elif os.path.isdir(target):
+            files = [p for p in sorted(Path(target).iterdir()) if not p.name.startswith(".")]
+            found = [path for path in files if path.suffix.lower() in _TARGET_SUFFIXES]
+            if not found:
+                raise InputError(
+                    f"{target}: this folder has no {', '.join(_TARGET_SUFFIXES)} file. "
+                    "Name the folder that holds the automata themselves."
+                )
+            if others := [path.name for path in files if path not in found]:
+                notes.warning(
+                    "%s: passed over %s.", target, ", ".join(others[:5]) + " …" * (len(others) > 5)
+                )
+            yield from ((path.stem, path) for path in found)
+        else:
+            yield Path(target).stem, target

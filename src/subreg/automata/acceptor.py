@@ -1,0 +1,138 @@
+"""Finite acceptors as arrays, and the operations that only rearrange their arcs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Acceptor:
+    """A machine without empty arcs. It may be nondeterministic, partial, or have several starts.
+
+    The arcs of state q are those from `first[q]` to `first[q + 1]`, by symbol and then by target.
+    A symbol is its place in `alphabet`, which is in order of code points.
+    """
+
+    alphabet: tuple[str, ...]
+    starts: Numbers
+    final: NDArray[np.bool_]
+    first: Numbers
+    symbols: Numbers
+    targets: Numbers
+
+    @classmethod
+    def of(
+        cls,
+        alphabet: tuple[str, ...],
+        starts: Any,
+        final: NDArray[np.bool_],
+        sources: Any,
+        symbols: Any,
+        targets: Any,
+    ) -> "Acceptor":
+        """From arcs in any order, with repeats."""
+        symbol_bits, state_bits = len(alphabet).bit_length(), len(final).bit_length()
+        keys = np.array(sources, np.int64)
+        for bits, part in ((symbol_bits, symbols), (state_bits, targets)):
+            keys <<= bits
+            keys |= part if len(part) else 0
+        keys.sort()
+        keys = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
+        first = keys.searchsorted(np.arange(len(final) + 1) << symbol_bits + state_bits)
+        return cls(
+            alphabet,
+            np.array(sorted(set(starts)), np.int32),
+            final,
+            first.astype(np.int32),
+            (keys >> state_bits & (1 << symbol_bits) - 1).astype(np.int32),
+            (keys & (1 << state_bits) - 1).astype(np.int32),
+        )
+
+    @property
+    def state_count(self) -> int:
+        return len(self.final)
+
+    @property
+    def sources(self) -> NDArray[np.intp]:
+        return np.repeat(np.arange(self.state_count), np.diff(self.first))
+
+    @property
+    def deterministic(self) -> bool:
+        repeated = (np.diff(self.sources) == 0) & (np.diff(self.symbols) == 0)
+        return len(self.starts) <= 1 and not repeated.any()
+
+    def arcs(self) -> Iterator[tuple[int, str, int]]:
+        labels = map(self.alphabet.__getitem__, self.symbols.tolist())
+        return zip(self.sources.tolist(), labels, self.targets.tolist(), strict=True)
+
+    def finals(self) -> list[int]:
+        return np.flatnonzero(self.final).tolist()
+
+    def over(self, alphabet: tuple[str, ...]) -> "Acceptor":
+        """The same machine over an alphabet that includes its own."""
+        if alphabet == self.alphabet:
+            return self
+        codes = {symbol: code for code, symbol in enumerate(alphabet)}
+        symbols = np.array([codes[symbol] for symbol in self.alphabet], np.int32)[self.symbols]
+        return Acceptor(alphabet, self.starts, self.final, self.first, symbols, self.targets)
+
+    def reversed(self) -> "Acceptor":
+        final = np.zeros_like(self.final)
+        final[self.starts] = True
+        arcs = self.targets, self.symbols, self.sources
+        return Acceptor.of(self.alphabet, self.finals(), final, *arcs)
+
+    def trimmed(self) -> "Acceptor":
+        """Without the states that are on no accepting path. The empty language has none left."""
+        live = np.zeros_like(self.final)
+        live[self.reversed().reachable()] = True
+        return self.renumbered([state for state in self.reachable() if live[state]])
+
+    def reachable(self) -> list[int]:
+        """States in the order in which a breadth-first walk meets them."""
+        first, targets = self.first.tolist(), self.targets.tolist()
+        order: list[int] = self.starts.tolist()
+        seen = set(order)
+        for state in order:
+            for target in targets[first[state] : first[state + 1]]:
+                if target not in seen:
+                    seen.add(target)
+                    order.append(target)
+        return order
+
+    def renumbered(self, kept: Sequence[int]) -> "Acceptor":
+        """Only the `kept` states, numbered in that order."""
+        old = np.array(kept, np.intp)
+        new = np.full(self.state_count, -1, np.int32)
+        new[old] = np.arange(len(old))
+        sources, targets, starts = new[self.sources], new[self.targets], new[self.starts]
+        inside = (sources >= 0) & (targets >= 0)
+        arcs = sources[inside], self.symbols[inside], targets[inside]
+        return Acceptor.of(self.alphabet, starts[starts >= 0].tolist(), self.final[old], *arcs)
+
+    def with_one_start(self) -> "Acceptor":
+        """An equivalent machine whose only start is state 0."""
+        if self.starts.tolist() == [0]:
+            return self
+        sources = self.sources
+        initial = np.isin(sources, self.starts)
+        return Acceptor.of(
+            self.alphabet,
+            [0],
+            np.concatenate([[self.final[self.starts].any()], self.final]),
+            np.concatenate([np.zeros(initial.sum(), np.intp), sources + 1]),
+            np.concatenate([self.symbols[initial], self.symbols]),
+            np.concatenate([self.targets[initial], self.targets]) + 1,
+        )
+
+
+def common_alphabet(acceptors: Sequence[Acceptor]) -> tuple[str, ...]:
+    alphabet = acceptors[0].alphabet
+    if all(acceptor.alphabet == alphabet for acceptor in acceptors):
+        return alphabet
+    return tuple(sorted({symbol for acceptor in acceptors for symbol in acceptor.alphabet}))

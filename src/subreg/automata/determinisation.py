@@ -1,0 +1,131 @@
+"""The one subset construction, which serves to determinise, to intersect and to compare.
+
+A language is given as *parts*: acceptors that must all accept. The construction can be
+exponential, so it is lazy and runs under a limit on states.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from subreg.automata.acceptor import Acceptor, Numbers, common_alphabet
+from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.log import progress
+
+Parts = Sequence[Acceptor]
+Word = tuple[str, ...]
+
+_FIRST_ROOM = 4_096
+_GROWTH = 8
+# Beyond this, places in the arrays would overflow 32 bits.
+_MOST_STATES = 50_000_000
+# What each allowed state may use on average, so that the limit bounds memory and time too.
+_MEMBERS, _ARCS, _STEPS = 32, 16, 1_000
+_PARENT, _SYMBOL, _ACCEPTING = 1, 2, 4
+
+
+class Exploration(NamedTuple):
+    """As much of the construction as there was room for."""
+
+    alphabet: tuple[str, ...]
+    subsets: Numbers
+    expanded: int
+    arcs: Numbers
+    # A shortest word of each side that the other lacks, if one was met.
+    only_first: Word | None
+    only_second: Word | None
+
+    @property
+    def finished(self) -> bool:
+        return self.expanded == len(self.subsets)
+
+
+def explorations(
+    first: Parts, second: Parts, max_states: int, both_sides: bool = True
+) -> Iterator[Exploration]:
+    """Ever larger parts of the construction, until it is finished or reaches `max_states`.
+
+    With `second` empty it builds the acceptor of `first`; else it looks for their differences.
+    Without `both_sides`, it looks only for `only_first`.
+    """
+    from subreg.automata.kernels.subsets import explore
+
+    alphabet = common_alphabet([*first, *second])
+    parts = [part.over(alphabet) for part in (*first, *second)]
+    state_offsets, arc_offsets = [0], [0]
+    for part in parts:
+        state_offsets.append(state_offsets[-1] + part.state_count)
+        arc_offsets.append(arc_offsets[-1] + len(part.targets))
+    placed = list(zip(parts, state_offsets, arc_offsets, strict=False))
+    states, arc_count = state_offsets[-1], arc_offsets[-1]
+    starts = np.concatenate([part.starts + offset for part, offset, _ in placed])
+    union = (
+        np.concatenate([parts[0].first[:1], *(part.first[1:] + at for part, _, at in placed)]),
+        np.concatenate([part.symbols for part in parts]),
+        np.concatenate([part.targets + offset for part, offset, _ in placed]),
+        np.concatenate([part.final for part in parts]),
+        np.array([1 << n for n in range(len(parts))], np.int32).repeat(np.diff(state_offsets)),
+    )
+    one = (1 << len(first)) - 1
+    other = (1 << len(parts)) - 1 - one
+    if not 1 <= max_states <= _MOST_STATES:
+        raise InputError(f"--max-states takes a number from 1 to {_MOST_STATES:,}.")
+    room = min(_FIRST_ROOM, max_states)
+    while True:
+        # One spare row, since a subset is written down before it is known to be new.
+        subsets = np.empty((room + 1, 5), np.int32)
+        members = np.empty(_MEMBERS * room + 2 * states, np.int32)
+        members[: len(starts)] = starts
+        arcs = np.empty((0 if second else _ARCS * room + arc_count, 3), np.int32)
+        table, heads = np.zeros(2 * room + 3, np.int32), np.zeros(len(alphabet) + 1, np.int32)
+        links, marks = np.empty(arc_count, np.int32), np.zeros(states, np.int64)
+        count, expanded, arcs_made, *telling = explore(
+            *union, len(starts), one, other, both_sides, _STEPS * room + arc_count,
+            subsets, members, table, arcs, heads, links, marks,
+        )  # fmt: skip
+        words = [None if s < 0 else _word_to(s, subsets, alphabet) for s in telling]
+        found = Exploration(alphabet, subsets[:count], expanded, arcs[:arcs_made], *words)
+        yield found
+        if found.finished or room == max_states:
+            return
+        progress.info("%s states built", f"{count:,}")
+        room = min(room * _GROWTH, max_states)
+
+
+def determinisations(parts: Parts, max_states: int) -> Iterator[tuple[Acceptor, int | None]]:
+    """Deterministic acceptors, each with the length up to which it is right; None for all."""
+    if len(parts) == 1 and parts[0].deterministic:
+        yield parts[0], None
+        return
+    for found in explorations(parts, (), max_states):
+        final = found.subsets[:, _ACCEPTING] == (1 << len(parts)) - 1
+        acceptor = Acceptor.of(found.alphabet, [0], final, *found.arcs.T)
+        if found.finished:
+            yield acceptor, None
+        else:
+            yield acceptor, len(_word_to(found.expanded, found.subsets, found.alphabet))
+
+
+def determinised(parts: Parts, max_states: int) -> Acceptor:
+    """A trimmed deterministic acceptor of the words that all `parts` accept."""
+    for acceptor, right_to in determinisations(parts, max_states):
+        if right_to is None:
+            return acceptor.trimmed()
+    raise too_many_states(max_states)
+
+
+def too_many_states(max_states: int, known: str = "") -> LimitExceeded:
+    return LimitExceeded(
+        f"gave up at the limit of {max_states:,} states, or of the work allowed for so many"
+        f"{known}. Raise it with --max-states."
+    )
+
+
+def _word_to(subset: int, subsets: Numbers, alphabet: tuple[str, ...]) -> Word:
+    steps = subsets.data
+    symbols = []
+    while subset:
+        symbols.append(alphabet[steps[subset, _SYMBOL]])
+        subset = steps[subset, _PARENT]
+    return tuple(reversed(symbols))

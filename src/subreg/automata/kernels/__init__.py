@@ -1,0 +1,1 @@
+"""The compiled loops. Importing one imports Numba, so callers import them late."""

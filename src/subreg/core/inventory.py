@@ -1,0 +1,59 @@
+"""The symbols of a sample, numbered and counted as they are met."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from subreg.core.batches import Batch, Codes
+from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.limits import MAX_SYMBOLS
+from subreg.core.symbols import as_symbol
+
+
+class Inventory:
+    """Codes count from 1."""
+
+    def __init__(self) -> None:
+        self.codes: dict[str, int] = {}
+        self._counts = np.zeros(MAX_SYMBOLS + 1, np.int64)
+
+    def add_batch(self, batch: Batch) -> Codes:
+        """Count the batch's symbols, and return it in codes."""
+        new = [symbol for symbol in batch.symbols if symbol not in self.codes]
+        if len(self.codes) + len(new) > MAX_SYMBOLS:
+            raise self._too_many_symbols(batch, len(self.codes) + len(new))
+        for symbol in new:
+            self.codes.setdefault(as_symbol(symbol), len(self.codes) + 1)
+        codes = batch.encode(self.codes, 0)
+        if not codes.all():
+            raise InputError("an Item's symbols must be in NFC. Pass the word or the Tree itself.")
+        self._counts += np.bincount(codes, minlength=len(self._counts))
+        return codes
+
+    def add_counts(self, counts: dict[str, int]) -> None:
+        if (total := len(self.codes.keys() | counts.keys())) > MAX_SYMBOLS:
+            raise LimitExceeded(
+                f"together the models have {total:,} symbols, over the limit of {MAX_SYMBOLS:,}."
+            )
+        for symbol, count in counts.items():
+            self._counts[self.codes.setdefault(symbol, len(self.codes) + 1)] += count
+
+    def frequencies(self, symbols: Iterable[str]) -> tuple[int, ...]:
+        return tuple(self._counts[[self.codes[symbol] for symbol in symbols]].tolist())
+
+    def _too_many_symbols(self, batch: Batch, count: int) -> LimitExceeded:
+        seen = set(self.codes)
+        for item in batch.items:
+            seen.update(item.symbols)
+            if len(seen) > MAX_SYMBOLS:
+                break
+        if item.kind == "words":
+            advice = "If whole words became symbols, check --segment and --column."
+        elif item.numbers is None:
+            advice = "If the leaves are words, add --drop-words; --strip-tags merges more labels."
+        else:
+            advice = "Choose a --label with fewer values."
+        return LimitExceeded(
+            f"{item.where}: at least {count:,} different symbols, "
+            f"over the limit of {MAX_SYMBOLS:,}. {advice}"
+        )

@@ -1,0 +1,24 @@
+"""Checks on the fields of a saved model. All is checked on loading: kernels check no bounds."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+LARGEST_COUNT = 2**53
+
+
+def require(condition: Any, field: str) -> None:
+    if not condition:
+        raise ValueError(f"its `{field}` is not valid")
+
+
+def numbers(
+    saved: dict[str, Any], field: str, low: int, high: int, length: int | None = None
+) -> NDArray[np.int64]:
+    """A field that must be an array of whole numbers from `low` to `high`."""
+    found = np.array(saved[field])
+    require(found.ndim == 1 and length in (None, len(found)), field)
+    if len(found):
+        require(found.dtype.kind == "i" and low <= found.min() <= found.max() <= high, field)
+    return found.astype(np.int64, copy=False)

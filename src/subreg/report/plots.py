@@ -1,0 +1,112 @@
+"""The stress paper's Figures 6, 7 and 8, drawn from a sweep."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from subreg.core.errors import InputError
+from subreg.core.symbols import shortened
+from subreg.formats.text import write_atomically
+from subreg.report.analyses import grid_of, setting_name
+from subreg.study.analysis import Analysis
+from subreg.study.regression import Regression
+
+_INK, _GRID = "#1f5fa8", "#dddddd"
+_MOST_LABELS = 300
+
+
+def figures(analysis: Analysis) -> dict[str, Figure]:
+    """Those of `heat-map`, `learning-curve` and `caterpillar` that the sweep has data for."""
+    drawn = {}
+    if len(grid_of(analysis)[2]) > 1:
+        drawn["heat-map"] = _heat_map(analysis)
+    if analysis.curves:
+        drawn["learning-curve"] = _learning_curve(analysis)
+    if analysis.regression:
+        drawn["caterpillar"] = _caterpillar(analysis.regression)
+    if analysis.missing:
+        for figure in drawn.values():
+            figure.supxlabel(f"Incomplete: {analysis.missing:,} runs are missing", color="#b00020")
+    return drawn
+
+
+def save_figures(analysis: Analysis, folder: Path, image_format: str) -> list[Path]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made a folder: {error.strerror}.") from None
+    paths = []
+    for name, figure in figures(analysis).items():
+        image = io.BytesIO()
+        figure.savefig(image, format=image_format, dpi=150)
+        paths.append(folder / f"{name}.{image_format}")
+        write_atomically(paths[-1], [image.getvalue()])
+    return paths
+
+
+def _heat_map(analysis: Analysis) -> Figure:
+    ks, ls, cells = grid_of(analysis)
+    counts = np.array(
+        [[cells[k, l].learned if (k, l) in cells else np.nan for l in ls] for k in ks]
+    )
+    size = (min(2.6 + 0.5 * len(ls), 20), min(1.8 + 0.42 * len(ks), 20))
+    figure = Figure(figsize=size, layout="constrained")
+    axes = figure.subplots()
+    most = max(np.nanmax(counts), 1)
+    image = axes.imshow(counts, cmap="Blues", vmin=0, vmax=most, origin="lower", aspect="auto")
+    best = analysis.best and (analysis.best.k, analysis.best.l)
+    for (k, l), tally in cells.items() if len(cells) <= 1_000 else ():
+        axes.text(
+            ls.index(l), ks.index(k), f"{tally.learned:,}", ha="center", va="center", fontsize=8,
+            color="white" if tally.learned > 0.6 * most else "black",
+            fontweight="bold" if (k, l) == best else "normal",
+        )  # fmt: skip
+    axes.set_xticks(range(len(ls)), map(str, ls))
+    axes.set_yticks(range(len(ks)), map(str, ks))
+    axes.set(xlabel="l (right context)", ylabel="k (left context)", title="Successes by setting")
+    figure.colorbar(image, label="Runs that learned the target", ticks=MaxNLocator(integer=True))
+    return figure
+
+
+def _learning_curve(analysis: Analysis) -> Figure:
+    figure = Figure(figsize=(6.4, 4.2), layout="constrained")
+    axes = figure.subplots()
+    lines = [
+        axes.plot(list(curve), [t.learned / t.runs for t in curve.values()], marker="o", ms=4)[0]
+        for curve in analysis.curves.values()
+    ]
+    for text in axes.legend(lines, map(setting_name, analysis.curves), frameon=False).get_texts():
+        text.set_parse_math(False)
+    amount = "Words in the sample" if analysis.amount == "size" else "All words up to this length"
+    axes.set(xlabel=amount, ylabel="Runs that learned the target", ylim=(-0.02, 1.02))
+    axes.set_title("Successes by amount of data")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(color=_GRID)
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def _caterpillar(fit: Regression) -> Figure:
+    intercepts = fit.effects["intercept"]
+    targets = sorted(intercepts, key=lambda target: intercepts[target].estimate)
+    height = 1.8 + 0.135 * min(len(targets), _MOST_LABELS)
+    figure = Figure(figsize=(10, height), layout="constrained")
+    panels = figure.subplots(1, len(fit.effects), sharey=True)
+    for axes, (term, effects) in zip(panels, fit.effects.items(), strict=True):
+        estimates, errors = np.array([effects[target] for target in targets]).T
+        axes.axvline(0, color="#888888", linewidth=0.8)
+        axes.errorbar(
+            estimates, range(len(targets)), xerr=1.96 * errors, fmt="o", ms=2.5, lw=0.8, color=_INK
+        )
+        axes.set(title=term, xlabel="Log odds", ylim=(-1, len(targets)))
+        axes.grid(axis="y", color=_GRID, linewidth=0.4)
+        axes.set_axisbelow(True)
+    # A target's name is text, also with dollar signs in it.
+    named = [shortened(target, 40) for target in targets] if len(targets) <= _MOST_LABELS else []
+    panels[0].set_yticks(range(len(named)), named, fontsize=7, parse_math=False)
+    figure.suptitle("Random effects by target, with 95% intervals")
+    return figure

@@ -1,0 +1,1 @@
+"""Learning studies: sweeps over targets and learners, and their statistics."""

@@ -1,0 +1,151 @@
+"""The stress paper's analysis of a sweep: pruning, counts of successes, and the regression."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, NamedTuple, TypeVar
+
+from subreg.core.errors import InputError
+from subreg.formats.sweep_tables import Run
+from subreg.study.plan import Setting
+from subreg.study.regression import NoRegression, Regression, fit_regression
+
+Group = TypeVar("Group", bound=Hashable)
+
+
+class Tally(NamedTuple):
+    runs: int
+    learned: int
+    gave_up: int
+    # Wrong runs, by the side of their shortest counterexample.
+    over: int
+    under: int
+    # How many targets were learned at least once, and how many were tried.
+    targets_learned: int
+    targets: int
+    # The least sample, and the least length, from which something was learned.
+    least_size: int | None
+    least_length: int | None
+    # Means of the graded scores, where there are any.
+    target_accepted: float | None
+    learned_wrong: float | None
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    """All counts but `by_setting` are of the runs that pruning leaves."""
+
+    overall: Tally
+    # How many runs the sweeps in the table have yet to make.
+    missing: int
+    pruned_runs: int
+    pruned_settings: list[Setting]
+    by_setting: dict[Setting, Tally]
+    # The setting of `kl` with the largest share of successes; of equals, the smallest.
+    best: Setting | None
+    # "size", or "length" if the samples were all words up to a length.
+    amount: str
+    # For the best setting of `kl`, and for each other learner.
+    curves: dict[Setting, dict[int, Tally]]
+    # By learner, and then by target.
+    by_target: dict[str, dict[str, Tally]]
+    regression: Regression | None
+    no_regression: str | None
+
+    def __repr__(self) -> str:
+        return f"<analysis: {self.overall.learned:,} of {self.overall.runs:,} runs learned>"
+
+
+def analyze_runs(runs: Sequence[Run], prune: bool = True) -> Analysis:
+    """Pruning drops the settings of `kl` at which no target is learned from any sample."""
+    if not runs:
+        raise InputError("there are no runs to analyze: the table is empty below its header.")
+    by_setting = _tallies(runs, _setting)
+    grid = {s: t for s, t in by_setting.items() if s.learner == "kl" and None not in s}
+    best = max(grid, key=lambda setting: grid[setting].learned / grid[setting].runs, default=None)
+    if best and not grid[best].learned:
+        best = None
+    pruned = [s for s, tally in grid.items() if prune and best and not tally.learned]
+    dropped = set(pruned)
+    kept = [run for run in runs if _setting(run) not in dropped]
+
+    amount = "length" if all(run.length is not None for run in runs) else "size"
+    shown = [run for run in kept if _setting(run) == best or _setting(run) not in grid]
+    curves = {
+        setting: _tallies(group, lambda run: _amount(run, amount))
+        for setting, group in _groups(shown, _setting).items()
+    }
+    by_learner = _groups(kept, lambda run: run.learner)
+    regression, reason = None, None
+    try:
+        if best is None:
+            raise NoRegression(
+                "no run of `kl` succeeded" if grid else "it is about `kl`'s settings"
+            )
+        in_grid = [run for run in kept if _setting(run) in grid]
+        regression = fit_regression(in_grid, (best.k or 0, best.l or 0))
+    except NoRegression as why:
+        reason = str(why)
+    return Analysis(
+        overall=_tally(kept),
+        missing=_missing(runs),
+        pruned_runs=len(runs) - len(kept),
+        pruned_settings=pruned,
+        by_setting=by_setting,
+        best=best,
+        amount=amount,
+        curves=curves,
+        by_target={name: _tallies(group, lambda r: r.target) for name, group in by_learner.items()},
+        regression=regression,
+        no_regression=reason,
+    )
+
+
+def _setting(run: Run) -> Setting:
+    return Setting(run.learner, run.k, run.l)
+
+
+def _amount(run: Run, amount: str) -> int:
+    return (run.length if amount == "length" else run.size_asked or run.size) or 0
+
+
+def _order(key: Any) -> Any:
+    return tuple(-1 if part is None else part for part in key) if isinstance(key, tuple) else key
+
+
+def _groups(runs: Iterable[Run], key: Callable[[Run], Group]) -> dict[Group, list[Run]]:
+    groups = defaultdict(list)
+    for run in runs:
+        groups[key(run)].append(run)
+    return {name: groups[name] for name in sorted(groups, key=_order)}
+
+
+def _tallies(runs: Iterable[Run], key: Callable[[Run], Group]) -> dict[Group, Tally]:
+    return {name: _tally(group) for name, group in _groups(runs, key).items()}
+
+
+def _tally(runs: Sequence[Run]) -> Tally:
+    learned = [run for run in runs if run.outcome == "learned"]
+    errors = Counter(run.error for run in runs)
+    accepted = [run.target_accepted for run in runs if run.target_accepted is not None]
+    wrong = [run.learned_wrong for run in runs if run.learned_wrong is not None]
+    return Tally(
+        runs=len(runs),
+        learned=len(learned),
+        gave_up=sum(run.outcome == "gave_up" for run in runs),
+        over=errors["over"],
+        under=errors["under"],
+        targets_learned=len({run.target for run in learned}),
+        targets=len({run.target for run in runs}),
+        least_size=min((run.size for run in learned if run.size is not None), default=None),
+        least_length=min((run.length for run in learned if run.length is not None), default=None),
+        target_accepted=fmean(accepted) if accepted else None,
+        learned_wrong=fmean(wrong) if wrong else None,
+    )
+
+
+def _missing(runs: Sequence[Run]) -> int:
+    present = Counter(run.sweep or "" for run in runs)
+    planned = {stamp: stamp.partition("/")[2] for stamp in present}
+    return sum(max(int(n) - present[stamp], 0) for stamp, n in planned.items() if n.isdecimal())

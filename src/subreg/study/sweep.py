@@ -1,0 +1,87 @@
+"""Running a plan over targets, on any `concurrent.futures` executor."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from itertools import product
+from pathlib import Path
+
+from subreg.automata.acceptor import Acceptor
+from subreg.automata.building import build_acceptor
+from subreg.core.errors import SubregError
+from subreg.core.log import notes, progress
+from subreg.core.symbols import counted
+from subreg.formats.sweep_tables import Run
+from subreg.study.journal import Journal, opened_journal
+from subreg.study.plan import Amount, Plan
+from subreg.study.runs import Task, run_task
+
+_BAR = 24
+
+
+def run_sweep(
+    targets: Mapping[str, Acceptor], plan: Plan, path: Path | None, executor: Executor, ahead: int
+) -> list[Run]:
+    """Every run of the plan, of which those already in `path` are not run again.
+
+    `targets` are minimal acceptors. At most `ahead` tasks are with the executor at a time.
+    """
+    with opened_journal(path, plan.stamp(targets)) as journal:
+        if journal.runs:
+            notes.warning("Resuming: %s already in %s.", counted(len(journal.runs), "run"), path)
+        # A series of tasks goes one at a time; most have just one.
+        steps = [plan.amounts] if plan.until_learned else [(amount,) for amount in plan.amounts]
+        waiting = deque(
+            _series(plan, name, targets[name], seed, amounts, journal)
+            for name, seed, amounts in product(targets, plan.seeds, steps)
+        )
+        total = len(waiting)
+        _compile(plan)
+        running: dict[Future[list[Run]], Iterator[Task]] = {}
+        try:
+            while waiting or running:
+                while waiting and len(running) < ahead:
+                    series = waiting.popleft()
+                    if task := next(series, None):
+                        running[executor.submit(run_task, task)] = series
+                for future in wait(running, 1, FIRST_COMPLETED).done:
+                    journal.add(future.result())
+                    waiting.appendleft(running.pop(future))
+                _report(1 - (len(waiting) + len(running)) / total, len(journal.runs))
+        except BrokenExecutor:
+            raise SubregError(
+                "a worker process died, perhaps for lack of memory. Run the sweep again, with "
+                "fewer --jobs, to go on from the saved rows. In a Python script, call it under "
+                '`if __name__ == "__main__":`.'
+            ) from None
+        return journal.finish(product(targets, plan.settings, plan.amounts, plan.seeds))
+
+
+def _series(
+    plan: Plan,
+    name: str,
+    target: Acceptor,
+    seed: int | None,
+    amounts: tuple[Amount, ...],
+    journal: Journal,
+) -> Iterator[Task]:
+    """The tasks still to do. Each is taken only once the one before it is in the journal."""
+    settings = plan.settings
+    for amount in amounts:
+        if missing := tuple(s for s in settings if (name, s, amount, seed) not in journal.runs):
+            yield Task(plan, name, target, seed, amount, missing)
+        if plan.until_learned:
+            outcomes = {s: journal.runs[name, s, amount, seed].outcome for s in settings}
+            settings = tuple(s for s in settings if outcomes[s] != "learned")
+
+
+def _compile(plan: Plan) -> None:
+    """Once and here, where it can be reported, rather than in each worker."""
+    target = build_acceptor([(0, "a", 0)], [0], [0])
+    settings = tuple({setting.learner: setting for setting in plan.settings}.values())
+    run_task(Task(plan, "", target, plan.seeds[0], Amount(size=3), settings))
+
+
+def _report(share: float, runs: int) -> None:
+    bar = "#" * int(share * _BAR)
+    progress.info("[%s] %d%%, %s", bar.ljust(_BAR, "-"), 100 * share, counted(runs, "run"))
