@@ -8,9 +8,9 @@ from collections import deque
 
 
 def plain_runs(words, target, settings):
-    """For each (k, l), whether `kl` learns the target: (start, {state: {symbol: state}}, finals)."""
-    prefixes, parent, symbol, depth, final = _prefix_tree(words)
-    suffixes, ancestors = [[0] * len(prefixes)], [list(range(len(prefixes)))]
+    """For each (k, l), whether it learns the target (start, {state: {symbol: state}}, finals)."""
+    states, parent, symbol, depth, final = _prefix_tree(words)
+    suffixes, ancestors = [[0] * len(states)], [list(range(len(states)))]
     for length in range(1, max(k + l for k, l in settings) + 1):
         numbers, shorter = {}, suffixes[-1]
         suffixes.append(
@@ -18,14 +18,14 @@ def plain_runs(words, target, settings):
                 numbers.setdefault((shorter[parent[q]], symbol[q]), len(numbers))
                 if depth[q] >= length
                 else None
-                for q in range(len(prefixes))
+                for q in range(len(states))
             ]
         )
         ancestors.append([parent[q] for q in ancestors[-1]])
     for k, l in settings:
         blocks = _blocks(suffixes[k + l], ancestors[l])
         arcs = {}
-        for state in range(1, len(prefixes)):
+        for state in range(1, len(states)):
             outgoing = arcs.setdefault(blocks[parent[state]], {})
             outgoing.setdefault(symbol[state], set()).add(blocks[state])
         yield _equivalent(arcs, {blocks[state] for state in final}, target)

@@ -10,9 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import subreg
-from helpers import EXAMPLES
+from helpers import EXAMPLES, automaton, machines
+from subreg.automata.equivalence import compare_parts
+from subreg.automata.local_grid import compare_local_settings
+from subreg.automata.local_merging import merge_local
+from subreg.automata.prefix_tree import PrefixTree
 from subreg.formats.sweep_tables import read_runs
 from subreg.study.journal import opened_journal
 from test_merging import LEARNERS
@@ -45,6 +51,18 @@ def test_each_row_is_what_sample_learn_and_compare_give(amounts):
             assert run.counterexample == " ".join(over if run.error == "over" else under)
             assert len(run.counterexample.split()) == min(len(w) for w in (over, under) if w)
             assert run.both_errors == (None not in (over, under))
+
+
+@given(machines(["a", "b", "c"]), st.integers(1, 60), st.sampled_from([2, 30, 10_000]))
+def test_the_fast_grid_is_the_general_path(machine, size, max_states):
+    target = subreg.minimise(automaton(machine)).parts[0]
+    tree = PrefixTree(subreg.sample(subreg.Automaton([target]), size))
+    settings = [(k, l) for k in (0, 1, 2, 3, 9, 10**9) for l in (0, 1, 2, 9)]
+    results = compare_local_settings(tree, settings, target, max_states)
+    assert all(results) or max_states < 10_000 or not target.state_count
+    for (k, l), result in zip(settings, results, strict=True):
+        learned = merge_local(tree, k, l)
+        assert result in (None, (learned.state_count, compare_parts([learned], [target], 10**6)))
 
 
 def test_the_table(run):
@@ -120,7 +138,7 @@ def test_two_sweeps_cannot_share_a_table(run):
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
 def test_a_killed_sweep_resumes_and_leaves_no_workers(run, name):
-    arguments = ["sweep", str(TARGETS), "--sizes", "100..140", "-o", "t.csv", "--jobs", "2"]
+    arguments = ["sweep", str(TARGETS), "--sizes", "100..240", "-o", "t.csv", "--jobs", "2"]
     with subprocess.Popen(
         [sys.executable, "-m", "subreg", *arguments],
         stderr=subprocess.PIPE,
@@ -131,7 +149,7 @@ def test_a_killed_sweep_resumes_and_leaves_no_workers(run, name):
         sweep.send_signal(getattr(signal, name))
         # The workers share this pipe, so it closes only once they have ended too.
         assert b"Traceback" not in sweep.communicate(timeout=60)[1]
-    total = 4 * 121 * 41
+    total = 4 * 121 * 141
     assert 0 < len(rows("t.csv")) < total
     assert run(*arguments).status == 0
     keys = [(row["target"], row["k"], row["l"], row["size"]) for row in rows("t.csv")]

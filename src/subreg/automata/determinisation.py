@@ -5,7 +5,7 @@ exponential, so it is lazy and runs under a limit on states.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from subreg.core.log import progress
 Parts = Sequence[Acceptor]
 Word = tuple[str, ...]
 
-_FIRST_ROOM = 4_096
+FIRST_ROOM = 4_096
 _GROWTH = 8
 # Beyond this, places in the arrays would overflow 32 bits.
 _MOST_STATES = 50_000_000
@@ -71,19 +71,14 @@ def explorations(
     other = (1 << len(parts)) - 1 - one
     if not 1 <= max_states <= _MOST_STATES:
         raise InputError(f"--max-states takes a number from 1 to {_MOST_STATES:,}.")
-    room = min(_FIRST_ROOM, max_states)
+    room = min(FIRST_ROOM, max_states)
     while True:
-        # One spare row, since a subset is written down before it is known to be new.
-        subsets = np.empty((room + 1, 5), np.int32)
-        members = np.empty(_MEMBERS * room + 2 * states, np.int32)
+        search = workspace(room, states, arc_count, len(alphabet), not second)
+        subsets, members, _, arcs, *_ = search
         members[: len(starts)] = starts
-        arcs = np.empty((0 if second else _ARCS * room + arc_count, 3), np.int32)
-        table, heads = np.zeros(2 * room + 3, np.int32), np.zeros(len(alphabet) + 1, np.int32)
-        links, marks = np.empty(arc_count, np.int32), np.zeros(states, np.int64)
         count, expanded, arcs_made, *telling = explore(
-            *union, len(starts), one, other, both_sides, _STEPS * room + arc_count,
-            subsets, members, table, arcs, heads, links, marks,
-        )  # fmt: skip
+            *union, len(starts), one, other, both_sides, _STEPS * room + arc_count, *search
+        )
         words = [None if s < 0 else _word_to(s, subsets, alphabet) for s in telling]
         found = Exploration(alphabet, subsets[:count], expanded, arcs[:arcs_made], *words)
         yield found
@@ -91,6 +86,20 @@ def explorations(
             return
         progress.info("%s states built", f"{count:,}")
         room = min(room * _GROWTH, max_states)
+
+
+def workspace(room: int, states: int, arcs: int, symbols: int, recording: bool) -> tuple[Any, ...]:
+    """The kernel's arrays from `subsets` on, for `room` subsets of a machine of this size."""
+    return (
+        # One spare row, since a subset is written down before it is known to be new.
+        np.empty((room + 1, 5), np.int32),
+        np.empty(_MEMBERS * room + 2 * states, np.int32),
+        np.zeros(2 * room + 3, np.int32),
+        np.empty((_ARCS * room + arcs if recording else 0, 3), np.int32),
+        np.zeros(symbols + 1, np.int32),
+        np.empty(arcs, np.int32),
+        np.zeros(states, np.int64),
+    )
 
 
 def determinisations(parts: Parts, max_states: int) -> Iterator[tuple[Acceptor, int | None]]:

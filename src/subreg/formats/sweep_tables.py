@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -32,20 +33,20 @@ class Run(NamedTuple):
     counterexample: str | None = None
     both_errors: bool | None = None
     states: int | None = None
-    size_asked: int | None = None
-    seed: int | None = None
     target_accepted: float | None = None
     learned_wrong: float | None = None
+    size_asked: int | None = None
+    seed: int | None = None
     sweep: str | None = None
 
 
 HEADER = ",".join(Run._fields) + "\n"
 
 
-def run_lines(runs: Iterable[Run]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_cell, run) for run in runs)
-    return text.getvalue()
+def run_lines(runs: Iterable[Run]) -> list[str]:
+    # Few values are different, so each is written out once. Typed, since True == 1 == 1.0.
+    cell = lru_cache(maxsize=None, typed=True)(_cell)
+    return [",".join(map(cell, run)) + "\n" for run in runs]
 
 
 def read_runs(path: str) -> Iterator[Run]:
@@ -98,12 +99,14 @@ def _separator(head: list[str], suffix: str, source: str) -> str:
     return find_separator(header, suffix, Reading(), source) or ","
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return spreadsheet_text(value)
-    if isinstance(value, bool):
-        return str(value).lower()
-    return f"{value:.6f}" if isinstance(value, float) else value
+        text = io.StringIO()
+        csv.writer(text, lineterminator="").writerow([spreadsheet_text(value)])
+        return text.getvalue()
+    if isinstance(value, float):
+        return f"{value:.6f}"
+    return "" if value is None else str(value).lower()
 
 
 def _text(cell: str) -> str:

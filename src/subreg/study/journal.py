@@ -5,24 +5,26 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from subreg.core.errors import InputError
 from subreg.formats.sweep_tables import HEADER, Run, parse_runs, run_lines
 from subreg.formats.text import write_atomically
-from subreg.study.plan import Amount, Setting
 
-Key = tuple[str, Setting, Amount, int | None]
+Key = tuple[str, tuple[Any, ...], tuple[Any, ...], int | None]
 
 
 class Journal:
     """The runs of the sweep with this `stamp`, kept in `path` if there is one."""
 
     def __init__(self, path: Path | None, stamp: str) -> None:
-        self._path, self._stamp = path, stamp
+        self._path, self.stamp = path, stamp
         self.runs: dict[Key, Run] = {}
+        self._lines: dict[Key, str] = {}
         if path is None:
             return
         if path.exists() and (saved := path.read_bytes()):
@@ -31,21 +33,20 @@ class Journal:
             write_atomically(path, [HEADER])
 
     def add(self, runs: list[Run]) -> None:
-        runs = [run._replace(sweep=self._stamp) for run in runs]
-        self.runs.update((_key(run), run) for run in runs)
+        keys = list(map(_key, runs))
+        self.runs.update(zip(keys, runs, strict=True))
         if self._path:
+            lines = run_lines(runs)
+            self._lines.update(zip(keys, lines, strict=True))
             with open(self._path, "a", encoding="utf-8", newline="") as table:
-                table.write(run_lines(runs))
+                table.write("".join(lines))
 
     def finish(self, order: Iterator[Key]) -> list[Run]:
         """Put the rows in order, so that the file does not depend on how the work went."""
-        runs = [self.runs[key] for key in order if key in self.runs]
+        keys = [key for key in order if key in self.runs]
         if self._path:
-            pieces = (
-                run_lines(runs[start : start + 5_000]) for start in range(0, len(runs), 5_000)
-            )
-            write_atomically(self._path, (text for part in ([HEADER], pieces) for text in part))
-        return runs
+            write_atomically(self._path, chain([HEADER], map(self._lines.__getitem__, keys)))
+        return [self.runs[key] for key in keys]
 
     def _resume(self, path: Path, saved: bytes) -> None:
         # A kill may have torn the last row.
@@ -57,12 +58,13 @@ class Journal:
                 "Give -o another name, or delete the file."
             )
         for run in parse_runs(lines, ",", str(path)):
-            if run.sweep != self._stamp:
+            if run.sweep != self.stamp:
                 raise InputError(
                     f"{path}: this table was made with other settings or targets. Repeat them to "
                     "resume it, or give -o another name."
                 )
             self.runs[_key(run)] = run
+        self._lines = dict(zip(self.runs, run_lines(self.runs.values()), strict=True))
         os.truncate(path, whole)
 
 
@@ -85,9 +87,5 @@ def opened_journal(path: Path | None, stamp: str) -> Iterator[Journal]:
 
 
 def _key(run: Run) -> Key:
-    return (
-        run.target,
-        Setting(run.learner, run.k, run.l),
-        Amount(run.size_asked, run.length),
-        run.seed,
-    )
+    # Plain tuples are quicker to make than a Setting and an Amount, and equal to them.
+    return run.target, run[1:4], (run.size_asked, run.length), run.seed

@@ -1,12 +1,14 @@
 """The unit of a sweep's work: one sample of one target, given to each learner."""
 
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.covering import covering_words
-from subreg.automata.equivalence import first_difference
+from subreg.automata.equivalence import Comparison, first_difference
 from subreg.automata.learners import MERGERS
+from subreg.automata.local_grid import compare_local_settings
 from subreg.automata.prefix_tree import PrefixTree
 from subreg.automata.random_words import graded_scores, random_words
 from subreg.automata.shortest_words import shortest_words
@@ -25,20 +27,34 @@ class Task(NamedTuple):
     seed: int | None
     amount: Amount
     settings: tuple[Setting, ...]
+    stamp: str = ""
+
+
+class _Outcome(NamedTuple):
+    """The cells of a row that a run finds out."""
+
+    outcome: str
+    error: str | None = None
+    counterexample: str | None = None
+    both_errors: bool | None = None
+    states: int | None = None
+    target_accepted: float | None = None
+    learned_wrong: float | None = None
 
 
 def run_task(task: Task) -> list[Run]:
     """A row for each setting. They share the prefix tree and its tables of contexts."""
-    size, length = task.amount
-    blanks = [
-        Run(task.name, *setting, length=length, size_asked=size, seed=task.seed)
-        for setting in task.settings
-    ]
+    size_asked, length = task.amount
     try:
         tree = PrefixTree(_sample(task))
     except LimitExceeded:
-        return blanks
-    return [_run(task, tree, blank._replace(size=len(tree.words))) for blank in blanks]
+        size, outcomes = None, [_Outcome("gave_up")] * len(task.settings)
+    else:
+        size, outcomes = len(tree.words), _outcomes(task, tree)
+    return [
+        Run._make((task.name, *setting, size, length, *found, size_asked, task.seed, task.stamp))
+        for setting, found in zip(task.settings, outcomes, strict=True)
+    ]
 
 
 def _sample(task: Task) -> Words:
@@ -52,30 +68,45 @@ def _sample(task: Task) -> Words:
     )
 
 
-def _run(task: Task, tree: PrefixTree, run: Run) -> Run:
-    plan, settings = task.plan, {}
-    if run.k is not None and run.l is not None:
-        settings = {"k": run.k, "l": run.l}
-    elif run.learner == "complete":
+def _outcomes(task: Task, tree: PrefixTree) -> list[_Outcome]:
+    quick: dict[tuple[int | None, ...], _Outcome] = {}
+    # Graded scores need the machine itself, which the fast path does not keep.
+    if task.plan.word_lengths is None:
+        grid = [(k, l) for _, k, l in task.settings if k is not None and l is not None]
+        results = compare_local_settings(tree, grid, task.target, task.plan.max_states)
+        judged = cache(_judged)
+        quick = {kl: judged(*found) for kl, found in zip(grid, results, strict=True) if found}
+    return [quick.get(setting[1:]) or _outcome(task, tree, setting) for setting in task.settings]
+
+
+def _outcome(task: Task, tree: PrefixTree, setting: Setting) -> _Outcome:
+    plan, length, options = task.plan, task.amount.length, {}
+    if setting.k is not None and setting.l is not None:
+        options = {"k": setting.k, "l": setting.l}
+    elif setting.learner == "complete":
         # A number of words may stop partway through the longest ones.
-        settings = {"complete_to": max(tree.height - 1, 0) if run.length is None else run.length}
+        options = {"complete_to": max(tree.height - 1, 0) if length is None else length}
     try:
-        parts = MERGERS[run.learner](tree, **settings)
-        (over, under), settled = first_difference(parts, [task.target], plan.max_states)
+        parts = MERGERS[setting.learner](tree, **options)
+        comparison, settled = first_difference(parts, [task.target], plan.max_states)
     except LimitExceeded:
-        return run
-    run = run._replace(outcome="learned", states=sum(part.state_count for part in parts))
-    found = [(side, word) for side, word in (("over", over), ("under", under)) if word is not None]
-    if found:
-        error, word = min(found, key=lambda pair: (len(pair[1]), pair[1]))
-        both = len(found) == 2 if settled else None
-        run = run._replace(
-            outcome="wrong", error=error, counterexample=word_text(word), both_errors=both
-        )
+        return _Outcome("gave_up")
+    outcome = _judged(sum(part.state_count for part in parts), comparison, settled)
     if plan.word_lengths is not None:
         with suppress(LimitExceeded):
             scores = (1.0, 0.0)
-            if found:
+            if not comparison.equivalent:
                 scores = graded_scores(task.target, parts, plan.word_lengths, plan.max_states)
-            run = run._replace(target_accepted=scores[0], learned_wrong=scores[1])
-    return run
+            outcome = outcome._replace(target_accepted=scores[0], learned_wrong=scores[1])
+    return outcome
+
+
+def _judged(states: int, comparison: Comparison, settled: bool = True) -> _Outcome:
+    over, under = comparison
+    if over is not None and (under is None or (len(over), over) < (len(under), under)):
+        both = under is not None if settled else None
+        return _Outcome("wrong", "over", word_text(over), both, states)
+    if under is not None:
+        both = over is not None if settled else None
+        return _Outcome("wrong", "under", word_text(under), both, states)
+    return _Outcome("learned", states=states)

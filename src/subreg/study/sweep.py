@@ -69,7 +69,7 @@ def _series(
     settings = plan.settings
     for amount in amounts:
         if missing := tuple(s for s in settings if (name, s, amount, seed) not in journal.runs):
-            yield Task(plan, name, target, seed, amount, missing)
+            yield Task(plan, name, target, seed, amount, missing, journal.stamp)
         if plan.until_learned:
             outcomes = {s: journal.runs[name, s, amount, seed].outcome for s in settings}
             settings = tuple(s for s in settings if outcomes[s] != "learned")

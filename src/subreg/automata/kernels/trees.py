@@ -48,11 +48,11 @@ def order_by_depth(child: Any, sibling: Any, order: Any, parent: Any, first_chil
 
 
 @kernel
-def share_contexts(below: Any, contexts: Any, owners: Any, blocks: Any) -> None:
+def share_contexts(below: Any, contexts: Any, owners: Any, blocks: Any) -> int:
     """Put each state in the earliest block whose first state shares a context with it.
 
     State q's contexts are `contexts[below[q] : below[q + 1]]`, -1 being none. `owners` starts as
-    -1 for each context.
+    -1 for each context. Returns the number of blocks.
     """
     count = 0
     for state in range(len(blocks)):
@@ -66,6 +66,7 @@ def share_contexts(below: Any, contexts: Any, owners: Any, blocks: Any) -> None:
             for node in range(below[state], below[state + 1]):
                 if contexts[node] >= 0:
                     owners[contexts[node]] = block
+    return count
 
 
 @inlined
