@@ -57,7 +57,7 @@ def test_counts_come_without_gpboost(run, write, without_gpboost):
         "\ufeff" + TABLE.replace("\n", "\r\n"),
         "My study;;\n\n" + TABLE.replace(",", ";").replace("target", "Target") + ";;;;;;\n",
         TABLE.replace(",", "\t").replace("learned", "Learned"),
-        TABLE.replace(",0,", ",0.0,"),
+        TABLE.replace(",0,", ",0.0,").replace("0,,", "0,NA,"),
     ],
 )
 def test_tables_as_spreadsheets_save_them(run, write, saved, without_gpboost):

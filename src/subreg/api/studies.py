@@ -13,7 +13,7 @@ from subreg.automata.random_words import DEFAULT_LENGTHS, Lengths
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_RUNS
 from subreg.core.log import notes, progress
-from subreg.core.symbols import counted, printable
+from subreg.core.symbols import counted, normalised, printable
 from subreg.formats.sweep_tables import Run, read_runs
 from subreg.study.analysis import Analysis, analyze_runs
 from subreg.study.plan import PAPER_CONTEXTS, PAPER_SIZES, Amount, Plan, Setting, require_run_count
@@ -129,7 +129,7 @@ def _minimal_targets(
     machines: dict[str, Acceptor] = {}
     for given_name, model in targets.items() if isinstance(targets, Mapping) else _named(targets):
         # As it will be read back from the table.
-        name = printable(given_name).strip() or "unnamed"
+        name = normalised(printable(given_name)).strip() or "unnamed"
         if name in machines:
             raise InputError(f"two targets are named {name}, so their rows would mix. Rename one.")
         machine = as_automaton(model, weighted_acceptor)

@@ -89,13 +89,13 @@ def learn(
 
 def _check_output(output: Path, data: list[str], learner: str | None) -> None:
     """Before the work, so that none is lost."""
-    from subreg.api.models import AUTOMATON_SUFFIXES, require_fitting_suffix
+    from subreg.api.models import require_fitting_suffix
     from subreg.automata.learners import MERGERS
 
-    if output.suffix.lower() not in (".json", ".grammar", *AUTOMATON_SUFFIXES):
+    if output.suffix.lower() not in (".json", ".grammar", ".att", ".jeff"):
         raise InputError(
             f"{output}: a model's name ends in .json or .grammar, or for an automaton in "
-            f"{', '.join(AUTOMATON_SUFFIXES)}. Rename it."
+            ".att or .jeff. Rename it."
         )
     require_fitting_suffix(output, learner in MERGERS)
     if not os.path.isdir(output.parent):

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 from subreg.core.errors import InputError, located
 from subreg.core.reading import Reading
-from subreg.core.symbols import shortened, spreadsheet_text
+from subreg.core.symbols import normalised, shortened, spreadsheet_text
 from subreg.formats.sheets import find_separator, split_rows
 from subreg.formats.text import read_lines, source_name
 
 OUTCOMES = ("learned", "wrong", "gave_up")
 
+# R writes an empty cell as NA.
+_EMPTY = ("", "NA")
 _REQUIRED = ("target", "learner", "k", "l", "size", "outcome")
 
 
@@ -60,7 +62,7 @@ def read_runs(path: str) -> Iterator[Run]:
 def parse_runs(lines: Iterable[str], separator: str, source: str) -> Iterator[Run]:
     rows = split_rows(lines, separator, source)
     for _, cells in islice(rows, 20):
-        names = [cell.casefold() for cell in cells]
+        names = _names(cells)
         if set(_REQUIRED) <= set(names):
             break
     else:
@@ -73,7 +75,7 @@ def parse_runs(lines: Iterable[str], separator: str, source: str) -> Iterator[Ru
         raise InputError(f"{source}: several columns are named `{twice[0]}`. Keep one.")
     width = max(place for _, place, _ in columns) + 1
     for line, cells in rows:
-        if cells[0].casefold() == names[0] and [cell.casefold() for cell in cells] == names:
+        if cells[0].casefold() == names[0] and _names(cells) == names:
             continue
         if len(cells) < width or any(cells[len(names) :]):
             raise InputError(
@@ -83,7 +85,7 @@ def parse_runs(lines: Iterable[str], separator: str, source: str) -> Iterator[Ru
         values = {}
         for name, place, parse in columns:
             try:
-                if cells[place] or name in ("target", "learner", "outcome"):
+                if cells[place] not in _EMPTY or name in ("target", "learner", "outcome"):
                     values[name] = parse(cells[place])
             except (ValueError, KeyError):
                 raise InputError(
@@ -91,6 +93,10 @@ def parse_runs(lines: Iterable[str], separator: str, source: str) -> Iterator[Ru
                     "Correct the cell, or remove the row."
                 ) from None
         yield Run(**values)
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [cell.casefold().replace(" ", "_") for cell in cells]
 
 
 def _separator(head: list[str], suffix: str, source: str) -> str:
@@ -112,7 +118,7 @@ def _cell(value: Any) -> str:
 def _text(cell: str) -> str:
     if not cell:
         raise ValueError
-    return cell[1:] if spreadsheet_text(cell[1:]) == cell else cell
+    return normalised(cell[1:] if spreadsheet_text(cell[1:]) == cell else cell)
 
 
 def _whole(cell: str) -> int:
