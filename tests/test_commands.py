@@ -11,6 +11,8 @@ import subreg
 from helpers import EXAMPLES, constraint_set, index_contents
 from test_treebanks import conllu
 
+LONG_ID = "a-long-name-of-a-document-" * 3 + "0007"
+
 
 @pytest.fixture
 def abc(run):
@@ -57,9 +59,9 @@ def test_check_says_when_it_leaves_violations_out(run, abc):
 
 def test_check_names_the_sentence_and_its_words(run, write):
     run("learn", write("a.conllu", conllu("1 2 DET", "2 0 NOUN", "3 2 ADJ")), "-o", "m.json")
-    test = write("b.conllu", "# sent_id = s7\n" + conllu("1 2 ADJ", "2 0 NOUN", "3 2 DET"))
+    test = write("b.conllu", f"# sent_id = {LONG_ID}\n" + conllu("1 2 ADJ", "2 0 NOUN", "3 2 DET"))
     out = run("check", "m.json", test, "--max-violations", 9).out
-    assert out.startswith("rejected  b.conllu:1  s7  w1 w2 w3\n")
+    assert out.startswith(f"rejected  b.conllu:1  {LONG_ID}  w1 w2 w3\n")
     assert (
         "  *ADJ Y DET on {ADJ DET}\n"
         "    projection: ([ADJ]) ([DET])\n"
@@ -198,6 +200,7 @@ def test_samples_with_different_labels_do_not_mix(run, write):
         (["check", "w.txt", "abc.json"], "A model is a .json file"),
         (["show", "t.json"], "not a saved model"),
         (["show", "abc.json", "--symbol", "z"], "has no z"),
+        (["show", "abc.json", "--max-tier", "0"], "the filter leaves no constraints"),
         (["show", "abc.json", "--format", "x"], "text, json, tsv"),
         (["show", "abc.json", "--all", "--limit", "2"], "not both"),
         (["explain", "abc.json", "*a d"], "no tier"),

@@ -17,7 +17,7 @@ from subreg.formats.jeff import read_jeff
 from subreg.formats.saved_models import model_text, read_model
 from subreg.formats.text import STDIN, read_lines, source_name, write_atomically
 from subreg.report.automata import automaton_lines
-from subreg.report.listings import listing_writer
+from subreg.report.listings import listed
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.evidence import Explanation, explain_constraint
 from subreg.tiers.grammar import TierGrammar
@@ -96,9 +96,8 @@ def show(
         if max_tier is not None or symbols:
             raise InputError("an automaton has no tiers. Leave out --max-tier and --symbol.")
         return Shown("\n".join(automaton_lines(model, format, limit, max_states)))
-    writer = listing_writer(format)
-    listing = model.listing(limit=limit, max_tier=max_tier, symbols=symbols, budget=budget)
-    return Shown("\n".join(writer(model, listing)))
+    _, lines = listed(model, format, limit=limit, max_tier=max_tier, symbols=symbols, budget=budget)
+    return Shown("\n".join(lines))
 
 
 def explain(model: AnyModel, constraint: Constraint | str, *, limit: int | None = 3) -> Explanation:

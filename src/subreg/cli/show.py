@@ -47,7 +47,7 @@ def show(
 
     A grammar's text can be saved as a .grammar file, edited, and used as a model.
     """
-    from subreg.report.listings import listing_writer
+    from subreg.report.listings import listed
 
     if everything and limit is not None:
         raise InputError("give --limit or --all, not both.")
@@ -57,13 +57,12 @@ def show(
     grammar = subreg.load(model, weighted_acceptor=weighted_acceptor)
     if minimise:
         grammar = subreg.minimise(grammar, max_states=max_states)
+    bounds: dict[str, Any] = {"limit": limit, "max_tier": max_tier, "symbols": symbol or ()}
     if isinstance(grammar, subreg.Automaton):
-        filters: dict[str, Any] = {"limit": limit, "max_tier": max_tier, "symbols": symbol or ()}
-        console.write_lines([subreg.show(grammar, format, max_states=max_states, **filters)])
+        console.write_lines([subreg.show(grammar, format, max_states=max_states, **bounds)])
         return
-    writer = listing_writer(format)
-    listing = grammar.listing(limit=limit, max_tier=max_tier, symbols=symbol or (), budget=budget)
-    console.write_lines(writer(grammar, listing))
+    listing, lines = listed(grammar, format, budget=budget, **bounds)
+    console.write_lines(lines)
     if listing.gave_up:
         raise LimitExceeded(
             f"{model}: the listing is cut short, since the search used up its {budget:,} steps. "

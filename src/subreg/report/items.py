@@ -27,7 +27,7 @@ def marked_text(item: Item, node: int) -> str:
 
 def headline(item: Item) -> str:
     """Where the item is, and what a person would know it by."""
-    where = [printable(item.where), shortened(item.name)]
+    where = [printable(item.where), shortened(item.name, 200)]
     return "  ".join([*filter(None, where), shortened(item.sentence(), 200) or item_text(item)])
 
 

@@ -1,6 +1,7 @@
 """A listing of constraints as text, JSON or TSV."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 from subreg.core.errors import InputError
 from subreg.core.symbols import braced, json_line
@@ -8,16 +9,18 @@ from subreg.formats.grammar_files import grammar_lines
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.listing import Listing
 
-Writer = Callable[[TierGrammar, Listing], Iterator[str]]
 
-
-def listing_writer(format_name: str) -> Writer:
-    writers: dict[str, Writer] = {"text": grammar_lines, "json": _json_lines, "tsv": _tsv_lines}
+def listed(grammar: TierGrammar, format_name: str, **bounds: Any) -> tuple[Listing, Iterator[str]]:
+    """The listing within `bounds`, which are those of `TierGrammar.listing`, and its lines."""
+    writers = {"text": grammar_lines, "json": _json_lines, "tsv": _tsv_lines}
     if format_name not in writers:
         raise InputError(
             f"a tier grammar has no format {format_name!r}. Choose from: {', '.join(writers)}."
         )
-    return writers[format_name]
+    listing = grammar.listing(**bounds)
+    if not (listing.constraints or listing.complete or listing.gave_up or bounds["limit"] == 0):
+        raise InputError(f"the filter leaves no constraints ({listing.cut}). Widen it.")
+    return listing, writers[format_name](grammar, listing)
 
 
 def _json_lines(grammar: TierGrammar, listing: Listing) -> Iterator[str]:

@@ -9,6 +9,8 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from subreg.core.collector import collect_rarely
+
 
 def core_count() -> int:
     # On a cluster, a job may use only some of the machine's cores.
@@ -49,5 +51,6 @@ def _follow(lifeline: Any) -> None:
             lifeline.recv()
         os._exit(1)
 
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait_and_end, daemon=True).start()
