@@ -94,10 +94,10 @@ def samples(count=1, alphabet="abcde"):
     )
 
 
-def machines(alphabet="ab", states=4, empty_arcs=True):
+def machines(alphabet="ab", states=4):
     """(starts, arcs, finals), as the merging oracle has them."""
     state = st.integers(0, states - 1)
-    arc = st.tuples(state, st.sampled_from([*alphabet, *alphabet, *[None] * empty_arcs]), state)
+    arc = st.tuples(state, st.sampled_from([*alphabet, *alphabet, None]), state)
     some_states = st.sets(state, min_size=1, max_size=2)
     return st.tuples(some_states, st.sets(arc, min_size=states, max_size=3 * states), some_states)
 

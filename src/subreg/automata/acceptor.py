@@ -1,6 +1,6 @@
 """Finite acceptors as arrays, and the operations that only rearrange their arcs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,14 +96,7 @@ class Acceptor:
     def reachable(self) -> list[int]:
         """States in the order in which a breadth-first walk meets them."""
         first, targets = self.first.tolist(), self.targets.tolist()
-        order: list[int] = self.starts.tolist()
-        seen = set(order)
-        for state in order:
-            for target in targets[first[state] : first[state + 1]]:
-                if target not in seen:
-                    seen.add(target)
-                    order.append(target)
-        return order
+        return breadth_first(self.starts.tolist(), lambda q: targets[first[q] : first[q + 1]])
 
     def renumbered(self, kept: Sequence[int]) -> "Acceptor":
         """Only the `kept` states, numbered in that order."""
@@ -129,6 +122,17 @@ class Acceptor:
             np.concatenate([self.symbols[initial], self.symbols]),
             np.concatenate([self.targets[initial], self.targets]) + 1,
         )
+
+
+def breadth_first(starts: list[int], successors: Callable[[int], Iterable[int]]) -> list[int]:
+    """The starts, and then each state that can be reached from them, as it is met."""
+    order, seen = list(starts), set(starts)
+    for state in order:
+        for target in successors(state):
+            if target not in seen:
+                seen.add(target)
+                order.append(target)
+    return order
 
 
 def common_alphabet(acceptors: Sequence[Acceptor]) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 
-from subreg.automata.acceptor import Acceptor
+from subreg.automata.acceptor import Acceptor, breadth_first
 from subreg.core.errors import LimitExceeded
 from subreg.core.symbols import as_alphabet, normalised
 
@@ -44,7 +44,7 @@ def build_acceptor(
     entered = {*start_numbers, *(target for arcs in labelled.values() for _, target in arcs)}
     steps = -sum(map(len, labelled.values())) - len(numbers)
     for state in entered:
-        for near in _closure(state, empty):
+        for near in breadth_first([state], lambda q: empty.get(q, ())):
             final[state] |= near in final_numbers
             steps += 1 + len(labelled.get(near, ()))
             for label, end in labelled.get(near, ()):
@@ -57,13 +57,3 @@ def build_acceptor(
                 "Use a machine with fewer empty arcs."
             )
     return Acceptor.of(symbols, start_numbers, final, *map(np.array, columns)).trimmed()
-
-
-def _closure(state: int, empty: dict[int, list[int]]) -> list[int]:
-    order, seen = [state], {state}
-    for near in order:
-        for target in empty.get(near, ()):
-            if target not in seen:
-                seen.add(target)
-                order.append(target)
-    return order

@@ -23,7 +23,6 @@ class PathCounts:
         self._sources = self._acceptor.sources
         self._rows: list[NDArray[Any]] = [self._acceptor.final.astype(np.float64)]
         self._exponents = [0]
-        self._peak = float(self._rows[0].max())
 
     def total(self, length: int) -> float:
         """Exact below 2**53; infinite past what a float holds."""
@@ -36,8 +35,7 @@ class PathCounts:
 
     def none_from(self, length: int) -> bool:
         """Whether a trimmed acceptor has no word of this length or longer."""
-        row = self._row(length)
-        return not (self._peak or row.any())
+        return not np.count_nonzero(self._row(length))
 
     def ranked(self, lengths: NDArray[np.int64], ranks: NDArray[np.float64]) -> Words:
         """For each length, the path that has the given rank in symbol order."""
@@ -56,8 +54,7 @@ class PathCounts:
                     f"over {MAX_TABLE_CELLS:,} cells, which is the limit. Ask for shorter words."
                 )
             row = np.bincount(self._sources, self._rows[-1][self._acceptor.targets], states)
-            self._peak = float(row[row.argmax()])
-            large = self._peak > 2.0**_SCALE_BITS
+            large = float(row[row.argmax()]) > 2.0**_SCALE_BITS
             self._rows.append(row * 2.0**-_SCALE_BITS if large else row)
             self._exponents.append(self._exponents[-1] + _SCALE_BITS * large)
         return self._rows[length]

@@ -118,7 +118,7 @@ def graded_scores(
     machine = determinised(learned, max_states)
     shared = PathCounts(determinised([target, machine], max_states))
 
-    def share_in_both(acceptor: Acceptor, if_no_words: float) -> float:
+    def share_in_both(acceptor: Acceptor) -> float:
         counts = PathCounts(acceptor)
         chances = lengths.probabilities(counts).tolist()
         shares = [
@@ -126,6 +126,6 @@ def graded_scores(
             for length, chance in enumerate(chances)
             if chance
         ]
-        return min(math.fsum(shares), 1.0) if shares else if_no_words
+        return min(math.fsum(shares), 1.0) if shares else 1.0
 
-    return share_in_both(target, 1.0), 1 - share_in_both(machine, 1.0)
+    return share_in_both(target), 1 - share_in_both(machine)

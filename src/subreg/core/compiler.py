@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -18,11 +19,7 @@ STEPS_PER_CALL = 5_000_000
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep the result on disk."""
-    # Numba's cache watches only the kernel's own file, but parts of its neighbours and of their
-    # `coding` are compiled in too. With the old constants, a kernel would overrun its arrays.
-    folder = Path(function.__code__.co_filename).parent
-    sources = sorted([*folder.glob("*.py"), *folder.parent.glob("coding.py")])
-    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):08x}"
+    function.__qualname__ += _fingerprint(Path(function.__code__.co_filename).parent)
     try:
         return cast(Function, numba.njit(cache=True, nogil=True)(function))
     except RuntimeError:
@@ -33,6 +30,14 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A part of a kernel. A real call would count references to each array that it is passed."""
     return cast(Function, numba.njit(inline="always")(function))
+
+
+@cache
+def _fingerprint(folder: Path) -> str:
+    # Numba's cache watches only the kernel's own file, but parts of its neighbours and of their
+    # `coding` are compiled in too. With the old constants, a kernel would overrun its arrays.
+    sources = sorted([*folder.glob("*.py"), *folder.parent.glob("coding.py")])
+    return f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):08x}"
 
 
 class _CompilingNote(event.Listener):  # type: ignore[misc]

@@ -34,7 +34,8 @@ def word_items(
 ) -> Iterator[Item]:
     """An item for each of `texts`, which have no blanks at their ends."""
     words: Iterable[Sequence[str]] = texts
-    if segment != "characters" or edge or not _is_plain("".join(texts)):
+    whole = "".join(texts)
+    if segment != "characters" or edge or _may_join(whole) or normalised(whole) != whole:
         words = (split_word(text, segment, edge) for text in texts)
     blank = [repeat(default) for default in Item(())[4:]]
     # The constructor of a named tuple would take longer than all the learning.
@@ -54,7 +55,7 @@ def split_word(text: str, segment: str, edge: str | None = None) -> Sequence[str
             symbols = _without_edge_symbols(symbols, edge.split())
     else:
         symbols = text = without_edges(text, edge) if edge else text
-        if not _is_plain(text):
+        if _may_join(text):
             symbols = _joined_characters(text)
     return symbols
 
@@ -117,9 +118,9 @@ def _look_like_trees(texts: Sequence[str]) -> bool:
     return len(opening) > 1 and first[:1] == "(" and first.count("(") > first.count(")")
 
 
-def _is_plain(text: str) -> bool:
-    """Whether the text is in NFC and each of its code points is a character."""
-    return text.isascii() or (not _MAY_JOIN.search(text) and normalised(text) == text)
+def _may_join(text: str) -> bool:
+    """Whether some character of the text may have several code points."""
+    return not text.isascii() and _MAY_JOIN.search(text) is not None
 
 
 def _without_edge_symbols(symbols: Sequence[str], marks: list[str]) -> Sequence[str]:

@@ -61,7 +61,8 @@ def analyze_runs(runs: Sequence[Run], prune: bool = True) -> Analysis:
     """Pruning drops the settings of `kl` at which no target is learned from any sample."""
     if not runs:
         raise InputError("there are no runs to analyze: the table is empty below its header.")
-    by_setting = _tallies(runs, _setting)
+    groups = _groups(runs, _setting)
+    by_setting = {setting: _tally(group) for setting, group in groups.items()}
     grid = {s: t for s, t in by_setting.items() if s.learner == "kl" and None not in s}
     best = max(grid, key=lambda setting: grid[setting].learned / grid[setting].runs, default=None)
     if best and not grid[best].learned:
@@ -71,10 +72,10 @@ def analyze_runs(runs: Sequence[Run], prune: bool = True) -> Analysis:
     kept = [run for run in runs if _setting(run) not in dropped]
 
     amount = "length" if all(run.length is not None for run in runs) else "size"
-    shown = [run for run in kept if _setting(run) == best or _setting(run) not in grid]
     curves = {
         setting: _tallies(group, lambda run: _amount(run, amount))
-        for setting, group in _groups(shown, _setting).items()
+        for setting, group in groups.items()
+        if setting == best or setting not in grid
     }
     by_learner = _groups(kept, lambda run: run.learner)
     regression, reason = None, None

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.covering import covering_words
@@ -30,16 +30,10 @@ class Task(NamedTuple):
     stamp: str = ""
 
 
-class _Outcome(NamedTuple):
-    """The cells of a row that a run finds out."""
+# The cells of a `Run` that running it finds out, by name.
+_Outcome = dict[str, Any]
 
-    outcome: str
-    error: str | None = None
-    counterexample: str | None = None
-    both_errors: bool | None = None
-    states: int | None = None
-    target_accepted: float | None = None
-    learned_wrong: float | None = None
+_GAVE_UP: _Outcome = {"outcome": "gave_up"}
 
 
 def run_task(task: Task) -> list[Run]:
@@ -48,12 +42,13 @@ def run_task(task: Task) -> list[Run]:
     try:
         tree = PrefixTree(_sample(task))
     except LimitExceeded:
-        size, outcomes = None, [_Outcome("gave_up")] * len(task.settings)
+        size, outcomes = None, [_GAVE_UP] * len(task.settings)
     else:
         size, outcomes = len(tree.words), _outcomes(task, tree)
+    shared: dict[str, Any] = {"size_asked": size_asked, "seed": task.seed, "sweep": task.stamp}
     return [
-        Run._make((task.name, *setting, size, length, *found, size_asked, task.seed, task.stamp))
-        for setting, found in zip(task.settings, outcomes, strict=True)
+        Run(task.name, learner, k, l, size, length, **found, **shared)
+        for (learner, k, l), found in zip(task.settings, outcomes, strict=True)
     ]
 
 
@@ -90,23 +85,27 @@ def _outcome(task: Task, tree: PrefixTree, setting: Setting) -> _Outcome:
         parts = MERGERS[setting.learner](tree, **options)
         comparison, settled = first_difference(parts, [task.target], plan.max_states)
     except LimitExceeded:
-        return _Outcome("gave_up")
+        return _GAVE_UP
     outcome = _judged(sum(part.state_count for part in parts), comparison, settled)
     if plan.word_lengths is not None:
         with suppress(LimitExceeded):
             scores = (1.0, 0.0)
             if not comparison.equivalent:
                 scores = graded_scores(task.target, parts, plan.word_lengths, plan.max_states)
-            outcome = outcome._replace(target_accepted=scores[0], learned_wrong=scores[1])
+            outcome["target_accepted"], outcome["learned_wrong"] = scores
     return outcome
 
 
 def _judged(states: int, comparison: Comparison, settled: bool = True) -> _Outcome:
-    over, under = comparison
-    if over is not None and (under is None or (len(over), over) < (len(under), under)):
-        both = under is not None if settled else None
-        return _Outcome("wrong", "over", word_text(over), both, states)
-    if under is not None:
-        both = over is not None if settled else None
-        return _Outcome("wrong", "under", word_text(under), both, states)
-    return _Outcome("learned", states=states)
+    sides = zip(("over", "under"), comparison, strict=True)
+    found = [(len(word), word, side) for side, word in sides if word is not None]
+    if not found:
+        return {"outcome": "learned", "states": states}
+    _, word, side = min(found)
+    return {
+        "outcome": "wrong",
+        "error": side,
+        "counterexample": word_text(word),
+        "both_errors": len(found) == 2 if settled else None,
+        "states": states,
+    }
