@@ -96,7 +96,9 @@ def test_a_damaged_model_is_refused_or_safe_to_use(tmp_path, name, rng, junk):
         model = subreg.load(tmp_path / "m.json")
     except InputError:
         return
-    assert "alphabet:" in subreg.show(model)
+    shown = subreg.show(model)
+    assert "alphabet:" in shown
+    assert shown.endswith("end") or isinstance(model, subreg.Automaton)
     assert not model.accepts(["unknown"] if model.kind == "words" else Tree("unknown"))
 
 
