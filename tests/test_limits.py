@@ -52,6 +52,25 @@ def test_an_item_past_ten_million(write, name, start, unit, end):
         subreg.learn(write(name, start + unit * MAX_ITEM_SIZE + end))
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("w.txt", "aː\naːbːcːdː\n", 2),
+        ("w.txt", "a b\n\na b c d\n", 3),
+        ("w.abbadingo", "1 4\n1 4 a b c d\n", 2),
+    ],
+)
+def test_a_word_past_the_limit_is_never_read_in_part(write, monkeypatch, name, text, line):
+    monkeypatch.setattr("subreg.core.segmentation.MAX_ITEM_SIZE", 4)
+    last = list(subreg.read(write(name, text)))[-1]
+    assert (len(last.symbols), last.line) == (4, line)
+    monkeypatch.setattr("subreg.core.segmentation.MAX_ITEM_SIZE", 3)
+    with pytest.raises(LimitExceeded, match=f"{name}:{line}: "):
+        list(subreg.read(name))
+    with pytest.raises(LimitExceeded):
+        subreg.characters("aː" * 4)
+
+
 def test_an_item_of_just_ten_million():
     model = subreg.learn(["ab" * (MAX_ITEM_SIZE // 2)])
     assert (model.accepts("abab"), model.accepts("aab")) == (True, False)

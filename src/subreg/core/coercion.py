@@ -24,7 +24,8 @@ def as_item(
             return parse_tree(value, reading)._replace(source="", line=number)
         text = value.strip()
         segment = reading.segment or SegmentGuess(reading.edge).after([text])
-        return Item(split_word(text, segment, reading.edge), None, "", number)
+        place = Item((), None, "", number)
+        return place._replace(symbols=split_word(text, segment, reading.edge, place.where))
     if isinstance(value, Item):
         return value
     if isinstance(value, Tree):

@@ -7,7 +7,7 @@ import regex
 
 from subreg.core.errors import InputError
 from subreg.core.items import Item
-from subreg.core.limits import MAX_ITEM_SIZE
+from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
 from subreg.core.symbols import normalised
 
 # Unicode files the rhotic hook and a few other IPA diacritics as symbols, not as letters.
@@ -35,6 +35,13 @@ def word_items(
     """An item for each of `texts`, which have no blanks at their ends."""
     words: Iterable[Sequence[str]] = texts
     whole = "".join(texts)
+    if len(whole) > MAX_ITEM_SIZE:
+        # Only here can a word be too long, and saying where each one is takes time.
+        places = (Item((), None, source, line) for line in lines)
+        return (
+            place._replace(symbols=split_word(text, segment, edge, place.where))
+            for text, place in zip(texts, places, strict=False)
+        )
     if segment != "characters" or edge or _may_join(whole) or normalised(whole) != whole:
         words = (split_word(text, segment, edge) for text in texts)
     blank = [repeat(default) for default in Item(())[4:]]
@@ -42,11 +49,10 @@ def word_items(
     return map(tuple.__new__, repeat(Item), zip(words, repeat(None), repeat(source), lines, *blank))
 
 
-def split_word(text: str, segment: str, edge: str | None = None) -> Sequence[str]:
-    """The symbols of `text`, up to just past the limit on an item's size.
-
-    Where each is one code point, the string itself stands for them.
-    """
+def split_word(
+    text: str, segment: str, edge: str | None = None, where: str = "a word"
+) -> Sequence[str]:
+    """The symbols of `text`. Where each is one code point, the string itself stands for them."""
     text = normalised(text)
     symbols: Sequence[str]
     if segment == "spaces":
@@ -57,6 +63,9 @@ def split_word(text: str, segment: str, edge: str | None = None) -> Sequence[str
         symbols = text = without_edges(text, edge) if edge else text
         if _may_join(text):
             symbols = _joined_characters(text)
+    # The cutting stops just past the limit, so such a word is not whole.
+    if len(symbols) > MAX_ITEM_SIZE:
+        raise item_too_large(where)
     return symbols
 
 

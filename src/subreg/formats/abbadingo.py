@@ -28,7 +28,7 @@ def read_abbadingo(lines: Iterable[str], source: str) -> Iterator[Item]:
                 )
             promised = fields[0]
             continue
-        word = split_word("".join(fields[2:]), "spaces")
+        word = split_word("".join(fields[2:]), "spaces", where=where)
         if fields[0] not in _LABELS or fields[1:2] != [str(len(word))]:
             raise InputError(
                 f"{where}: a row is a label (1, 0 or -1), a length and that many symbols; "
