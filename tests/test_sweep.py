@@ -184,7 +184,6 @@ def test_names_and_symbols_stay_text_and_read_back(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([], "needs targets"),
         ([EXAMPLES], "has no .att"),
         ([TARGETS, TARGETS], "two targets are named"),
         ([TARGETS, "-k", "3..1"], "write numbers like"),

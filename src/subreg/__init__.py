@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from subreg.api.languages import compare, determinise, intersect, minimise, reverse, sample
     from subreg.api.learning import learn, merge, read
     from subreg.api.models import explain, load, save, show
+    from subreg.api.stress import identify_stress, stress_catalogue, stress_system
     from subreg.api.studies import analyze, sweep
     from subreg.automata.automaton import Automaton, Exit
     from subreg.core.errors import InputError, LimitExceeded, SubregError
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from subreg.core.trees import Tree
     from subreg.core.verdicts import UnknownSymbol, Verdict
     from subreg.report.plots import figures
+    from subreg.stress.syllables import StressedWord
+    from subreg.stress.system import StressSystem
     from subreg.tiers.constraints import Constraint
     from subreg.tiers.factors import Factor, TwoPath, factors, paths
     from subreg.tiers.grammar import TierGrammar
@@ -33,10 +36,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Automaton", "Constraint", "Exit", "Factor", "InputError", "Item", "LearnedGrammar",
-    "LimitExceeded", "ListedGrammar", "SubregError", "TierGrammar", "Tree", "TwoPath",
-    "UnknownSymbol", "Verdict", "Violation", "analyze", "characters", "compare", "determinise",
-    "explain", "factors", "figures", "intersect", "learn", "load", "merge", "minimise", "paths",
-    "project", "read", "reverse", "sample", "save", "show", "sweep",
+    "LimitExceeded", "ListedGrammar", "StressSystem", "StressedWord", "SubregError", "TierGrammar",
+    "Tree", "TwoPath", "UnknownSymbol", "Verdict", "Violation", "analyze", "characters", "compare",
+    "determinise", "explain", "factors", "figures", "identify_stress", "intersect", "learn", "load",
+    "merge", "minimise", "paths", "project", "read", "reverse", "sample", "save", "show",
+    "stress_catalogue", "stress_system", "sweep",
 ]  # fmt: skip
 
 # Searched in order on first use of a name, so that `subreg --help` does not wait for NumPy.
@@ -44,7 +48,7 @@ _MODULES = (
     "core.errors", "core.items", "core.segmentation", "core.trees", "core.verdicts",
     "tiers.projection", "tiers.factors", "tiers.constraints", "tiers.violations", "tiers.listed",
     "automata.automaton", "api.models", "api.learning", "api.languages", "api.studies",
-    "report.plots",
+    "api.stress", "report.plots",
 )  # fmt: skip
 
 

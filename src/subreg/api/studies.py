@@ -8,6 +8,7 @@ from pathlib import Path
 
 from subreg.api.languages import Language, as_automaton, minimise
 from subreg.api.models import REGEX, FileName
+from subreg.api.stress import RULES_SUFFIX, STRESS, stress_catalogue, stress_system
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.random_words import DEFAULT_LENGTHS, Lengths
 from subreg.core.errors import InputError, LimitExceeded
@@ -15,6 +16,7 @@ from subreg.core.limits import DEFAULT_MAX_STATES, MAX_RUNS
 from subreg.core.log import notes, progress
 from subreg.core.symbols import counted, normalised, printable
 from subreg.formats.sweep_tables import Run, read_runs
+from subreg.formats.text import read_lines
 from subreg.study.analysis import Analysis, analyze_runs
 from subreg.study.plan import PAPER_CONTEXTS, PAPER_SIZES, Amount, Plan, Setting, require_run_count
 from subreg.study.sweep import run_sweep
@@ -22,12 +24,12 @@ from subreg.study.workers import core_count, local_executor
 
 Numbers = int | Iterable[int] | None
 
-_TARGET_SUFFIXES = (".att", ".jeff", ".json")
+_TARGET_SUFFIXES = (".att", ".jeff", ".json", RULES_SUFFIX)
 _RANDOM_SEEDS = range(10)
 
 
 def sweep(
-    targets: FileName | Iterable[FileName] | Mapping[str, Language],
+    targets: FileName | Iterable[FileName] | Mapping[str, Language] | None = None,
     output: FileName | None = None,
     *,
     learners: str | Iterable[str] = "kl",
@@ -46,8 +48,9 @@ def sweep(
 ) -> list[Run]:
     """Give each learner samples of each target, and record whether it learns the target.
 
-    `targets` are files, folders of files, or automata by name. The defaults are the stress paper's
-    grid. Rows go to the CSV file `output` as they finish, and the same call resumes it.
+    `targets` are files, folders of files, or automata by name; without them, the catalogue of
+    stress systems. The defaults are the stress paper's grid. Rows go to the CSV file `output` as
+    they finish, and the same call resumes it.
 
     The work runs in `jobs` processes (by default, one for each core), or on your `executor`, of
     which `jobs` then gives the number of workers. A script
@@ -71,6 +74,8 @@ def sweep(
         until_learned,
         max_states,
     )
+    if targets is None:
+        targets = [STRESS + system.name for system in stress_catalogue()]
     machines = _minimal_targets(targets, weighted_acceptor, max_states)
     path = None if output is None else Path(output)
     jobs = jobs or core_count()
@@ -149,9 +154,12 @@ def _named(targets: FileName | Iterable[FileName]) -> Iterator[tuple[str, Langua
             raise InputError("give automata their names, as in sweep({'mine': automaton}).")
         if os.fspath(target).startswith(REGEX):
             yield os.fspath(target), target
+        elif os.fspath(target).lower().startswith(STRESS):
+            system = stress_system(target)
+            yield system.name, system.automaton()
         elif os.path.isdir(target):
             files = [p for p in sorted(Path(target).iterdir()) if not p.name.startswith(".")]
-            found = [path for path in files if path.suffix.lower() in _TARGET_SUFFIXES]
+            found = [path for path in files if _is_target(path)]
             if not found:
                 raise InputError(
                     f"{target}: this folder has no {', '.join(_TARGET_SUFFIXES)} file. "
@@ -164,3 +172,10 @@ def _named(targets: FileName | Iterable[FileName]) -> Iterator[tuple[str, Langua
             yield from ((path.stem, path) for path in found)
         else:
             yield Path(target).stem, target
+
+
+def _is_target(path: Path) -> bool:
+    # A folder may also hold another program's settings.
+    if path.suffix.lower() == RULES_SUFFIX:
+        return any("rules" in line for line in read_lines(str(path)))
+    return path.suffix.lower() in _TARGET_SUFFIXES

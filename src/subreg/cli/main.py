@@ -12,6 +12,7 @@ from subreg.cli.check import check
 from subreg.cli.languages import compare, sample
 from subreg.cli.learn import learn
 from subreg.cli.show import explain, show
+from subreg.cli.stress import stress
 from subreg.cli.studies import analyze, sweep
 from subreg.core.errors import SubregError
 
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 for command in (learn, show, check, explain, compare, sample, sweep, analyze):
     app.command()(command)
+app.add_typer(stress, name="stress")
 
 
 def _print_version(asked: bool) -> None:

@@ -12,7 +12,7 @@ def _reading(*names: str, metavar: str | None = None, help: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="Reading the data")
 
 
-MODELS = "A saved .json model; a .grammar, .att or .jeff file; or regex:PATTERN."
+MODELS = "A .json, .grammar, .att, .jeff or .toml file; regex:PATTERN; or stress:NAME."
 Model = Annotated[str, typer.Argument(metavar="MODEL", help=MODELS)]
 WeightedAcceptor = Annotated[
     bool,

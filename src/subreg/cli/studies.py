@@ -28,7 +28,10 @@ def sweep(
     ],
     targets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="TARGET...", help="Automata, or folders of them."),
+        typer.Argument(
+            metavar="TARGET...",
+            help="Automata, or folders of them; by default the stress catalogue.",
+        ),
     ] = None,
     learner: Annotated[
         list[str] | None,
@@ -77,7 +80,7 @@ def sweep(
         raise InputError(f"{output}: a sweep's table ends in .csv. Rename it.")
     with interrupts.cleaning_up_first():
         runs = subreg.sweep(
-            targets or [],
+            targets or None,
             output,
             learners=[name for names in learner or ["kl"] for name in names.split(",")],
             k=_numbers(k, "-k"),

@@ -1,7 +1,7 @@
 """AT&T text files, as OpenFst, HFST, foma and lttoolbox write them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.building import Arc, build_acceptor
@@ -55,14 +55,15 @@ def read_att(lines: Iterable[str], source: str, weighted_acceptor: bool = False)
     return build_acceptor(arcs, starts, finals)
 
 
-def att_lines(acceptor: Acceptor) -> Iterator[str]:
-    """Four columns with each symbol twice, which every tool reads the same way."""
+def att_lines(acceptor: Acceptor, input_of: Callable[[str], str] = str) -> Iterator[str]:
+    """Four columns, which every tool reads the same way. By default a symbol is its own input."""
     acceptor = acceptor.with_one_start()
     labels = {symbol: _label(symbol) for symbol in acceptor.alphabet}
+    inputs = {symbol: _label(input_of(symbol)) for symbol in acceptor.alphabet}
     if not len(acceptor.targets) and not acceptor.final[0]:
         yield f"0\t{_NOT_FINAL}"
     for source, symbol, target in acceptor.arcs():
-        yield f"{source}\t{target}\t{labels[symbol]}\t{labels[symbol]}"
+        yield f"{source}\t{target}\t{inputs[symbol]}\t{labels[symbol]}"
     yield from map(str, acceptor.finals())
 
 

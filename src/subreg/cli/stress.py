@@ -1,0 +1,141 @@
+"""`subreg stress` and its commands."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import subreg
+from subreg.cli import console, options
+from subreg.core.errors import InputError
+from subreg.core.items import Item
+from subreg.core.symbols import json_line, printable, shortened
+
+stress = typer.Typer(
+    no_args_is_help=True, help="Stress systems: the built-in ones, and your own rule files."
+)
+
+System = Annotated[
+    str,
+    typer.Argument(metavar="SYSTEM", help="A language or system of the list, or a .toml file."),
+]
+
+
+@stress.command("list")
+def list_systems(json: options.Json = False) -> None:
+    """List the built-in systems, with their descriptions and languages."""
+    from subreg.report.stress import description_json, description_lines
+
+    for description in subreg.stress_catalogue():
+        console.write_lines(
+            [json_line(description_json(description))] if json else description_lines(description)
+        )
+
+
+@stress.command()
+def apply(
+    system: System,
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="WORD...", help='Weights, such as "L H L L" in quotes, or LHLL.'),
+    ],
+    json: options.Json = False,
+) -> None:
+    """Stress words: ˈ marks the main stress, ˌ a secondary one, and ~ stands between variants.
+
+    Exits with 1 if the system has no such word.
+    """
+    from subreg.report.stress import forms_json, forms_text
+
+    compiled = subreg.stress_system(system)
+    stressed = [(word, compiled.apply(word)) for word in words]
+    console.write_lines(
+        json_line(forms_json(compiled, word, forms)) if json else forms_text(forms)
+        for word, forms in stressed
+    )
+    if len(words) > 1 and all(len(word) == 1 for word in words):
+        console.say(f'Each argument is a word. For one word, write "{" ".join(words)}" in quotes.')
+    if compiled.description.note:
+        console.say(compiled.description.note)
+    for word, forms in stressed:
+        if not forms:
+            console.say(f"`{shortened(word)}` is below the system's minimum, or forbidden in it.")
+        elif not all(map(compiled.attests, forms)):
+            console.say(
+                f"`{shortened(word)}` is stressed as the rules predict. The system lists that "
+                "shape as unattested, so its machines leave it out."
+            )
+    raise typer.Exit(0 if all(forms for _, forms in stressed) else 1)
+
+
+@stress.command()
+def rules(system: System) -> None:
+    """Print a system's rule file, to read or to start your own from."""
+    console.write_lines(
+        printable(line.expandtabs())
+        for line in subreg.stress_system(system).description.text.splitlines()
+    )
+
+
+@stress.command()
+def transducer(
+    system: System,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save it as this file.")
+    ] = None,
+) -> None:
+    """Print a system as an AT&T transducer, from weights (w0) to stressed syllables (w0.s2)."""
+    from subreg.formats.text import write_atomically
+
+    if output and output.suffix.lower() != ".att":
+        raise InputError(f"{output}: a transducer is saved as .att. Rename the file.")
+    text = subreg.stress_system(system).transducer()
+    if output:
+        write_atomically(output, [text])
+    else:
+        console.write_lines(text.splitlines())
+
+
+@stress.command()
+def identify(
+    context: typer.Context,
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="WORDS...",
+            help='Lists of stressed words, - for standard input, or words such as "L ˈH L".',
+        ),
+    ],
+    main_only: Annotated[
+        bool, typer.Option("--main-only", help="Ignore secondary stress.")
+    ] = False,
+    json: options.Json = False,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    column: options.Column = None,
+    header: options.Header = None,
+) -> None:
+    """Find the built-in systems that fit stressed words, and a word that tells them apart.
+
+    Exits with 1 if none fits.
+    """
+    from subreg.report.stress import identification_json, identification_lines
+    from subreg.stress.syllables import is_word
+
+    def given() -> Iterator[str | Item]:
+        reading = options.reading_options(context) | {"segment": "spaces"}
+        for argument in words:
+            if is_word(argument) and not os.path.exists(argument):
+                yield argument
+            else:
+                yield from subreg.read(argument, **reading)
+
+    found = subreg.identify_stress(given(), main_only=main_only)
+    console.write_lines(
+        [json_line(identification_json(found))] if json else identification_lines(found)
+    )
+    if not found.fitting and not main_only:
+        console.say("If your source leaves out secondary stress, add --main-only.")
+    raise typer.Exit(0 if found.fitting else 1)

@@ -1,0 +1,100 @@
+"""The catalogue, stressed words and identifications, as text and as JSON."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import wrap
+from typing import Any
+
+from subreg.core.symbols import counted
+from subreg.stress.identification import Identification
+from subreg.stress.rules import Description
+from subreg.stress.syllables import StressedWord
+from subreg.stress.system import StressSystem
+
+_WIDTH = 96
+_NO_WORD = "not a possible word"
+_CLOSEST_SHOWN, _MISSES_SHOWN = 10, 3
+
+
+def description_lines(description: Description) -> Iterator[str]:
+    yield description.name
+    yield from _indented(description.description)
+    yield from _indented(f"Languages: {'; '.join(description.languages)}")
+    if description.note:
+        yield from _indented(f"Note: {description.note}")
+
+
+def description_json(description: Description) -> dict[str, Any]:
+    return {
+        "name": description.name,
+        "languages": description.languages,
+        "description": description.description,
+        "weights": description.weights.names,
+        "note": description.note or None,
+    }
+
+
+def forms_text(forms: Sequence[StressedWord]) -> str:
+    return " ~ ".join(map(str, forms)) or _NO_WORD
+
+
+def forms_json(system: StressSystem, word: str, forms: Sequence[StressedWord]) -> dict[str, Any]:
+    return {
+        "word": word,
+        "forms": [
+            {
+                "text": str(form),
+                "stresses": form.stresses,
+                "symbols": system.symbols(form),
+                "attested": system.attests(form),
+            }
+            for form in forms
+        ],
+    }
+
+
+def identification_lines(found: Identification) -> Iterator[str]:
+    words = f"all {found.word_count:,} different words" if found.word_count > 1 else "the word"
+    if not found.fitting:
+        yield f"No system fits {words}."
+        for name, missed in list(found.closest.items())[:_CLOSEST_SHOWN]:
+            yield f"  {name} misses {len(missed):,}: {_some(map(str, missed), _MISSES_SHOWN)}"
+        if len(found.closest) > _CLOSEST_SHOWN:
+            yield f"  … and {len(found.closest) - _CLOSEST_SHOWN} more miss as few."
+        return
+    several = len(found.fitting) > 1
+    yield f"{counted(len(found.fitting), 'system')} {'fit' if several else 'fits'} {words}:"
+    yield from _indented(", ".join(found.fitting))
+    for word in found.telling_words:
+        how = "they stress differently" if word.stressed_differently else "only some of them have"
+        yield f"A shortest word that {how} is {' '.join(word.weights)}:"
+        for forms, systems in word.predictions:
+            yield from _indented(f"{forms_text(forms)}: {', '.join(systems)}", "    ")
+    if several and not found.telling_words:
+        yield "No word tells them apart."
+
+
+def identification_json(found: Identification) -> dict[str, Any]:
+    return {
+        "words": found.word_count,
+        "fitting": found.fitting,
+        "telling_words": [
+            {
+                "weights": weights,
+                "predictions": [
+                    {"forms": list(map(str, forms)), "systems": systems}
+                    for forms, systems in predictions
+                ],
+            }
+            for weights, predictions in found.telling_words
+        ],
+        "closest": {name: list(map(str, missed)) for name, missed in found.closest.items()},
+    }
+
+
+def _indented(text: str, later: str = "  ") -> list[str]:
+    return wrap(text, _WIDTH, initial_indent="  ", subsequent_indent=later, break_on_hyphens=False)
+
+
+def _some(texts: Iterable[str], most: int) -> str:
+    listed = list(texts)
+    return "; ".join(listed[:most] + ["…"] * (len(listed) > most))

@@ -1,0 +1,1 @@
+"""Stress systems: rule files, their compiler, and the catalogue."""

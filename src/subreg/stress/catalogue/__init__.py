@@ -1,0 +1,100 @@
+"""The built-in stress systems, a rule file each, and how a name finds one.
+
+The patterns and their languages are those of Jeffrey Heinz's typology (2007). The rules and the
+descriptions are our own.
+"""
+
+import re
+import unicodedata
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from subreg.core.errors import InputError
+from subreg.core.log import notes
+from subreg.core.symbols import shortened
+from subreg.formats.text import read_lines
+from subreg.stress.rule_files import read_rules
+from subreg.stress.rules import Description
+
+_FOLDER = Path(__file__).parent
+_LISTED_CANDIDATES = 10
+
+
+@cache
+def names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
+
+
+def descriptions() -> list[Description]:
+    return list(map(_description, names()))
+
+
+def find(name: str) -> Description:
+    """By its own name or a language's, whatever the case and accents, with or without qualifiers.
+
+    >>> find("Pirahã").name, find("classical latin").name, find("Finnish").name
+    ('piraha', 'latin', 'estonian')
+    """
+    asked = _words(name)
+    if not asked:
+        raise InputError("a stress system needs a name. `subreg stress list` gives them all.")
+    # Each system's languages that have all of the words; and those that have no others.
+    partly: dict[str, str] = {}
+    wholly: dict[str, str] = {}
+    for own in names():
+        for language in (*_description(own).languages, own):
+            words = _words(language)
+            if sorted(words) == sorted(asked) or "".join(words) == "".join(asked):
+                wholly.setdefault(own, language)
+            elif set(asked) <= set(words):
+                partly.setdefault(own, language)
+    found = wholly or partly
+    if not found:
+        raise InputError(
+            f"no stress system is named `{shortened(name)}`. {_suggestion(asked)}"
+            "`subreg stress list` gives them all."
+        )
+    if len(found) > 1:
+        raise InputError(
+            f"`{shortened(name)}` has several stress patterns. Choose one: "
+            f"{_candidates(partly | wholly)}."
+        )
+    (own,) = found
+    others = {other: language for other, language in partly.items() if other != own}
+    if own != "-".join(asked) and (others or not wholly):
+        also = f" See also: {_candidates(others)}." if others else ""
+        notes.warning("`%s` is taken as %s.%s", shortened(name), _candidates(found), also)
+    return _description(own)
+
+
+@cache
+def _description(name: str) -> Description:
+    return read_rules(read_lines(str(_FOLDER / f"{name}.toml")), f"{name}.toml")
+
+
+def _words(name: str) -> list[str]:
+    """In lower case, without accents or the marks that spell glottal stops and clicks."""
+    letters = unicodedata.normalize("NFKD", name.casefold().replace("´", ""))
+    plain = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’‘ʼʔ?|")
+    return re.findall(r"[^\W_]+", plain)
+
+
+def _candidates(languages: dict[str, str]) -> str:
+    listed = [f"{own} ({language})" for own, language in sorted(languages.items())]
+    return "; ".join(listed[:_LISTED_CANDIDATES] + ["…"] * (len(listed) > _LISTED_CANDIDATES))
+
+
+def _suggestion(asked: list[str]) -> str:
+    """The languages that are spelled most like the name, or like one of its words."""
+    spellings: dict[str, list[str]] = {}
+    for description in descriptions():
+        for language in description.languages:
+            words = _words(language)
+            for spelling in {" ".join(words), *(word for word in words if len(word) > 3)}:
+                spellings.setdefault(spelling, []).append(language)
+    for attempt in (" ".join(asked), *asked[:5]):
+        if close := get_close_matches(attempt[:100], spellings, 3, 0.75):
+            languages = list(dict.fromkeys(name for key in close for name in spellings[key]))
+            return f"Did you mean {' or '.join(f'`{name}`' for name in languages[:4])}? "
+    return ""

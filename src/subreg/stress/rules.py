@@ -1,0 +1,102 @@
+"""What a rule file says, once it has been read."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from subreg.stress.shapes import ANY, Kind, Shape, shape_of
+from subreg.stress.syllables import Weights
+
+LEFT, RIGHT = SIDES = ("left", "right")
+
+
+class Context(NamedTuple):
+    """What must, or must not, stand right beside a syllable."""
+
+    side: str
+    shape: Shape
+    wanted: bool = True
+
+    def beyond(self, syllables: int) -> "Context":
+        """The same context, so many syllables further out."""
+        between = shape_of(*[ANY] * syllables)
+        return self._replace(
+            shape=self.shape + between if self.side == LEFT else between + self.shape
+        )
+
+
+def room(side: str, syllables: int, wanted: bool = True) -> Context:
+    """That there are, or are not, at least so many syllables on one side."""
+    return Context(side, shape_of(*[ANY] * syllables), wanted)
+
+
+class Site(NamedTuple):
+    """The syllables of some kind that have all of some contexts."""
+
+    kind: Kind
+    contexts: tuple[Context, ...] = ()
+
+
+class Choice(NamedTuple):
+    """Which of the syllables in any of the sites: `leftmost`, `rightmost`, `every` or `any`."""
+
+    text: str
+    pick: str
+    sites: tuple[Site, ...]
+
+
+class Placement(NamedTuple):
+    """Gives a stress, or takes it away, by the first choice that a word offers."""
+
+    stress: int
+    choices: tuple[Choice, ...]
+
+
+class Foot(NamedTuple):
+    kinds: tuple[Kind, ...]
+    head: int
+    # Of the feet that fit, those with the least rank are built; several of them vary freely.
+    rank: int
+
+
+class Footing(NamedTuple):
+    """Builds feet from one side, and stresses their heads."""
+
+    feet: tuple[Foot, ...]
+    start: str
+    within: tuple[Context, ...]
+    extrametrical: str | None
+    iterative: bool
+
+
+class Rule(NamedTuple):
+    action: Placement | Footing
+    shortest: int
+    longest: int | None
+    optional: bool
+    avoid_clash: bool
+
+
+class Minimum(NamedTuple):
+    size: int
+    in_moras: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Description:
+    """A stress system as its file describes it. `text` is the file, and `source` its name."""
+
+    name: str
+    description: str
+    languages: tuple[str, ...]
+    note: str
+    weights: Weights
+    rules: tuple[Rule, ...]
+    minimum: Minimum
+    forbidden: tuple[Shape, ...]
+    unattested: tuple[Shape, ...]
+    stressless_words: bool
+    source: str
+    text: str
+
+    def __repr__(self) -> str:
+        return f"<stress rules: {self.name}>"

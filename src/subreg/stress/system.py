@@ -1,0 +1,109 @@
+"""A compiled stress system: it stresses words, and gives its machines."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from subreg.automata.automaton import Automaton
+from subreg.core.errors import LimitExceeded
+from subreg.core.symbols import shortened
+from subreg.formats.att import att_lines
+from subreg.stress.compiler import compile_rules
+from subreg.stress.limits import MAX_VARIANTS
+from subreg.stress.rules import Description
+from subreg.stress.syllables import StressedWord, Syllable, parse_word
+
+START = frozenset([0])
+
+
+class StressSystem:
+    """Stress rules, compiled.
+
+    A word's weights are named as in the rules, or `L H S`, or `w0 w1 …`. A weight above those of
+    the system counts as its heaviest. With `main_only`, secondary stresses are left out.
+    """
+
+    def __init__(self, description: Description, main_only: bool = False) -> None:
+        self._description = description
+        self._predicted, self._attested = compile_rules(description, main_only)
+
+    @property
+    def description(self) -> Description:
+        return self._description
+
+    @property
+    def name(self) -> str:
+        return self._description.name
+
+    def __repr__(self) -> str:
+        return f"<stress system: {self.name}>"
+
+    def apply(self, word: str) -> list[StressedWord]:
+        """Every way to stress a word of weights; none if the system has no such word."""
+        names = parse_word(word, self._description.weights.names, stressed=False).weights
+        return self.stressings(names)
+
+    def stressings(self, names: Sequence[str]) -> list[StressedWord]:
+        """As `apply`, for the names of the weights. Earlier stresses come first."""
+        weights = list(map(self._description.weights.number, names))
+        # For each syllable, the states from which the rest of the word can be stressed.
+        live = [self._predicted.finals]
+        for weight in reversed(weights):
+            live.append(
+                frozenset(
+                    state
+                    for state, row in enumerate(self._predicted.arcs)
+                    if any(s.weight == weight and target in live[-1] for s, target in row)
+                )
+            )
+        paths: list[tuple[tuple[int, ...], int]] = [((), 0)]
+        for weight, ahead in zip(weights, live[-2::-1], strict=True):
+            paths = [
+                ((*stresses, syllable.stress), target)
+                for stresses, state in paths
+                for syllable, target in reversed(self._predicted.arcs[state])
+                if syllable.weight == weight and target in ahead
+            ]
+            if len(paths) > MAX_VARIANTS:
+                raise LimitExceeded(
+                    f"`{shortened(' '.join(names))}` can be stressed in over {MAX_VARIANTS:,} "
+                    "ways, which is the limit. Try a shorter word."
+                )
+        return [StressedWord(tuple(names), stresses) for stresses, _ in paths]
+
+    def step(self, states: frozenset[int], name: str, stresses: Iterable[int]) -> frozenset[int]:
+        """From `START` on, the states after one more syllable with any of these stresses."""
+        return self._predicted.after(states, self._description.weights.number(name), stresses)
+
+    def may_end(self, states: frozenset[int]) -> bool:
+        return not states.isdisjoint(self._predicted.finals)
+
+    def predicts(self, word: StressedWord) -> bool:
+        """Whether the rules give this word, attested or not."""
+        weights = map(self._description.weights.number, word.weights)
+        return self._predicted.accepts(map(Syllable, weights, word.stresses))
+
+    def attests(self, word: StressedWord) -> bool:
+        """Whether the acceptor has this word."""
+        return self._attested.accepts(self._syllables(word))
+
+    def symbols(self, word: StressedWord) -> tuple[str, ...]:
+        """The word as the acceptor spells it, in symbols like `w0.s2`."""
+        return tuple(syllable.symbol for syllable in self._syllables(word))
+
+    def automaton(self) -> Automaton:
+        """The minimal acceptor of the stressed words, which `load` gives too."""
+        arcs = (
+            (source, syllable.symbol, target)
+            for source, row in enumerate(self._attested.arcs)
+            for syllable, target in row
+        )
+        return Automaton.from_arcs(arcs, [0], self._attested.finals)
+
+    def transducer(self) -> str:
+        """AT&T text: the acceptor's arcs, each with its weight as the input."""
+        lines = att_lines(self.automaton().parts[0], lambda symbol: symbol.partition(".")[0])
+        return "".join(line + "\n" for line in lines)
+
+    def _syllables(self, word: StressedWord) -> Iterator[Syllable]:
+        weights = self._description.weights
+        for name, stress in zip(*word, strict=True):
+            yield Syllable(min(weights.number(name), len(weights.names) - 1), stress)
