@@ -7,7 +7,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 import oracle
-from subreg import Automaton, Tree
+from subreg import Automaton, Constraint, Factor, ListedGrammar, Tree
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -36,7 +36,8 @@ def index_contents(model):
         for factor in index.factors()
         for entry in index.sets(factor)
     }
-    assert len(sets) == len(index)
+    # Wider factors begin at a lone ⋊, which is no factor.
+    assert len(sets) == len(index) - (index.k != 2)
     return sets, index.item_count, model.alphabet, index.frequencies
 
 
@@ -92,6 +93,26 @@ def samples(count=1, alphabet="abcde"):
         st.tuples(*[st.lists(items(alphabet), min_size=1, max_size=7)] * count)
         for items in (words, trees)
     )
+
+
+@st.composite
+def typed_grammars(draw, alphabet="abcd", widest=3, classes=True, precedence=True):
+    constraints = []
+    for _ in range(draw(st.integers(1, 4))):
+        tier = sorted(draw(st.sets(st.sampled_from(alphabet), min_size=1)))
+        position = symbol = st.sampled_from(tier)
+        if classes:
+            position |= st.frozensets(symbol, min_size=1)
+        width = draw(st.sampled_from([1, *[*range(2, widest + 1)] * 4]))
+        positions = draw(st.lists(position, min_size=width, max_size=width))
+        relation = draw(st.sampled_from(["dominance"] * 3 + ["precedence"] * precedence))
+        if width == 1:
+            relation = "dominance"
+        elif relation == "dominance":
+            for end in draw(st.sampled_from([(), (), (0,), (-1,), (0, -1)])):
+                positions[end] = None
+        constraints.append(Constraint(Factor.of(positions, relation), tier))
+    return ListedGrammar(alphabet, constraints)
 
 
 def machines(alphabet="ab", states=4):

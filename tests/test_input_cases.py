@@ -163,6 +163,6 @@ def test_a_saved_model_that_is_cut_short_or_from_the_future(run, write, tmp_path
     text = (tmp_path / "m.json").read_text()
     for length in (5, 50, len(text) // 2, len(text) - 3):
         assert "cut short" in run("show", write("cut.json", text[:length])).err
-    result = run("show", write("later.json", json.dumps(json.loads(text) | {"version": 2})))
+    result = run("show", write("later.json", json.dumps(json.loads(text) | {"version": 99})))
     assert result.status == 2
-    assert "version 2, from a later subreg" in result.err
+    assert "version 99, from a later subreg" in result.err

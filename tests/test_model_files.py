@@ -136,7 +136,7 @@ def test_deleting_a_line_lifts_its_ban(write):
         (WORDS + "tier {a, b}\nend", ":3: .*no commas"),
         (WORDS + "tier a b\nend", ":3: .*braces"),
         (WORDS + "tier {a b}\n*a c\nend", ":4: .*lacks c"),
-        (WORDS + "tier {a b}\n*ab\nend", ":4: .*a space between"),
+        (WORDS + "tier {a b}\n*ab\nend", ":4: .*with spaces between"),
         (WORDS + "tier {a b}\n*a ⋊\nend", ":4: ⋊ cannot stand here"),
         (WORDS + 'tier {a b}\n*a "b\nend', ":4: .*Close the quote"),
         (WORDS + "tier {a b}\na b\nend", ":4: cannot read"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any, Literal, overload
 
-from subreg.api.models import AnyModel, FileName, as_learned
+from subreg.api.models import AnyModel, FileName
 from subreg.automata.automaton import Automaton
 from subreg.automata.learners import MERGERS, learn_automaton
 from subreg.core.coercion import ItemLike
@@ -15,13 +15,16 @@ from subreg.core.reading import Reading, flag
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.trees import Tree
 from subreg.formats.file_sample import FORMAT_OF_SUFFIX, FileSample
-from subreg.tiers.indexing import build_index
-from subreg.tiers.learned import LEARNERS, LearnedGrammar
+from subreg.tiers.baselines import BaselineGrammar
+from subreg.tiers.learned import LearnedGrammar
+from subreg.tiers.learners import TIER_LEARNERS, Updatable, learn_grammar
+from subreg.tiers.projection import as_tier
 
 Data = FileName | Iterable[ItemLike] | Iterable[os.PathLike[str]]
+Learned = Updatable | Automaton
 
 _DEFAULT_SETTINGS = {
-    **{learner: {"k": 2} for learner in LEARNERS},
+    **{learner: {"k": 2} for learner in TIER_LEARNERS},
     "kl": {"k": 2, "l": 0},
     "complete": {"complete_to": 0},
 }
@@ -50,7 +53,9 @@ def learn(
     **options: Any,
 ) -> Automaton: ...
 @overload
-def learn(data: Data, learner: str | None, **options: Any) -> LearnedGrammar | Automaton: ...
+def learn(data: Data, learner: Literal["sl", "tsl", "sp"], **options: Any) -> BaselineGrammar: ...
+@overload
+def learn(data: Data, learner: str | None, **options: Any) -> Learned: ...
 def learn(
     data: Data,
     learner: str | None = None,
@@ -58,9 +63,10 @@ def learn(
     k: int | None = None,
     l: int | None = None,
     complete_to: int | None = None,
+    tier: Iterable[str] | None = None,
     update: AnyModel | None = None,
     **options: Any,
-) -> LearnedGrammar | Automaton:
+) -> Learned:
     """Learn from positive examples: a file, a list of `Path`s, or words or trees.
 
     Two learners give tier grammars, over words or trees. They are from *Syntactic Learning over
@@ -68,12 +74,16 @@ def learn(
 
     - `mtsl` (the default) gives the grammar of MTSL-BUFIA, Algorithm 2: every factor that is
       absent from some tier, on each least such tier. It identifies any MTSL₂ language in the
-      limit. It never walks the power set, and finds constraints only when they are listed.
+      limit. It never walks the power set, and finds constraints only when they are listed. On
+      words, `k` from 1 to 6 gives factors of up to that many positions.
     - `cutia`, Algorithm 1, gives each absent factor one tier. It identifies the CUTI-MTSL₂
       languages, and may accept too much outside them.
 
     Both go past the paper in having the factor ⋊ ◁ ⋉, the empty projection. With `update`, the
     result is as if that model's sample had come first; the model itself does not change.
+
+    The baselines `sl`, `tsl` and `sp` allow just the substrings, substrings on one `tier` (by
+    default found in the data) or subsequences of up to `k` positions that the words show.
 
     The others give automata, by merging states of the words' prefix tree.
 
@@ -85,42 +95,55 @@ def learn(
     >>> model.accepts("abbbc"), model.accepts("abd")
     (True, False)
     """
-    earlier = None if update is None else as_learned(update, "updated")
-    learner = learner or (earlier.learner if earlier else "mtsl")
+    earlier = [] if update is None else [_updatable(update, "updated")]
+    learner = learner or (earlier[0].learner if earlier else "mtsl")
+    if earlier and k is None and learner in TIER_LEARNERS:
+        k = earlier[0].k
     settings = _settings(learner, {"k": k, "l": l, "complete_to": complete_to})
+    if tier is not None and learner != "tsl":
+        raise InputError(f"{learner} takes no --tier. Leave it out, or add --learner tsl.")
     sample = _sample(data, Reading.of(options))
     if learner in MERGERS:
         if earlier:
             raise InputError(f"{learner} cannot update a model. Give it all the data at once.")
         parts, training = learn_automaton(sample, learner, settings)
         return Automaton(parts, sample.reading, training)
-    if earlier is None:
-        index = build_index(sample)
-        return LearnedGrammar(learner, index, sample.reading)
-    sample = sample.read_like(earlier.reading, earlier.kind)
-    _require_same_labels(earlier.reading, sample.reading)
-    index = build_index(sample, [earlier.index])
-    return LearnedGrammar(learner, index, earlier.reading.over(sample.reading))
+    for model in earlier:
+        sample = sample.read_like(model.reading, model.kind)
+        _require_same_labels(model.reading, sample.reading)
+    symbols = None if tier is None else as_tier(tier)
+    return learn_grammar(sample, learner, settings["k"], symbols, earlier)
 
 
-def merge(first: AnyModel, *others: AnyModel) -> LearnedGrammar:
+def merge(first: AnyModel, *others: AnyModel) -> Updatable:
     """The grammar of all the models' samples together, with the first one's learner and options.
 
     >>> merge(learn(["abc"]), learn(["ebd"])).accepts("ebd")
     True
     """
-    models = [as_learned(model, "merged") for model in (first, *others)]
+    models = [_updatable(model, "merged") for model in (first, *others)]
     reading = first.reading
     for model in others:
         if model.kind == first.kind:
             _require_same_labels(reading, model.reading)
         reading = reading.over(model.reading)
-    return LearnedGrammar(models[0].learner, build_index([], [m.index for m in models]), reading)
+    nothing = ValueSample([], reading, first.kind)
+    return learn_grammar(nothing, models[0].learner, models[0].k, None, models)
+
+
+def _updatable(model: AnyModel, action: str) -> Updatable:
+    if not isinstance(model, LearnedGrammar | BaselineGrammar):
+        what = "an automaton" if isinstance(model, Automaton) else "a list of constraints"
+        raise InputError(
+            f"{what} keeps no training data, so it cannot be {action}. "
+            f"That takes a .json model of one of: {', '.join(TIER_LEARNERS)}."
+        )
+    return model
 
 
 def _settings(learner: str, given: dict[str, int | None]) -> dict[str, int]:
-    if learner not in (*LEARNERS, *MERGERS):
-        names = ", ".join((*LEARNERS, *MERGERS))
+    if learner not in (*TIER_LEARNERS, *MERGERS):
+        names = ", ".join((*TIER_LEARNERS, *MERGERS))
         raise InputError(f"there is no learner {learner!r}. Choose from: {names}.")
     settings = dict(_DEFAULT_SETTINGS.get(learner, {}))
     for name, value in given.items():
@@ -134,8 +157,6 @@ def _settings(learner: str, given: dict[str, int | None]) -> dict[str, int]:
         if not hasattr(value, "__index__") or value < 0:
             raise InputError(f"{option} takes a whole number from 0.")
         settings[name] = int(value)
-    if learner in LEARNERS and settings["k"] != 2:
-        raise InputError(f"{learner} takes factors of 2 symbols only. Leave -k out.")
     if learner == "complete" and given["complete_to"] is None:
         raise InputError(
             "`complete` is right only if the sample has every word up to some length, which the "

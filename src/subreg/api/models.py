@@ -110,20 +110,14 @@ def explain(model: AnyModel, constraint: Constraint | str, *, limit: int | None 
     """
     if limit is not None and limit < 1:
         raise InputError("limit must be at least 1, or None for all.")
-    grammar = as_learned(model, "explained")
-    if isinstance(constraint, str):
-        constraint = parse_constraint(constraint, grammar)
-    return explain_constraint(grammar, constraint, limit)
-
-
-def as_learned(model: AnyModel, action: str) -> LearnedGrammar:
     if not isinstance(model, LearnedGrammar):
-        what = "an automaton" if isinstance(model, Automaton) else "a list of constraints"
         raise InputError(
-            f"{what} keeps no training data, so it cannot be {action}. "
+            "this model keeps no training data, so it cannot be explained. "
             "That takes a .json model that `mtsl` or `cutia` learned."
         )
-    return model
+    if isinstance(constraint, str):
+        constraint = parse_constraint(constraint, model)
+    return explain_constraint(model, constraint, limit)
 
 
 def require_fitting_suffix(path: Path, automaton: bool) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from subreg.automata.following import exits
 from subreg.automata.words import Words
 from subreg.core.batches import Batch, Codes
 from subreg.core.items import Item
-from subreg.core.model import Model
+from subreg.core.model import Model, Training
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted
 
@@ -28,15 +27,6 @@ class Exit:
     # The symbols that could have come there, and whether the word could have ended there.
     expected: tuple[str, ...]
     may_end: bool
-
-
-class Training(NamedTuple):
-    """How an automaton was learned."""
-
-    learner: str
-    settings: dict[str, int]
-    item_count: int
-    frequencies: tuple[int, ...]
 
 
 class Automaton(Model[Exit]):

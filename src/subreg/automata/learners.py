@@ -1,12 +1,11 @@
 """The state-merging learners by name: from a prefix tree to the parts of a machine."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
 
 from subreg.automata.acceptor import Acceptor
-from subreg.automata.automaton import Training
 from subreg.automata.complete_merging import merge_complete
 from subreg.automata.determinisation import determinised
 from subreg.automata.following import exits
@@ -16,7 +15,8 @@ from subreg.automata.neighbourhood_merging import merge_backward, merge_forward
 from subreg.automata.prefix_tree import PrefixTree
 from subreg.automata.words import collect_words
 from subreg.core.errors import InputError, LimitExceeded
-from subreg.core.items import Item
+from subreg.core.model import Training
+from subreg.core.samples import Sample
 from subreg.core.symbols import counted, shortened, word_text
 
 MERGERS: dict[str, Callable[..., list[Acceptor]]] = {
@@ -32,10 +32,10 @@ _SMALL_PRODUCT = 4_000
 
 
 def learn_automaton(
-    items: Iterable[Item], learner: str, settings: dict[str, int]
+    sample: Sample, learner: str, settings: dict[str, int]
 ) -> tuple[list[Acceptor], Training]:
     """The parts of an `Automaton`, and the record of its training."""
-    words, frequencies = collect_words(items)
+    words, frequencies = collect_words(sample)
     parts = [part.trimmed() for part in MERGERS[learner](PrefixTree(words), **settings)]
     if len(parts) > 1:
         with suppress(LimitExceeded):

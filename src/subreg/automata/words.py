@@ -1,6 +1,6 @@
 """A list of words as arrays, which is how millions of them fit in memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from subreg.core.batches import Codes, batches
+from subreg.core.batches import Codes
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.inventory import Inventory
-from subreg.core.items import Item
 from subreg.core.limits import MAX_SAMPLE_SIZE
 from subreg.core.log import progress
+from subreg.core.samples import Sample
 from subreg.core.symbols import counted, word_text
 
 _PIECE = 10_000
@@ -62,12 +62,12 @@ class Words(Sequence[tuple[str, ...]]):
         return Words(self.alphabet, self.codes[::-1].copy(), len(self.codes) - self.bounds[::-1])
 
 
-def collect_words(items: Iterable[Item]) -> tuple[Words, tuple[int, ...]]:
+def collect_words(sample: Sample) -> tuple[Words, tuple[int, ...]]:
     """The words, and how often each symbol occurs."""
     inventory = Inventory()
     codes, bounds = [], [np.zeros(1, np.int64)]
     size = count = 0
-    for batch in batches(map(_word, items), "words"):
+    for batch in sample.word_batches("automata are learned"):
         codes.append(inventory.add_batch(batch))
         bounds.append(batch.ends + size)
         size, count = size + batch.size, count + len(batch.items)
@@ -88,12 +88,3 @@ def require_sample_size(symbols_and_words: float) -> None:
             f"the words come to over {MAX_SAMPLE_SIZE:,} symbols, counting one for each word's "
             "end, which is the limit. Use fewer or shorter words."
         )
-
-
-def _word(item: Item) -> Item:
-    if item.depths is not None:
-        raise InputError(
-            f"{item.where}: this is a tree, and automata are learned from words. "
-            "For trees, use --learner mtsl or cutia."
-        )
-    return item

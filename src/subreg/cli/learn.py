@@ -28,14 +28,14 @@ def learn(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Tier grammars: mtsl (default), cutia. Automata: kl, forward, backward, "
-            "forward-backward, complete.",
+            help="Tier grammars: mtsl (default), cutia, sl, tsl, sp. Automata: kl, forward, "
+            "backward, forward-backward, complete.",
         ),
     ] = None,
     k: Annotated[
         int | None,
         typer.Option(
-            "-k", metavar="N", help="A factor's size, or kl's left context; by default 2."
+            "-k", metavar="N", help="The widest factors, or kl's left context; by default 2."
         ),
     ] = None,
     l: Annotated[
@@ -44,6 +44,10 @@ def learn(
     complete_to: Annotated[
         int | None,
         typer.Option(metavar="N", help="For complete: the data has every word up to this length."),
+    ] = None,
+    tier: Annotated[
+        str | None,
+        typer.Option(metavar="SYMBOLS", help="For tsl, such as 'a e i'; by default it finds one."),
     ] = None,
     update: Annotated[
         list[str] | None,
@@ -73,7 +77,9 @@ def learn(
     sample = subreg.read(*data or [], **options.reading_options(context))
     if earlier:
         sample = sample.read_like(earlier.reading, earlier.kind)
-    model = subreg.learn(sample, learner, k=k, l=l, complete_to=complete_to, update=earlier)
+    model = subreg.learn(
+        sample, learner, k=k, l=l, complete_to=complete_to, tier=tier, update=earlier
+    )
     if output:
         with interrupts.cleaning_up_first():
             subreg.save(model, output)

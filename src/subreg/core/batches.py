@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subreg.core.errors import InputError
-from subreg.core.items import Item, Kind
+from subreg.core.items import Item, Kind, WordItems
 from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
 
 Codes = NDArray[np.int16]
@@ -24,7 +24,9 @@ _SYMBOLS, _DEPTHS = itemgetter(0), itemgetter(1)
 class Batch:
     """Some items, laid end to end."""
 
-    def __init__(self, items: list[Item], words: list[Any], sizes: list[int], kind: Kind) -> None:
+    def __init__(
+        self, items: Sequence[Item], words: Sequence[Any], sizes: list[int], kind: Kind
+    ) -> None:
         self.items = items
         self.trees = kind == "trees"
         self._words = words
@@ -36,6 +38,10 @@ class Batch:
         with suppress(TypeError):
             text = "".join(words).encode("utf-32-le", "surrogatepass")
             self._points = np.frombuffer(text, np.uint32).astype(np.intp)
+
+    @classmethod
+    def of_words(cls, items: WordItems) -> "Batch":
+        return cls(items, items.words, list(map(len, items.words)), "words")
 
     @cached_property
     def symbols(self) -> Sequence[str]:
@@ -54,7 +60,9 @@ class Batch:
         return by_point.take(self._points)
 
     def _checked_depths(self, kind: Kind, sizes: list[int]) -> NDArray[np.int32]:
-        shapes: list[Any] = list(map(_DEPTHS, self.items))
+        shapes: list[Any] = (
+            [] if isinstance(self.items, WordItems) else list(map(_DEPTHS, self.items))
+        )
         if shapes.count(None) != (0 if self.trees else len(shapes)):
             odd = next(item for item in self.items if item.kind != kind)
             raise InputError(

@@ -1,7 +1,8 @@
 """The one flat form in which readers, learners and models pass words and trees around."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from itertools import repeat
+from typing import Any, Literal, NamedTuple
 
 from subreg.core.errors import located
 
@@ -54,6 +55,25 @@ class Item(NamedTuple):
         if self.forms is None or self.numbers is None:
             return self.words_under(0)
         return " ".join(form for _, form in sorted(zip(self.numbers, self.forms, strict=True)))
+
+
+class WordItems(Sequence[Item]):
+    """Words that become items only when asked for, which takes longer than some learners do."""
+
+    def __init__(self, words: Sequence[Sequence[str]], source: str, lines: Sequence[int]) -> None:
+        self.words, self._source, self._lines = words, source, lines
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, place: Any) -> Any:
+        return Item(self.words[place], None, self._source, self._lines[place])
+
+    def __iter__(self) -> Iterator[Item]:
+        blank = [repeat(default) for default in Item(())[4:]]
+        fields = zip(self.words, repeat(None), repeat(self._source), self._lines, *blank)
+        # Much quicker than the constructor of a named tuple.
+        return map(tuple.__new__, repeat(Item), fields)
 
 
 def tour(depths: Sequence[int]) -> Iterator[tuple[int, bool]]:

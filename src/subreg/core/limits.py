@@ -6,6 +6,11 @@ MAX_SYMBOLS = 2_048
 MAX_ITEM_SIZE = 10_000_000
 MAX_LINE_LENGTH = 200_000_000
 MAX_INDEX_BYTES = 300_000_000
+MAX_FACTORS = 5_000_000
+MAX_MTSL_WIDTH = 6
+MAX_WIDTH = 100
+# The paths of a whole language, each of which a representative sample must show.
+MAX_LANGUAGE_PATHS = 2_000_000
 # A state-merging learner, and the sampler, hold all of their words at once.
 MAX_SAMPLE_SIZE = 150_000_000
 MAX_TABLE_CELLS = 60_000_000

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import Generic
+from typing import Generic, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,16 @@ from subreg.core.segmentation import characters
 from subreg.core.symbols import counted
 from subreg.core.trees import Tree
 from subreg.core.verdicts import Fault, UnknownSymbol, Verdict
+
+
+class Training(NamedTuple):
+    """How a model was learned."""
+
+    learner: str
+    settings: dict[str, int]
+    item_count: int
+    # How often each symbol of the alphabet occurs.
+    frequencies: tuple[int, ...]
 
 
 class Model(ABC, Generic[Fault]):

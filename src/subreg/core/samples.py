@@ -3,11 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, count, groupby, islice
-from typing import Any
+from itertools import chain, groupby, islice
+from typing import Any, cast
 
+from subreg.core.batches import Batch, batches
 from subreg.core.coercion import as_item
-from subreg.core.items import Item, Kind
+from subreg.core.errors import InputError
+from subreg.core.items import Item, Kind, WordItems
 from subreg.core.reading import Reading
 from subreg.core.segmentation import SegmentGuess, word_items
 
@@ -26,6 +28,10 @@ class Sample(ABC):
     def read_like(self, remembered: Reading, kind: Kind) -> "Sample":
         """The same data, read as a model's own sample was, where no option says otherwise."""
 
+    def word_batches(self, purpose: str) -> Iterator[Batch]:
+        """Batches of the items. A tree is an error that says what `purpose` takes words."""
+        return _word_batches(self, purpose)
+
 
 class ValueSample(Sample):
     """Words or trees that a caller passed. Strings are split as the words of a file would be."""
@@ -39,6 +45,13 @@ class ValueSample(Sample):
     def __iter__(self) -> Iterator[Item]:
         return chain.from_iterable(self._chunks())
 
+    def word_batches(self, purpose: str) -> Iterator[Batch]:
+        for ready, chunks in groupby(self._chunks(), lambda chunk: isinstance(chunk, WordItems)):
+            if ready:
+                yield from map(Batch.of_words, cast(Iterator[WordItems], chunks))
+            else:
+                yield from _word_batches(chain.from_iterable(chunks), purpose)
+
     def _chunks(self) -> Iterator[Iterable[Item]]:
         guessing = self._kind == "words" and self.reading.segment is None
         guess = SegmentGuess(self.reading.edge)
@@ -50,7 +63,8 @@ class ValueSample(Sample):
                     if guessing:
                         self.reading = replace(self.reading, segment=guess.after(texts))
                     segment = self.reading.segment or ""
-                    yield word_items(texts, segment, self.reading.edge, "", count(done + 1))
+                    numbers = range(done + 1, done + 1 + len(texts))
+                    yield word_items(texts, segment, self.reading.edge, "", numbers)
                     done += len(texts)
             elif value_type is Item:
                 yield run
@@ -59,3 +73,15 @@ class ValueSample(Sample):
                     done += 1
                     yield [as_item(value, self.reading, self._kind, done)]
         guess.confirm()
+
+
+def _word_batches(items: Iterable[Item], purpose: str) -> Iterator[Batch]:
+    def word(item: Item) -> Item:
+        if item.depths is not None:
+            raise InputError(
+                f"{item.where}: this is a tree, and {purpose} from words. "
+                "For trees, use --learner mtsl or cutia."
+            )
+        return item
+
+    return batches(map(word, items), "words")

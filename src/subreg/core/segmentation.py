@@ -1,12 +1,11 @@
 """Cutting written words into symbols."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Sequence
 
 import regex
 
 from subreg.core.errors import InputError
-from subreg.core.items import Item
+from subreg.core.items import Item, WordItems
 from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
 from subreg.core.symbols import normalised
 
@@ -30,10 +29,9 @@ def characters(text: str) -> tuple[str, ...]:
 
 
 def word_items(
-    texts: Sequence[str], segment: str, edge: str | None, source: str, lines: Iterable[int]
-) -> Iterator[Item]:
+    texts: Sequence[str], segment: str, edge: str | None, source: str, lines: Sequence[int]
+) -> Iterable[Item]:
     """An item for each of `texts`, which have no blanks at their ends."""
-    words: Iterable[Sequence[str]] = texts
     whole = "".join(texts)
     if len(whole) > MAX_ITEM_SIZE:
         # Only here can a word be too long, and saying where each one is takes time.
@@ -43,10 +41,8 @@ def word_items(
             for text, place in zip(texts, places, strict=False)
         )
     if segment != "characters" or edge or _may_join(whole) or normalised(whole) != whole:
-        words = (split_word(text, segment, edge) for text in texts)
-    blank = [repeat(default) for default in Item(())[4:]]
-    # The constructor of a named tuple would take longer than all the learning.
-    return map(tuple.__new__, repeat(Item), zip(words, repeat(None), repeat(source), lines, *blank))
+        return WordItems([split_word(text, segment, edge) for text in texts], source, lines)
+    return WordItems(texts, source, lines)
 
 
 def split_word(

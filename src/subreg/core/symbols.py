@@ -11,6 +11,8 @@ from subreg.core.limits import MAX_SYMBOLS
 
 START, END = "⋊", "⋉"
 START_MARKS, END_MARKS = (START, "^"), (END, "$")
+GAP = "…"
+GAP_MARKS = (GAP, "...")
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NEEDS_QUOTES = re.compile(r'^[#*]|[\s"{}\[\]]')
@@ -64,7 +66,7 @@ def quoted(symbol: str) -> str:
         symbol
         and symbol.isprintable()
         and not _NEEDS_QUOTES.search(symbol)
-        and symbol not in START_MARKS + END_MARKS
+        and symbol not in START_MARKS + END_MARKS + GAP_MARKS
         and not unicodedata.combining(symbol[0])
     ):
         return symbol

@@ -11,6 +11,7 @@ from subreg.core.items import Kind
 from subreg.core.reading import SWITCHES, Reading
 from subreg.core.symbols import (
     END_MARKS,
+    GAP_MARKS,
     START_MARKS,
     as_symbol,
     braced,
@@ -20,7 +21,7 @@ from subreg.core.symbols import (
     spaced,
 )
 from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import RELATION_SIGNS, Factor, Relation
+from subreg.tiers.factors import RELATION_SIGNS, Factor, Position, Relation
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.listed import ListedGrammar
 from subreg.tiers.listing import Listing
@@ -29,7 +30,7 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|#.*|[{}]|[^\s{}]+')
 _SETTING = re.compile(r"([A-Za-z_-]+)\s*:(.*)")
 _SWITCH_VALUES = {"yes": True, "true": True, "no": False, "false": False}
 _RELATIONS: dict[str, Relation] = {
-    **{sign: relation for relation, sign in RELATION_SIGNS.items()},
+    **{sign: relation for relation, sign in RELATION_SIGNS.items() if sign not in GAP_MARKS},
     "over": "dominance",
     "before": "sibling",
 }
@@ -84,6 +85,9 @@ class _Token(NamedTuple):
     bare: bool
 
 
+_OPEN, _CLOSE, _ON = (_Token(text, True) for text in ("{", "}", "on"))
+
+
 def _tokens(text: str) -> list[_Token]:
     tokens = []
     for token in _TOKEN.findall(text):
@@ -108,7 +112,7 @@ def _symbols(tokens: list[_Token]) -> list[str]:
 
 
 def _tier(tokens: list[_Token], grammar: TierGrammar) -> frozenset[str]:
-    if tokens[:1] != [("{", True)] or tokens[-1] != ("}", True):
+    if tokens[:1] != [_OPEN] or tokens[-1] != _CLOSE:
         raise InputError("write a tier in braces, with spaces between its symbols: {a b c}.")
     tier = frozenset(_symbols(tokens[1:-1]))
     if any(s.endswith(",") and s not in grammar.alphabet for s in tier):
@@ -120,29 +124,54 @@ def _tier(tokens: list[_Token], grammar: TierGrammar) -> frozenset[str]:
 def _constraint(
     tokens: list[_Token], tier: frozenset[str] | None, grammar: TierGrammar
 ) -> Constraint:
-    if ("{", True) in tokens:
-        brace = tokens.index(_Token("{", True))
-        if brace and tokens[brace - 1] == ("on", True):
-            tokens, tier = tokens[: brace - 1], _tier(tokens[brace:], grammar)
-    relation: Relation | None = "dominance" if grammar.kind == "words" else None
-    if len(tokens) == 3 and tokens[1].bare and grammar.kind == "trees":
-        relation = _RELATIONS.get(tokens[1].text)
-        tokens = tokens[::2]
-    if len(tokens) != 2 or relation is None:
+    groups = _grouped(tokens)
+    if len(groups) > 2 and groups[-2] == [_ON] and groups[-1][0] == _OPEN:
+        groups, tier = groups[:-2], _tier(groups[-1], grammar)
+    marks = [group[0].text if group[0].bare else "" for group in groups[1::2]]
+    relation: Relation = "dominance"
+    if grammar.kind == "trees":
+        if len(groups) != 3 or marks[0] not in _RELATIONS:
+            raise InputError(
+                "a constraint on trees is `*a ◁ b` or `*a Y b` (or `*a over b`, `*a before b`)."
+            )
+        groups, relation = groups[::2], _RELATIONS[marks[0]]
+    elif len(groups) % 2 and marks and set(marks) <= set(GAP_MARKS):
+        groups, relation = groups[::2], "precedence"
+        tier = frozenset(grammar.alphabet) if tier is None else tier
+    positions = [_position(group, place, len(groups)) for place, group in enumerate(groups)]
+    factor = Factor.of(positions, relation)
+    try:
+        grammar.require_known(factor.symbols)
+    except InputError as error:
+        if grammar.kind == "trees":
+            raise
         raise InputError(
-            "a constraint on words is two symbols with a space between, such as `*a b` or `*⋊ a`."
-            if grammar.kind == "words"
-            else "a constraint on trees is `*a ◁ b` or `*a Y b` (or `*a over b`, `*a before b`)."
-        )
+            f"{error}. A constraint on words is symbols with spaces between, such as `*a b`, "
+            "`*⋊ a b` or, at any distance, `*a … b`."
+        ) from None
     if tier is None:
         raise InputError("this constraint has no tier. Add one after it, as in `on {a b c}`.")
-    left, right = (
-        None if token.bare and token.text in marks else _symbols([token])[0]
-        for token, marks in zip(tokens, (START_MARKS, END_MARKS), strict=True)
-    )
-    factor = Factor(left, right, relation)
-    grammar.require_known(factor.symbols)
     return Constraint(factor, tier)
+
+
+def _grouped(tokens: list[_Token]) -> list[list[_Token]]:
+    """Each token by itself, but those from a `{` to its `}` together."""
+    groups: list[list[_Token]] = []
+    for token in tokens:
+        if groups and groups[-1][0] == _OPEN and groups[-1][-1] != _CLOSE:
+            groups[-1].append(token)
+        else:
+            groups.append([token])
+    return groups
+
+
+def _position(group: list[_Token], place: int, width: int) -> Position:
+    if group[0] == _OPEN:
+        if group[-1] != _CLOSE:
+            raise InputError("a `{` is never closed. Write a class of symbols as {a b c}.")
+        return frozenset(_symbols(group[1:-1]))
+    edges = START_MARKS if place == 0 else END_MARKS if place == width - 1 else ()
+    return None if group[0].bare and group[0].text in edges else _symbols(group)[0]
 
 
 class _Reader:

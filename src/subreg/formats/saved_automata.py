@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from subreg.automata.acceptor import Acceptor
-from subreg.automata.automaton import Automaton, Training
+from subreg.automata.automaton import Automaton
 from subreg.core.reading import Reading
-from subreg.formats.saved_fields import LARGEST_COUNT, numbers, require
+from subreg.formats.saved_fields import numbers, require, training_from_fields
 
 _MOST_PARTS = 8
 
@@ -34,11 +34,7 @@ def automaton_from_fields(
     require(0 < len(saved["parts"]) <= _MOST_PARTS, "parts")
     training = None
     if "training" in saved:
-        training = Training(**saved["training"])
-        values = [training.item_count, *training.settings.values()]
-        require(type(training.learner) is str and set(map(type, values)) == {int}, "training")
-        counts = numbers(saved["training"], "frequencies", 1, LARGEST_COUNT, len(alphabet))
-        training = training._replace(frequencies=tuple(counts.tolist()))
+        training = training_from_fields(saved["training"], len(alphabet))
     return Automaton([_part(part, alphabet) for part in saved["parts"]], reading, training)
 
 

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subreg.core.model import Training
+
 LARGEST_COUNT = 2**53
 
 
@@ -22,3 +24,11 @@ def numbers(
     if len(found):
         require(found.dtype.kind == "i" and low <= found.min() <= found.max() <= high, field)
     return found.astype(np.int64, copy=False)
+
+
+def training_from_fields(saved: dict[str, Any], symbol_count: int) -> Training:
+    training = Training(**saved)
+    values = [training.item_count, *training.settings.values()]
+    require(type(training.learner) is str and set(map(type, values)) == {int}, "training")
+    counts = numbers(saved, "frequencies", 1, LARGEST_COUNT, symbol_count)
+    return training._replace(frequencies=tuple(counts.tolist()))

@@ -6,6 +6,8 @@ import numpy as np
 
 from subreg.core.batches import batches
 from subreg.core.items import Item, Kind
+from subreg.core.limits import MAX_MTSL_WIDTH
+from subreg.formats.saved_factors import trie_fields, trie_from_fields
 from subreg.formats.saved_fields import LARGEST_COUNT, numbers, require
 from subreg.tiers.coding import EDGE, SET, Alphabet, Sets, factor_code, factor_parts
 from subreg.tiers.index import PathIndex
@@ -13,15 +15,16 @@ from subreg.tiers.index import PathIndex
 
 def index_fields(index: PathIndex) -> dict[str, Any]:
     rows = index.coded.rows
-    left, right, sibling = factor_parts(rows["factor"])
+    factors = dict(zip(("left", "right", "sibling"), factor_parts(rows["factor"]), strict=True))
+    if index.trie is not None:
+        factors = {"factor": rows["factor"]}
     return {
+        **({} if index.trie is None else {"factors": trie_fields(index.trie)}),
         "item_count": index.item_count,
         "frequencies": index.frequencies,
         "members": index.coded.members,
         "sets": {
-            "left": left,
-            "right": right,
-            "sibling": sibling,
+            **factors,
             **{name: rows[name] for name in ("start", "size", "count", "witness")},
         },
         "witnesses": [
@@ -31,7 +34,9 @@ def index_fields(index: PathIndex) -> dict[str, Any]:
     }
 
 
-def index_from_fields(saved: dict[str, Any], kind: Kind, symbols: tuple[str, ...]) -> PathIndex:
+def index_from_fields(
+    saved: dict[str, Any], kind: Kind, symbols: tuple[str, ...], k: int
+) -> PathIndex:
     alphabet, size = Alphabet(symbols), len(symbols)
     item_count = saved["item_count"]
     require(type(item_count) is int and 0 < item_count < LARGEST_COUNT, "item_count")
@@ -43,18 +48,23 @@ def index_from_fields(saved: dict[str, Any], kind: Kind, symbols: tuple[str, ...
     members = numbers(saved, "members", 1, size).astype(np.int16)
 
     sets = saved["sets"]
-    rows = np.zeros(len(sets["left"]), SET)
-    left, right = (numbers(sets, side, EDGE, size, len(rows)) for side in ("left", "right"))
-    sibling = numbers(sets, "sibling", 0, kind == "trees", len(rows))
-    rows["factor"] = factor_code(left, right, sibling)
+    rows = np.zeros(len(sets["start"]), SET)
+    require(type(k) is int and 1 <= k <= MAX_MTSL_WIDTH and (k == 2 or kind == "words"), "k")
+    trie = None if k == 2 else trie_from_fields(saved["factors"], size, k)
+    if trie is None:
+        left, right = (numbers(sets, side, EDGE, size, len(rows)) for side in ("left", "right"))
+        sibling = numbers(sets, "sibling", 0, kind == "trees", len(rows))
+        rows["factor"] = factor_code(left, right, sibling)
+    else:
+        rows["factor"] = numbers(sets, "factor", 1, len(trie) - 1, len(rows))
     rows["start"] = numbers(sets, "start", 0, len(members), len(rows))
     rows["size"] = numbers(sets, "size", 0, size, len(rows))
     rows["count"] = numbers(sets, "count", 1, item_count, len(rows))
     rows["witness"] = numbers(sets, "witness", 0, len(witnesses) - 1, len(rows))
     rows["witness_size"] = np.array([len(item.symbols) for item in witnesses])[rows["witness"]]
     require(len(rows) > 0 and (rows["start"] + rows["size"]).max() <= len(members), "sets")
-    coded = Sets(rows, members)
-    return PathIndex(kind, alphabet, tuple(frequencies.tolist()), item_count, coded, witnesses)
+    coded, counts = Sets(rows, members), tuple(frequencies.tolist())
+    return PathIndex(kind, alphabet, counts, item_count, coded, witnesses, k, trie)
 
 
 def _witness(saved: dict[str, Any]) -> Item:

@@ -9,16 +9,18 @@ from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.reading import Reading
 from subreg.formats.json_text import parse_json
 from subreg.formats.saved_automata import automaton_fields, automaton_from_fields
+from subreg.formats.saved_factors import baseline_fields, baseline_from_fields
 from subreg.formats.saved_fields import require
 from subreg.formats.saved_index import index_fields, index_from_fields
+from subreg.tiers.baselines import BaselineGrammar
 from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import Factor
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.listed import ListedGrammar
 
 FORMAT = "subreg-model"
-VERSION = 1
+# Each format adds to the one before it, so one reader serves for all.
+VERSION = 2
 
 _PIECE = 50_000
 
@@ -29,7 +31,9 @@ def model_text(model: TierGrammar | Automaton) -> Iterator[str]:
         model_type, body = "automaton", automaton_fields(model)
     elif isinstance(model, LearnedGrammar):
         model_type = "path-index"
-        body = {"learner": model.learner, "k": 2, "index": index_fields(model.index)}
+        body = {"learner": model.learner, "k": model.k, "index": index_fields(model.index)}
+    elif isinstance(model, BaselineGrammar):
+        model_type, body = "factors", baseline_fields(model)
     else:
         model_type, body = (
             "constraints",
@@ -68,7 +72,7 @@ def read_model(lines: Iterable[str], source: str) -> TierGrammar | Automaton:
             f"reads up to version {VERSION}. Upgrade subreg."
         )
     try:
-        require(version == VERSION, "version")
+        require(version in range(1, VERSION + 1), "version")
         return _model(document)
     except LimitExceeded as error:
         raise LimitExceeded(f"{source}: {error}") from None
@@ -86,13 +90,12 @@ def _model(document: dict[str, Any]) -> TierGrammar | Automaton:
     if document["type"] == "automaton":
         return automaton_from_fields(document, header.alphabet, header.reading)
     if document["type"] == "constraints":
-        constraints = [
-            Constraint(Factor._make([*entry["factor"], entry["relation"]]), entry["tier"])
-            for entry in document["constraints"]
-        ]
+        constraints = map(Constraint.from_json, document["constraints"])
         return ListedGrammar(alphabet, constraints, kind, header.reading)
-    require(document["type"] == "path-index" and document["k"] == 2, "type")
-    index = index_from_fields(document["index"], header.kind, header.alphabet)
+    if document["type"] == "factors":
+        return baseline_from_fields(document, header.alphabet, header.reading)
+    require(document["type"] == "path-index", "type")
+    index = index_from_fields(document["index"], header.kind, header.alphabet, document["k"])
     return LearnedGrammar(document["learner"], index, header.reading)
 
 

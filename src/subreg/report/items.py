@@ -32,11 +32,11 @@ def headline(item: Item) -> str:
 
 
 def projection_text(violation: Violation) -> str:
-    """The item on the constraint's tier, with the two places at fault in square brackets."""
+    """The item on the constraint's tier, with the places at fault in square brackets."""
     projected, nodes = project_item(violation.item, violation.constraint.tier)
     marked = [nodes.index(node) for node in violation.at if node is not None]
     text = _abridged(projected, marked, marked)
-    left, right = violation.at
+    left, right = violation.at[0], violation.at[-1]
     if projected.kind == "trees" and nodes:
         return text
     start, end = (f"[{START}]" if left is None else START), (f"[{END}]" if right is None else END)
@@ -50,8 +50,11 @@ def places_text(violation: Violation) -> str:
         edges = (f"{START} (nothing above it on the tier)", f"{END} (nothing below it on the tier)")
     if violation.at == (None, None):
         return "no symbol of the tier occurs"
-    places = zip(violation.at, edges, strict=True)
-    return " and ".join(edge if node is None else _place_text(item, node) for node, edge in places)
+    *others, last = (
+        edges[place > 0] if node is None else _place_text(item, node)
+        for place, node in enumerate(violation.at)
+    )
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def place_json(item: Item, node: int | None) -> dict[str, Any] | None:

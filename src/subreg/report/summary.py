@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from subreg.automata.automaton import Automaton, Training
+from subreg.automata.automaton import Automaton
 from subreg.core.items import Item
-from subreg.core.symbols import braced, counted, printable, quoted
+from subreg.core.model import Training
+from subreg.core.symbols import braced, counted, printable, quoted, spaced
 from subreg.report.automata import extent, state_lines
 from subreg.report.items import item_text
+from subreg.tiers.baselines import BaselineGrammar
 from subreg.tiers.learned import LearnedGrammar
 
-Learned = LearnedGrammar | Automaton
+Learned = LearnedGrammar | BaselineGrammar | Automaton
 
 _RAREST = 5
 _FIRST_CONSTRAINTS = 12
@@ -22,6 +24,8 @@ _BUDGET = 100_000
 def summary_lines(model: Learned, first: Item | None) -> Iterator[str]:
     training, noun = _training(model), model.kind[:-1]
     settings = [f" {name}={value}" for name, value in training.settings.items()]
+    if isinstance(model, LearnedGrammar) and model.k == 2:
+        settings = []
     yield (
         f"Learned with {training.learner}{''.join(settings)} from "
         f"{counted(training.item_count, noun)} over {counted(len(model.alphabet), 'symbol')}."
@@ -46,20 +50,24 @@ def summary_json(model: Learned) -> dict[str, Any]:
         "kind": model.kind,
         "rarest": dict(_rarest(model)),
         "reading": model.reading.options(),
+        **training.settings,
     }
     if isinstance(model, Automaton):
-        return summary | training.settings | {"states": model.state_count, "arcs": model.arc_count}
+        return summary | {"states": model.state_count, "arcs": model.arc_count}
+    if isinstance(model, BaselineGrammar):
+        return summary | {"tier": sorted(model.tier)}
     return summary | {"minimal_sets": len(model.index)}
 
 
 def _training(model: Learned) -> Training:
-    if isinstance(model, LearnedGrammar):
-        return Training(model.learner, {}, model.index.item_count, model.index.frequencies)
     assert model.training is not None, "only learned automata are summarised"
     return model.training
 
 
-def _grammar_lines(grammar: LearnedGrammar) -> Iterator[str]:
+def _grammar_lines(grammar: LearnedGrammar | BaselineGrammar) -> Iterator[str]:
+    if isinstance(grammar, BaselineGrammar) and grammar.learner == "tsl":
+        off = set(grammar.alphabet) - grammar.tier
+        yield f"Off the tier: {spaced(sorted(off))}" if off else "Every symbol is on the tier."
     if grammar.expected_acceptance is not None:
         yield (
             f"Expected acceptance of new {grammar.kind}: {grammar.expected_acceptance:.1%} "
@@ -70,7 +78,8 @@ def _grammar_lines(grammar: LearnedGrammar) -> Iterator[str]:
     if listing.complete:
         yield f"The whole grammar ({counted(len(listing.constraints), 'constraint')}):"
     elif listing.constraints:
-        yield f"The first {counted(len(listing.constraints), 'constraint')}, small tiers first:"
+        order = "short ones" if isinstance(grammar, BaselineGrammar) else "small tiers"
+        yield f"The first {counted(len(listing.constraints), 'constraint')}, {order} first:"
     else:
         yield "No constraint on a small tier was found; `subreg show` searches further."
     for tier, constraints in listing.by_tier():

@@ -49,9 +49,10 @@ def explanation_lines(explanation: Explanation, kind: Kind) -> Iterator[str]:
         yield "The tier has only the factor's own symbols: no training item shows the factor on it."
     for evidence in explanation.counterexamples:
         yield from _evidence_lines(evidence)
+    them = "the two" if len(explanation.constraint.factor.positions) == 2 else "them"
     for symbol, reasons in explanation.reasons.items():
         if reasons:
-            yield f"{quoted(symbol)} is on the tier because it stands between the two in:"
+            yield f"{quoted(symbol)} is on the tier because it stands between {them} in:"
         else:
             yield f"{quoted(symbol)} is not needed: the constraint holds without it."
         for evidence in reasons:

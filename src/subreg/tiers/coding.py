@@ -1,6 +1,7 @@
 """Symbols, factors and sets as the numbers that the kernels work on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from subreg.core.batches import Codes
 from subreg.core.limits import MAX_SYMBOLS
-from subreg.tiers.factors import Factor
+from subreg.tiers.factors import Factor, Relation
 
 # Both edges have code 0 and an alphabet's symbols count from 1. The next code is for symbols
 # outside the alphabet. Spare codes keep the rows of a table from sharing lines of the cache.
@@ -32,12 +33,25 @@ SET = np.dtype(
     ]
 )
 
+# A factor of any width, in a trie.
+NODE = np.dtype(
+    [
+        ("key", np.int64),  # its parent times CODES, plus its last symbol
+        ("shown_by", np.int64),  # for `sl` and `sp`: the one item that shows it, NOBODY or SEVERAL
+        ("link", np.int32),  # for `sl`: the same factor without its first position
+        ("depth", np.int32),
+    ]
+)
+NOBODY, SEVERAL = -1, -2
+
 # For each factor, a 64-bit mask that lets the walk pass over paths that cannot matter. Bit `code`
 # says so of the paths across that symbol, and bit 0, the edge's, of all the factor's paths.
 # With bit 0, the other bits are free, and a table keeps in them the row of the empty set.
 Shortcuts = NDArray[np.int64]
 ALL_PATHS = 1
 BITS = 64
+SHORTCUT_BIT = np.zeros(CODES, np.int64)
+SHORTCUT_BIT[:BITS] = 1 << np.arange(BITS, dtype=np.int64)
 
 
 class Sets(NamedTuple):
@@ -55,13 +69,28 @@ class Sets(NamedTuple):
         codes: list[int] = self.members[start : start + size].tolist()
         return codes
 
-    def recoded(self, new_codes: Codes) -> "Sets":
-        """The same sets, once each symbol `code` has become `new_codes[code]`."""
-        left, right, sibling = factor_parts(self.rows["factor"])
-        wide = new_codes.astype(np.int32)
+    def recoded(self, new_codes: Codes, new_nodes: NDArray[Any] | None = None) -> "Sets":
+        """The same sets, once each symbol `code` has become `new_codes[code]`.
+
+        Factors that are nodes of a trie become `new_nodes[node]`.
+        """
         rows = self.rows.copy()
-        rows["factor"] = factor_code(wide[left], wide[right], sibling)
+        if new_nodes is None:
+            left, right, sibling = factor_parts(rows["factor"])
+            wide = new_codes.astype(np.int32)
+            rows["factor"] = factor_code(wide[left], wide[right], sibling)
+        else:
+            rows["factor"] = new_nodes[rows["factor"]]
         return Sets(rows, new_codes[self.members])
+
+    @classmethod
+    def of(cls, factors: Any, choices: Any, sets: Sequence[Sequence[int]]) -> "Sets":
+        """A row for each of `factors`, with the one of `sets` that `choices` gives it."""
+        sizes = np.array(list(map(len, sets)), np.int32)
+        rows = np.zeros(len(factors), SET)
+        rows["factor"] = factors
+        rows["size"], rows["start"] = sizes[choices], (sizes.cumsum() - sizes)[choices]
+        return cls(rows, np.fromiter(chain.from_iterable(sets), np.int16))
 
 
 def factor_code(left: Any, right: Any, sibling: Any) -> Any:
@@ -73,9 +102,22 @@ def factor_parts(code: Any) -> tuple[Any, Any, Any]:
     return code // 2 % CODES, code // 2 // CODES, code % 2
 
 
-def no_shortcuts(symbols: int) -> Shortcuts:
-    """An array with a place for each factor over so many symbols."""
-    return np.zeros(2 * CODES * (symbols + 2), np.int64)
+def pair_count(symbols: int) -> int:
+    """A bound on the codes of the 2-factors over so many symbols."""
+    return 2 * CODES * (symbols + 2)
+
+
+def recoding(symbols: Iterable[str], codes: dict[str, int]) -> Codes:
+    """For each code that counts `symbols` from 1, the same symbol's code in `codes`."""
+    return np.array([EDGE, *(codes[symbol] for symbol in symbols)], np.int16)
+
+
+def mask_of(codes: Iterable[int]) -> int:
+    """A set of symbols as the bits of an integer. The edge is left out."""
+    mask = 0
+    for code in codes:
+        mask |= 1 << code
+    return mask & ~1
 
 
 class Alphabet:
@@ -87,14 +129,12 @@ class Alphabet:
         self.unknown = len(self.symbols) + 1
         self._positions = (None, *self.symbols)
 
-    def encode_factor(self, factor: Factor) -> int:
-        left, right = (EDGE if side is None else self.codes[side] for side in factor[:2])
-        return int(factor_code(left, right, factor.relation == "sibling"))
+    def factor(self, codes: Iterable[int], relation: Relation = "dominance") -> Factor:
+        return Factor.of(map(self._positions.__getitem__, codes), relation)
 
-    def decode_factor(self, code: int) -> Factor:
-        left, right, sibling = factor_parts(code)
-        relation: Any = "sibling" if sibling else "dominance"
-        return Factor(self._positions[left], self._positions[right], relation)
+    def pair(self, code: int) -> Factor:
+        *codes, sibling = factor_parts(code)
+        return self.factor(codes, "sibling" if sibling else "dominance")
 
     def decode(self, codes: Iterable[int]) -> frozenset[str]:
         return frozenset([self.symbols[code - 1] for code in codes])

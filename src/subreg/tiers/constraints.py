@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from subreg.core.errors import InputError
+from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Kind
+from subreg.core.limits import MAX_WIDTH
 from subreg.core.symbols import braced, spaced
 from subreg.tiers.factors import RELATION_SIGNS, Factor
 
@@ -23,10 +24,7 @@ class Constraint:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tier", frozenset(self.tier))
-        if self.factor.relation not in RELATION_SIGNS:
-            raise InputError(f"a relation is dominance or sibling, not {self.factor.relation!r}.")
-        if self.factor.relation == "sibling" and None in self.factor:
-            raise InputError(f"an edge is nobody's sibling, so *{self.factor} would ban nothing.")
+        _require_well_formed(self.factor)
         if missing := self.factor.symbols - self.tier:
             raise InputError(
                 f"the tier {braced(self.tier)} lacks {spaced(sorted(missing))}, so the constraint "
@@ -38,11 +36,18 @@ class Constraint:
         return "*" + self.factor.written(with_relation=kind == "trees")
 
     def written(self, kind: Kind) -> str:
+        if self.factor.relation == "precedence":
+            return self.ban(kind)
         return f"{self.ban(kind)} on {braced(self.tier)}"
 
     def as_json(self) -> dict[str, Any]:
-        left, right, relation = self.factor
-        return {"relation": relation, "factor": [left, right], "tier": sorted(self.tier)}
+        positions = [sorted(p) if isinstance(p, frozenset) else p for p in self.factor.positions]
+        return {"relation": self.factor.relation, "factor": positions, "tier": sorted(self.tier)}
+
+    @classmethod
+    def from_json(cls, entry: dict[str, Any]) -> "Constraint":
+        positions = [frozenset(p) if isinstance(p, list) else p for p in entry["factor"]]
+        return cls(Factor.of(positions, entry["relation"]), entry["tier"])
 
     def __str__(self) -> str:
         return self.written("trees")
@@ -52,5 +57,25 @@ class Constraint:
 
 
 def grammar_size(constraints: Iterable[Constraint]) -> int:
-    """Definition 11: for each constraint, the factor's two positions and the tier's symbols."""
-    return sum(2 + len(constraint.tier) for constraint in constraints)
+    """Definition 11: for each constraint, the factor's positions and the tier's symbols."""
+    return sum(len(c.factor.positions) + len(c.tier) for c in constraints)
+
+
+def _require_well_formed(factor: Factor) -> None:
+    positions, relation = factor.positions, factor.relation
+    if relation not in RELATION_SIGNS:
+        raise InputError(f"a relation is one of {', '.join(RELATION_SIGNS)}; not {relation!r}.")
+    if len(positions) > MAX_WIDTH:
+        raise LimitExceeded(f"a factor is over the limit of {MAX_WIDTH} positions.")
+    if not all(isinstance(position, str | frozenset | None) for position in positions):
+        raise InputError("a position is a symbol, a frozenset of symbols, or None for an edge.")
+    if positions in ((), (None,)):
+        raise InputError("a factor needs a symbol, or both edges.")
+    if frozenset() in positions:
+        raise InputError(f"an empty class matches nothing, so *{factor} would ban nothing.")
+    if None in positions[1:-1]:
+        raise InputError(f"an edge comes first or last, so *{factor} would ban nothing.")
+    if relation == "sibling" and None in positions:
+        raise InputError(f"an edge is nobody's sibling, so *{factor} would ban nothing.")
+    if relation == "precedence" and None in positions:
+        raise InputError(f"an edge precedes or follows everything. Leave it out of *{factor}.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from subreg.core.errors import InputError
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.cutia import added_sets
 from subreg.tiers.index import IndexedSet
@@ -45,6 +46,11 @@ def explain_constraint(
     """
     grammar.require_known(constraint.tier)
     factor, tier = constraint.factor, constraint.tier
+    if not grammar.index.covers(factor):
+        raise InputError(
+            f"the model keeps evidence on factors of {'up to ' * (grammar.k > 2)}{grammar.k} "
+            f"adjacent symbols, and so none on {constraint.ban(grammar.kind)}."
+        )
     sets = grammar.index.sets(factor)
 
     def located(entry: IndexedSet) -> Evidence:

@@ -1,40 +1,89 @@
-"""2-factors and 2-paths (Definitions 4 and 5 of *Syntactic Learning over Tree Tiers*)."""
+"""Factors and paths (Definitions 4 and 5 of *Syntactic Learning over Tree Tiers*)."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from subreg.core.coercion import ItemLike, as_item
 from subreg.core.items import Item, tour
-from subreg.core.symbols import END, START, braced, quoted
+from subreg.core.symbols import END, GAP, START, braced, quoted
 from subreg.tiers.projection import project_item
 
-Relation = Literal["dominance", "sibling"]
+Relation = Literal["dominance", "sibling", "precedence"]
+# A symbol, a class of symbols, or None for an edge.
+Position = str | frozenset[str] | None
 
-RELATION_SIGNS: dict[Relation, str] = {"dominance": "◁", "sibling": "Y"}
+RELATION_SIGNS: dict[Relation, str] = {"dominance": "◁", "sibling": "Y", "precedence": GAP}
 
 
-class Factor(NamedTuple):
-    """Two symbols next to each other. None is an edge: ⋊ on the left, ⋉ on the right.
+class Factor(tuple[Any, ...]):
+    """Symbols next to each other, and last their relation. None is an edge: ⋊ first, else ⋉.
 
-    A word is a tree without branches, so in a word "dominates" means "is followed by".
+    A word is a tree without branches, so in a word "dominates" means "is followed by". With
+    `precedence`, the symbols need only come in this order.
+
+    >>> print(Factor("a", None), "|", Factor.of(["a", frozenset("bc"), "a"], "precedence"))
+    a ◁ ⋉ | a … {b c} … a
     """
 
-    left: str | None
-    right: str | None
-    relation: Relation = "dominance"
+    __slots__ = ()
+
+    def __new__(cls, left: Position, right: Position, relation: Relation = "dominance") -> "Factor":
+        return cls.of((left, right), relation)
+
+    @classmethod
+    def of(cls, positions: Iterable[Position], relation: Relation = "dominance") -> "Factor":
+        """A factor of any width."""
+        return tuple.__new__(cls, (*positions, relation))
+
+    @property
+    def positions(self) -> tuple[Position, ...]:
+        return self[:-1]
+
+    @property
+    def left(self) -> Position:
+        return self.positions[0]
+
+    @property
+    def right(self) -> Position:
+        return self.positions[-1]
+
+    @property
+    def relation(self) -> Relation:
+        relation: Relation = self[-1]
+        return relation
 
     @property
     def symbols(self) -> frozenset[str]:
-        return frozenset(symbol for symbol in (self.left, self.right) if symbol is not None)
+        return frozenset().union(*map(members, self.positions))
 
     def written(self, with_relation: bool = True) -> str:
-        left = START if self.left is None else quoted(self.left)
-        right = END if self.right is None else quoted(self.right)
-        sign = f" {RELATION_SIGNS[self.relation]} " if with_relation else " "
-        return left + sign + right
+        signed = with_relation or self.relation == "precedence"
+        texts = [
+            (END if place else START) if at is None else _position_text(at)
+            for place, at in enumerate(self.positions)
+        ]
+        # Or the class would be read as the constraint's tier.
+        if texts[-2:-1] == ["on"] and isinstance(self.right, frozenset):
+            texts[-2] = '"on"'
+        return (f" {RELATION_SIGNS[self.relation]} " if signed else " ").join(texts)
 
     def __str__(self) -> str:
         return self.written()
+
+    def __repr__(self) -> str:
+        return f"Factor.of({self.positions!r}, {self.relation!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Factor.of, (self.positions, self.relation)
+
+
+def members(position: Position) -> Iterable[str]:
+    """The symbols that can stand in a position."""
+    return (position,) if isinstance(position, str) else position or ()
+
+
+def _position_text(position: str | frozenset[str]) -> str:
+    return quoted(position) if isinstance(position, str) else braced(position)
 
 
 class TwoPath(NamedTuple):

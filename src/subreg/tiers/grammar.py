@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +14,26 @@ from subreg.core.limits import DEFAULT_BUDGET
 from subreg.core.model import Model
 from subreg.core.reading import Reading
 from subreg.core.symbols import as_symbol, spaced
-from subreg.tiers.coding import ALL_PATHS, CODES, NOWHERE, Alphabet, Sets, Shortcuts
+from subreg.tiers.coding import Alphabet
 from subreg.tiers.constraints import Constraint, grammar_size
 from subreg.tiers.hitting_sets import Budget
 from subreg.tiers.listing import Listing, take_listing
-from subreg.tiers.path_stream import path_stream
 from subreg.tiers.violations import Violation
 
 
+class Suspect(NamedTuple):
+    """Places in an item of a batch, and the constraints to report there, found when asked for."""
+
+    item: int
+    at: tuple[int | None, ...]
+    constraints: Iterator[Constraint]
+
+
 class TierGrammar(Model[Violation]):
-    """An MTSL₂ grammar over words or trees. It never changes once built."""
+    """Factors that are banned on tiers, over words or trees. It never changes once built."""
+
+    # Whether an item with a suspect is sure to be rejected, there or at fewer of its places.
+    _suspects_are_sure = True
 
     def __init__(self, kind: Kind, alphabet: Alphabet, reading: Reading) -> None:
         super().__init__(kind, alphabet.symbols, reading)
@@ -54,6 +64,14 @@ class TierGrammar(Model[Violation]):
         """The grammar's size as in Definition 11. This lists all of its constraints."""
         return grammar_size(self.constraints(budget))
 
+    def screen(self, words: Batch) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """For words over the alphabet: which break no constraint before their end, which none."""
+        may_go_on, accepted = np.ones((2, len(words.items)), np.bool_)
+        for number, at, constraints in self._suspects(words, words.encode(self._codes, 0)):
+            if may_go_on[number] and (self._suspects_are_sure or next(constraints, None)):
+                accepted[number], may_go_on[number] = False, at[-1] is None
+        return may_go_on, accepted
+
     def require_known(self, symbols: frozenset[str]) -> None:
         if unknown := symbols.difference(self._alphabet.codes):
             raise InputError(
@@ -66,41 +84,23 @@ class TierGrammar(Model[Violation]):
         """Small tiers first. Those whose tier lacks a `wanted` symbol may be left out."""
 
     @abstractmethod
-    def _shortcuts(self) -> Shortcuts:
-        """A new array that marks paths which are sure to violate nothing."""
-
-    @abstractmethod
-    def _suspects(self, paths: Sets) -> NDArray[np.bool_]:
-        """True at least for each path that violates a constraint."""
-
-    @abstractmethod
-    def _violated(self, factor: int, interveners: list[int]) -> Iterator[Constraint]:
-        """The constraints to report for a suspect path; none if it violates none."""
-
-    @cached_property
-    def _skipped(self) -> Shortcuts:
-        # A symbol outside the alphabet is on no tier, so it is in no banned factor.
-        skipped = self._shortcuts()
-        by_symbol = skipped.reshape(-1, CODES, 2)
-        by_symbol[self._alphabet.unknown] = by_symbol[:, self._alphabet.unknown] = ALL_PATHS
-        return skipped
+    def _suspects(self, batch: Batch, codes: Codes) -> Iterator[Suspect]:
+        """At least each place where an item violates a constraint."""
 
     def _faults(
         self, batch: Batch, codes: Codes, max_violations: int | None
     ) -> tuple[dict[int, list[Violation]], set[int]]:
+        if max_violations == 0 and self._suspects_are_sure:
+            return {}, {suspect.item for suspect in self._suspects(batch, codes)}
         violations: dict[int, list[Violation]] = {}
         with_more: set[int] = set()
-        for paths, places in path_stream(batch, codes, self._skipped):
-            suspects = np.flatnonzero(self._suspects(paths))
-            rows = paths.rows[["witness", "factor"]][suspects].tolist()
-            for row, (number, factor) in zip(suspects.tolist(), rows, strict=True):
-                if number in with_more:
-                    continue
-                for constraint in self._violated(factor, paths.codes(row)):
-                    found = violations.setdefault(number, [])
-                    if len(found) == max_violations:
-                        with_more.add(number)
-                        break
-                    left, right = (None if at == NOWHERE else at for at in places[row].tolist())
-                    found.append(Violation(constraint, (left, right), batch.items[number]))
+        for number, at, constraints in self._suspects(batch, codes):
+            if number in with_more:
+                continue
+            for constraint in constraints:
+                found = violations.setdefault(number, [])
+                if len(found) == max_violations:
+                    with_more.add(number)
+                    break
+                found.append(Violation(constraint, at, batch.items[number]))
         return violations, with_more

@@ -8,6 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from subreg.core.errors import LimitExceeded
 from subreg.core.log import progress
+from subreg.tiers.coding import mask_of
+
+# A constraint takes about a kilobyte, so charging for it lets the budget bound memory too.
+STEPS_PER_CONSTRAINT = 8
 
 
 class BudgetSpent(LimitExceeded):
@@ -50,7 +54,7 @@ class Family:
         forced = {codes[0] for codes in sets if len(codes) == 1}
         self.forced = sorted(forced)
         self._sets = [codes for codes in sets if forced.isdisjoint(codes)]
-        self._masks = [sum(1 << code for code in codes) for codes in self._sets]
+        self._masks = list(map(mask_of, self._sets))
         self._everything = (1 << len(self._sets)) - 1
         holders: dict[int, bytearray] = {}
         for number, codes in enumerate(self._sets):

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subreg.core.items import Item, Kind
-from subreg.tiers.coding import Alphabet, Sets
+from subreg.tiers.coding import EDGE, Alphabet, Sets, factor_code, pair_count
 from subreg.tiers.factors import Factor
+from subreg.tiers.trie import ROOT, FactorTrie
 
 
 class IndexedSet(NamedTuple):
@@ -37,6 +38,9 @@ class PathIndex:
     # A row's `witness` is a position in `witnesses`, which are in the order of the sample.
     coded: Sets
     witnesses: tuple[Item, ...]
+    # The widest factors. Unless that is 2, a row's `factor` is a node of `trie`.
+    k: int = 2
+    trie: FactorTrie | None = None
 
     def __len__(self) -> int:
         return len(self.coded.rows)
@@ -54,14 +58,37 @@ class PathIndex:
         rows = self.coded.rows
         return 1 - len(np.unique(rows["witness"][rows["count"] == 1])) / self.item_count
 
+    @property
+    def factor_count(self) -> int:
+        """A bound on the factors' numbers."""
+        return pair_count(len(self.alphabet.symbols)) if self.trie is None else len(self.trie)
+
+    def covers(self, factor: Factor) -> bool:
+        """Whether this is a kind of factor whose paths the index keeps."""
+        widths = range(2 if self.trie is None else 1, self.k + 1)
+        plain = not any(isinstance(position, frozenset) for position in factor.positions)
+        relations = ("dominance", "sibling") if self.kind == "trees" else ("dominance",)
+        return plain and len(factor.positions) in widths and factor.relation in relations
+
+    def factor(self, number: int) -> Factor:
+        if self.trie is None:
+            return self.alphabet.pair(number)
+        return self.alphabet.factor(self.trie.codes(number))
+
     def factors(self) -> Iterator[Factor]:
         """The factors that have a set."""
-        return map(self.alphabet.decode_factor, np.unique(self.coded.rows["factor"]).tolist())
+        found = map(self.factor, np.unique(self.coded.rows["factor"]).tolist())
+        return (factor for factor in found if factor.positions != (None,))
 
     def sets(self, factor: Factor) -> list[IndexedSet]:
         """The factor's minimal sets, small ones first."""
-        if not factor.symbols <= self.alphabet.codes.keys():
+        if not (self.covers(factor) and factor.symbols <= self.alphabet.codes.keys()):
             return []
+        codes = [self.alphabet.codes[p] if isinstance(p, str) else EDGE for p in factor.positions]
+        if self.trie is None:
+            number = factor_code(codes[0], codes[1], factor.relation == "sibling")
+        else:
+            number = self.trie.find(codes) or ROOT
         rows = self.coded.rows
         found = [
             IndexedSet(
@@ -69,7 +96,7 @@ class PathIndex:
                 int(rows["count"][row]),
                 self.witnesses[rows["witness"][row]],
             )
-            for row in self._rows_of(self.alphabet.encode_factor(factor)).tolist()
+            for row in self._rows_of(number).tolist()
         ]
         return sorted(found, key=lambda entry: (len(entry.interveners), sorted(entry.interveners)))
 
@@ -79,6 +106,13 @@ class PathIndex:
         spans = zip(rows["start"].tolist(), rows["size"].tolist(), strict=True)
         found = [sorted(members[start : start + size].tolist()) for start, size in spans]
         return sorted(found, key=lambda codes: (len(codes), codes))
+
+    @cached_property
+    def attested(self) -> NDArray[np.bool_]:
+        """For each factor's number, whether its set is the empty one."""
+        rows, attested = self.coded.rows, np.zeros(self.factor_count, np.bool_)
+        attested[rows["factor"][rows["size"] == 0]] = True
+        return attested
 
     def _rows_of(self, factor: int) -> NDArray[np.intp]:
         order, factors = self._by_factor

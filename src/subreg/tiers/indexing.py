@@ -6,23 +6,25 @@ from os.path import basename
 
 import numpy as np
 
-from subreg.core.batches import Batch, Codes, batches
+from subreg.core.batches import Batch, batches
 from subreg.core.errors import InputError
 from subreg.core.inventory import Inventory
 from subreg.core.items import Item, Kind
 from subreg.core.log import progress
 from subreg.core.symbols import counted
-from subreg.tiers.coding import EDGE, Alphabet
+from subreg.tiers.coded_words import CodedWords
+from subreg.tiers.coding import Alphabet, pair_count, recoding
 from subreg.tiers.index import PathIndex
-from subreg.tiers.path_stream import path_stream
+from subreg.tiers.path_stream import path_stream, wide_path_stream
 from subreg.tiers.set_table import SetTable
+from subreg.tiers.trie_table import TrieTable
 
 _FIRST_SYMBOLS = 32
 _SPARE_WITNESSES = 1_024
 
 
-def build_index(items: Iterable[Item], earlier: Sequence[PathIndex] = ()) -> PathIndex:
-    """The index of the samples behind `earlier`, followed by `items`.
+def build_index(items: Iterable[Item], earlier: Sequence[PathIndex] = (), k: int = 2) -> PathIndex:
+    """The index of the samples behind `earlier`, which have the same `k`, followed by `items`.
 
     Only the choice between equally small witnesses depends on the order. Memory follows the size
     of the index, not of the sample.
@@ -31,7 +33,7 @@ def build_index(items: Iterable[Item], earlier: Sequence[PathIndex] = ()) -> Pat
     first = next(stream, None)
     if first is None and not earlier:
         raise InputError("there are no items to learn from.")
-    builder = _Builder(earlier[0].kind if earlier or first is None else first.kind)
+    builder = _Builder(earlier[0].kind if earlier or first is None else first.kind, k)
     for index in earlier:
         builder.add_index(index)
     if first is not None:
@@ -41,21 +43,31 @@ def build_index(items: Iterable[Item], earlier: Sequence[PathIndex] = ()) -> Pat
 
 
 class _Builder:
-    def __init__(self, kind: Kind) -> None:
-        self.kind = kind
+    def __init__(self, kind: Kind, k: int) -> None:
+        if kind == "trees" and k != 2:
+            raise InputError(
+                f"a factor of a tree is a parent and a child, or two siblings, so -k {k} is for "
+                "words only. Leave -k out."
+            )
+        self.kind, self.k = kind, k
+        self.factors = None if k == 2 else TrieTable()
         self.inventory = Inventory()
-        self.table = SetTable(_FIRST_SYMBOLS)
+        self.table = SetTable(pair_count(_FIRST_SYMBOLS) if self.factors is None else 1)
         self.item_count = 0
         self.witnesses: dict[int, Item] = {}
 
     def add_batch(self, batch: Batch) -> None:
         codes = self.inventory.add_batch(batch)
-        self.table.make_room(len(self.inventory.codes))
+        table, first = self.table, self.item_count
         # The table adds shortcuts as it goes, and the walk takes them from its next call on.
-        for paths, _ in path_stream(
-            batch, codes, self.table.shortcuts, first_item=self.item_count, counted_in=self.table
-        ):
-            self.table.add(paths)
+        if self.factors is None:
+            table.make_room(pair_count(len(self.inventory.codes)))
+            stream = path_stream(batch, codes, table.shortcuts, first_item=first, counted_in=table)
+        else:
+            words = CodedWords(codes, batch.ends)
+            stream = wide_path_stream(words, self.k, self.factors, table, first)
+        for paths, _ in stream:
+            table.add(paths)
         self._keep_witnesses(batch.items)
         self.item_count += len(batch.items)
         progress.info("%s indexed", counted(self.item_count, self.kind[:-1]))
@@ -65,8 +77,13 @@ class _Builder:
             raise InputError("a grammar over words and one over trees cannot be merged.")
         symbols = index.alphabet.symbols
         self.inventory.add_counts(dict(zip(symbols, index.frequencies, strict=True)))
-        self.table.make_room(len(self.inventory.codes))
-        sets = index.coded.recoded(_recoding(symbols, self.inventory.codes))
+        new_codes, new_nodes = recoding(symbols, self.inventory.codes), None
+        if self.factors is None or index.trie is None:
+            self.table.make_room(pair_count(len(self.inventory.codes)))
+        else:
+            new_nodes = self.factors.add(index.trie.parents, new_codes[index.trie.symbols])
+            self.table.make_room(len(self.factors))
+        sets = index.coded.recoded(new_codes, new_nodes)
         sets.rows["witness"] += self.item_count
         sets.rows["last"] = sets.rows["witness"]
         self.table.add(sets)
@@ -75,11 +92,15 @@ class _Builder:
 
     def finished(self) -> PathIndex:
         alphabet = Alphabet(sorted(self.inventory.codes))
-        sets = self.table.minimal().recoded(_recoding(self.inventory.codes, alphabet.codes))
+        new_codes = recoding(self.inventory.codes, alphabet.codes)
+        trie, new_nodes = self.factors.frozen(new_codes) if self.factors else (None, None)
+        sets = self.table.minimal().recoded(new_codes, new_nodes)
         numbers, sets.rows["witness"] = np.unique(sets.rows["witness"], return_inverse=True)
         witnesses = tuple(_kept(self.witnesses[number]) for number in numbers.tolist())
         frequencies = self.inventory.frequencies(alphabet.symbols)
-        return PathIndex(self.kind, alphabet, frequencies, self.item_count, sets, witnesses)
+        return PathIndex(
+            self.kind, alphabet, frequencies, self.item_count, sets, witnesses, self.k, trie
+        )
 
     def _keep_witnesses(self, latest: Sequence[Item]) -> None:
         """Keep those of the `latest` items that the table now points to."""
@@ -88,10 +109,6 @@ class _Builder:
             self.witnesses[number] = latest[number - self.item_count]
         if len(self.witnesses) > 2 * len(numbers) + _SPARE_WITNESSES:
             self.witnesses = {number: self.witnesses[number] for number in numbers.tolist()}
-
-
-def _recoding(symbols: Iterable[str], codes: dict[str, int]) -> Codes:
-    return np.array([EDGE, *(codes[symbol] for symbol in symbols)], np.int16)
 
 
 def _kept(item: Item) -> Item:

@@ -2,41 +2,43 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import product
 
-import numpy as np
-from numpy.typing import NDArray
-
+from subreg.core.batches import Batch, Codes
 from subreg.core.errors import InputError
+from subreg.core.model import Training
 from subreg.core.reading import Reading
-from subreg.tiers.coding import EDGE, Sets, Shortcuts, factor_code, factor_parts
+from subreg.tiers.absent_factors import Absent, WideFactors, absent_pairs, parts_of
+from subreg.tiers.coding import EDGE, mask_of
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.cutia import added_sets
-from subreg.tiers.grammar import TierGrammar
-from subreg.tiers.hitting_sets import Budget, Family
+from subreg.tiers.factors import Factor
+from subreg.tiers.grammar import Suspect, TierGrammar
+from subreg.tiers.hitting_sets import STEPS_PER_CONSTRAINT, Budget, Family
 from subreg.tiers.index import PathIndex
+from subreg.tiers.path_search import Found, PairSearch, WideSearch
 from subreg.tiers.set_table import SetTable
+from subreg.tiers.trie_table import TrieTable
 
 LEARNERS = ("mtsl", "cutia")
 
 _FAMILIES_KEPT = 20_000
-# A constraint takes about a kilobyte, so charging for it lets the budget bound memory too.
-_STEPS_PER_CONSTRAINT = 8
 
 
 class LearnedGrammar(TierGrammar):
     """The grammar that `mtsl` or `cutia` gives for the sample behind `index`.
 
-    For `mtsl`, a factor's tiers are its own symbols plus each minimal hitting set of its sets.
-    For `cutia`, the same holds once the sets give way to one singleton for each symbol that
-    CUTIA adds. Neither lists its constraints in order to judge an item.
+    For `mtsl`, a factor's tiers are its own symbols plus each minimal hitting set of its sets, but
+    for those that already ban a part of it. For `cutia`, the same holds once the sets give way to
+    one singleton for each symbol that CUTIA adds. Neither lists its constraints to judge an item.
     """
 
     def __init__(self, learner: str, index: PathIndex, reading: Reading | None = None) -> None:
-        if learner not in LEARNERS:
-            raise InputError(f"{learner!r} is no learner of tier grammars.")
+        if learner not in LEARNERS or (learner, index.k == 2) == ("cutia", False):
+            raise InputError(f"{learner!r} is no learner of tier grammars with k={index.k}.")
         super().__init__(index.kind, index.alphabet, reading or Reading())
         self._learner, self._index = learner, index
+        # CUTIA's one tier is larger than need be, so it lets some suspects pass.
+        self._suspects_are_sure = learner == "mtsl"
         self._families: dict[int, Family] = {}
 
     @property
@@ -48,6 +50,14 @@ class LearnedGrammar(TierGrammar):
         return self._index
 
     @property
+    def k(self) -> int:
+        return self.index.k
+
+    @property
+    def training(self) -> Training:
+        return Training(self.learner, {"k": self.k}, self.index.item_count, self.index.frequencies)
+
+    @property
     def expected_acceptance(self) -> float | None:
         """The estimated chance that the next item from the same source is accepted.
 
@@ -56,79 +66,108 @@ class LearnedGrammar(TierGrammar):
         return self.index.expected_acceptance if self.learner == "mtsl" else None
 
     def __repr__(self) -> str:
+        width = "" if self.k == 2 else f", k={self.k},"
         return (
-            f"<{self.learner} grammar from {self.index.item_count:,} {self.kind} "
+            f"<{self.learner} grammar{width} from {self.index.item_count:,} {self.kind} "
             f"over {len(self.alphabet):,} symbols>"
         )
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return LearnedGrammar, (self.learner, self.index, self.reading)
+
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
-        codes = {self._alphabet.codes[symbol] for symbol in wanted}
-        searches: Iterable[tuple[int, int, Family]] = ()
+        codes = {self._codes[symbol] for symbol in wanted}
+        searches: Iterable[tuple[Absent, Family]] = ()
         # Nothing is banned on the empty tier, where every item shows ⋊ ◁ ⋉.
         for size in range(1, len(self.alphabet) + 3):
-            # A factor joins the search when the tiers are large enough for its own symbols.
-            joining = self._absent_factors(size, codes, budget) if size <= 2 else ()
             budget.tier_size = size
+            # A factor joins the search when the tiers are large enough for its own symbols.
+            joining = (
+                (absent, self._family(absent.sets))
+                for absent in self._absent(size, budget)
+                if not (codes and codes.difference(absent.codes, *absent.sets))
+            )
             unfinished = []
             for group in (joining, searches):
-                for search in group:
-                    factor, own_symbols, family = search
+                for absent, family in group:
                     budget.spend(1)
-                    for others in family.hitting_sets(size - own_symbols, budget):
+                    for others in family.hitting_sets(
+                        size - mask_of(absent.codes).bit_count(), budget
+                    ):
                         if others is None:
-                            unfinished.append(search)
-                        else:
-                            budget.spend(_STEPS_PER_CONSTRAINT)
+                            unfinished.append((absent, family))
+                        elif not _bans_a_part(absent, others):
+                            budget.spend(STEPS_PER_CONSTRAINT)
+                            factor = self._alphabet.factor(absent.codes, absent.relation)
                             yield self._constraint(factor, others)
             searches = unfinished
-            if size >= 2 and not searches:
+            if size >= self.k and not searches:
                 return
 
-    def _absent_factors(
-        self, size: int, wanted: set[int], budget: Budget
-    ) -> Iterator[tuple[int, int, Family]]:
-        """With `size` 1, the factors with up to one symbol of their own; with 2, the others."""
-        symbols = range(1, len(self.alphabet) + 1)
-        pairs: Iterable[tuple[int, int]]
-        if size == 1:
-            pairs = [p for s in symbols for p in ((EDGE, s), (s, s), (s, EDGE))] + [(EDGE, EDGE)]
-        else:
-            pairs = ((left, right) for left, right in product(symbols, symbols) if left != right)
-        for pair in pairs:
-            own = set(pair) - {EDGE}
-            for sibling in range(2 if self.kind == "trees" and EDGE not in pair else 1):
-                factor = factor_code(*pair, sibling)
-                sets = self.index.coded_sets(factor)
-                budget.spend(3 + sum(map(len, sets)) // 8)
-                if sets != [[]] and not (wanted and wanted.difference(own, *sets)):
-                    yield factor, len(own), self._family(sets)
+    def _absent(self, size: int, budget: Budget) -> Iterable[Absent]:
+        if size > self.k:
+            return ()
+        return (
+            self._wide.absent(size, budget)
+            if self._wide
+            else absent_pairs(self.index, size, budget)
+        )
 
     def _family(self, sets: list[list[int]]) -> Family:
         if self.learner == "cutia":
             sets = [[code] for codes in added_sets(sets) for code in codes]
         return Family(sets)
 
-    def _constraint(self, factor: int, others: list[int]) -> Constraint:
-        own = [code for code in factor_parts(factor)[:2] if code != EDGE]
-        return Constraint(self._alphabet.decode_factor(factor), self._alphabet.decode(own + others))
+    def _constraint(self, factor: Factor, others: list[int]) -> Constraint:
+        return Constraint(factor, factor.symbols | self._alphabet.decode(others))
 
-    def _shortcuts(self) -> Shortcuts:
-        return self._table.shortcuts.copy()
+    def _suspects(self, batch: Batch, codes: Codes) -> Iterator[Suspect]:
+        for found in self._search(batch, codes):
+            yield Suspect(found.item, found.at, self._violated(found, batch, codes))
 
-    def _suspects(self, paths: Sets) -> NDArray[np.bool_]:
-        # With no indexed set inside V, the complement of V meets them all: a tier that V misses.
-        return ~self._table.has_subset(paths)
-
-    def _violated(self, factor: int, interveners: list[int]) -> Iterator[Constraint]:
-        family = self._families.get(factor)
+    def _violated(self, path: Found, batch: Batch, codes: Codes) -> Iterator[Constraint]:
+        if self._wide:
+            word = codes[batch.ends[path.item - 1] if path.item else 0 : batch.ends[path.item]]
+            spelled = [EDGE if place is None else int(word[place]) for place in path.at]
+            if _part_is_at_fault(self._wide, word, spelled, path.at):
+                return
+            factor = self._alphabet.factor(spelled)
+        else:
+            factor = self._alphabet.pair(path.factor)
+        family = self._families.get(path.factor)
         if family is None:
             if len(self._families) >= _FAMILIES_KEPT:
                 self._families.clear()
-            family = self._families[factor] = self._family(self.index.coded_sets(factor))
-        # CUTIA's one tier is larger than need be, so it lets some suspects pass.
+            family = self._families[path.factor] = self._family(self.index.coded_sets(path.factor))
+        interveners = path.interveners.tolist()
         if set(interveners).isdisjoint(family.forced):
             yield self._constraint(factor, family.hitting_set_avoiding(interveners))
 
     @cached_property
-    def _table(self) -> SetTable:
-        return SetTable(len(self.alphabet), self.index.coded)
+    def _wide(self) -> WideFactors | None:
+        return None if self.index.trie is None else WideFactors(self.index, self.index.trie)
+
+    @cached_property
+    def _search(self) -> PairSearch | WideSearch:
+        table, size = SetTable(self.index.factor_count, self.index.coded), len(self.alphabet)
+        # With no indexed set inside V, the complement of V meets them all: a tier that V misses.
+        if self.index.trie is None:
+            return PairSearch(size, table.shortcuts, table.lacks_subset)
+        factors = TrieTable(self.index.trie)
+        return WideSearch(size, table.shortcuts, table.lacks_subset, factors, self.k)
+
+
+def _bans_a_part(absent: Absent, others: list[int]) -> bool:
+    tier = mask_of(others) if absent.of_parts else 0
+    return any(all(mask & tier for mask in masks) for masks in absent.of_parts)
+
+
+def _part_is_at_fault(
+    factors: WideFactors, word: Codes, spelled: list[int], at: tuple[int | None, ...]
+) -> bool:
+    for places in parts_of(spelled):
+        part = tuple([spelled[place] for place in places])
+        between = mask_of(set(word[at[places[0]] : at[places[-1]]].tolist()))
+        if all(mask & ~between for mask in factors.masks(part)):
+            return True
+    return False

@@ -4,18 +4,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
-import numpy as np
-from numpy.typing import NDArray
-
+from subreg.core.batches import Batch, Codes
 from subreg.core.errors import InputError
 from subreg.core.items import Kind
 from subreg.core.reading import Reading
 from subreg.core.symbols import as_alphabet, counted
-from subreg.tiers.coding import ALL_PATHS, SET, Alphabet, Sets, Shortcuts, no_shortcuts
+from subreg.tiers.coding import Alphabet
 from subreg.tiers.constraints import Constraint
-from subreg.tiers.grammar import TierGrammar
+from subreg.tiers.grammar import Suspect, TierGrammar
 from subreg.tiers.hitting_sets import Budget
-from subreg.tiers.set_table import SetTable
+from subreg.tiers.matchers import Matcher, matchers
 
 
 class ListedGrammar(TierGrammar):
@@ -38,13 +36,16 @@ class ListedGrammar(TierGrammar):
             raise InputError(f"a grammar is over words or trees, not {kind!r}.")
         super().__init__(kind, Alphabet(as_alphabet(alphabet)), reading or Reading())
         self._listed = sorted(dict.fromkeys(constraints), key=lambda c: len(c.tier))
-        self._by_factor: dict[int, list[Constraint]] = {}
+        for tier in {constraint.tier for constraint in self._listed}:
+            self.require_known(tier)
         for constraint in self._listed:
-            self.require_known(constraint.tier)
-            if kind == "words" and constraint.factor.relation == "sibling":
+            factor = constraint.factor
+            if kind == "words" and factor.relation == "sibling":
                 raise InputError(f"words have no siblings, so {constraint} would ban nothing.")
-            factor = self._alphabet.encode_factor(constraint.factor)
-            self._by_factor.setdefault(factor, []).append(constraint)
+            if kind == "trees" and (len(factor.positions) != 2 or factor.relation == "precedence"):
+                raise InputError(
+                    f"a factor of a tree is a parent and a child, or two siblings; not *{factor}."
+                )
 
     def __repr__(self) -> str:
         return f"<grammar over {self.kind}: {counted(len(self._listed), 'constraint')}>"
@@ -52,25 +53,9 @@ class ListedGrammar(TierGrammar):
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
         return iter(self._listed)
 
-    def _shortcuts(self) -> Shortcuts:
-        shortcuts = no_shortcuts(len(self.alphabet))
-        shortcuts[:] = ALL_PATHS
-        shortcuts[list(self._by_factor)] = 0
-        return shortcuts
-
-    def _suspects(self, paths: Sets) -> NDArray[np.bool_]:
-        return self._tiers.has_disjoint(paths)
-
-    def _violated(self, factor: int, interveners: list[int]) -> Iterator[Constraint]:
-        between = self._alphabet.decode(c for c in interveners if c != self._alphabet.unknown)
-        return (c for c in self._by_factor[factor] if c.tier.isdisjoint(between))
+    def _suspects(self, batch: Batch, codes: Codes) -> Iterator[Suspect]:
+        return chain.from_iterable(matcher.suspects(batch, codes) for matcher in self._matchers)
 
     @cached_property
-    def _tiers(self) -> SetTable:
-        tiers = [constraint.tier for constraint in self._listed]
-        rows = np.zeros(len(tiers), SET)
-        rows["factor"] = [self._alphabet.encode_factor(c.factor) for c in self._listed]
-        rows["size"] = list(map(len, tiers))
-        rows["start"] = rows["size"].cumsum() - rows["size"]
-        codes = map(self._alphabet.codes.__getitem__, chain.from_iterable(tiers))
-        return SetTable(len(self.alphabet), Sets(rows, np.fromiter(codes, np.int16)))
+    def _matchers(self) -> list[Matcher]:
+        return matchers(self._listed, self._alphabet)

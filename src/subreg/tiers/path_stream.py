@@ -1,14 +1,17 @@
-"""The 2-paths of a batch of items, a bufferful at a time."""
+"""The paths of a batch of items, a bufferful at a time."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subreg.core.batches import Batch, Codes
 from subreg.core.log import progress
+from subreg.tiers.coded_words import CodedWords
 from subreg.tiers.coding import CODES, NOWHERE, SET, Sets, Shortcuts
 from subreg.tiers.set_table import SetTable
+from subreg.tiers.trie_table import TrieTable
 
 # Small enough to stay in the processor's cache, and large enough for the paths of any one node.
 _BUFFER_ROWS = 8_192
@@ -35,9 +38,7 @@ def path_stream(
     latest = np.full((2, CODES), NOWHERE, np.int32)
     left_behind = np.zeros(CODES, np.bool_)
     stack = np.empty((int(batch.depths.max(initial=0)) + 1, 3), np.int32)
-    rows = np.empty(_BUFFER_ROWS, SET)
-    members = np.empty(4 * _BUFFER_ROWS, np.int16)
-    places = np.empty((_BUFFER_ROWS, 2), np.int32)
+    rows, members, places = _buffers(2)
     while state[walk.ITEM] < len(batch.ends):
         written, used = walk.walk(
             codes, batch.depths, batch.ends, batch.trees, first_item,
@@ -48,3 +49,44 @@ def path_stream(
             progress.info("%d%% through a long item", 100 * state[walk.NODE] // batch.size)
         if written:
             yield Sets(rows[:written], members[:used]), places[:written]
+
+
+def wide_path_stream(
+    words: CodedWords,
+    k: int,
+    factors: TrieTable,
+    shortcuts: Shortcuts | SetTable,
+    first_item: int = 0,
+) -> Iterator[tuple[Sets, NDArray[np.int32]]]:
+    """The same as `path_stream` for up to `k` positions. Places come after their number.
+
+    Given a table in place of its shortcuts, it learns: it counts there, and adds to `factors`.
+    """
+    from subreg.tiers.kernels.wide_walk import ITEM, wide_walk
+
+    state, stack = np.zeros(4, np.int64), np.zeros((k, 3), np.int64)
+    marks = np.zeros((3, CODES), np.int16)
+    rows, members, places = _buffers(k + 1)
+    while state[ITEM] < len(words.ends):
+        if isinstance(shortcuts, SetTable):
+            factors.make_room()
+            shortcuts.make_room(len(factors.nodes))
+            counting = shortcuts.shortcuts, True, shortcuts.held().rows
+        else:
+            counting = shortcuts, False, rows
+        written, used = wide_walk(
+            words.codes, words.ends, first_item, *factors.arrays, *counting,
+            state, stack, marks, rows, members, places,
+        )  # fmt: skip
+        if len(words.codes) > _LONG_BATCH:
+            progress.info("%s symbols into a long word", f"{stack[0, 1]:,}")
+        if written:
+            yield Sets(rows[:written], members[:used]), places[:written]
+
+
+def _buffers(places: int) -> tuple[NDArray[Any], Codes, NDArray[np.int32]]:
+    return (
+        np.empty(_BUFFER_ROWS, SET),
+        np.empty(4 * _BUFFER_ROWS, np.int16),
+        np.empty((_BUFFER_ROWS, places), np.int32),
+    )

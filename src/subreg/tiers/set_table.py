@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import MAX_INDEX_BYTES
 from subreg.core.log import progress
-from subreg.tiers.coding import BITS, CODES, SET, Sets, no_shortcuts
+from subreg.tiers.coding import BITS, CODES, SET, Sets
 
 _SPARE_ROWS = 8_192
 _MEMBERS_PER_ROW = 8
@@ -20,9 +20,9 @@ class SetTable:
     which costs less than looking for supersets at every addition.
     """
 
-    def __init__(self, symbols: int, sets: Sets | None = None) -> None:
-        self._symbols = symbols
-        self.shortcuts = no_shortcuts(symbols)
+    def __init__(self, factors: int, sets: Sets | None = None) -> None:
+        """Factors are numbered below `factors`."""
+        self.shortcuts = np.zeros(factors, np.int64)
         self._fill(sets)
 
     def add(self, sets: Sets) -> None:
@@ -31,15 +31,22 @@ class SetTable:
 
         self._search(ADD, sets)
 
-    def has_subset(self, sets: Sets) -> NDArray[np.bool_]:
+    def lacks_subset(self, sets: Sets) -> NDArray[np.bool_]:
         from subreg.tiers.kernels.search import FIND_SUBSET
 
-        return self._search(FIND_SUBSET, sets)
+        return self._search(FIND_SUBSET, sets) < 0
+
+    def equal_rows(self, sets: Sets) -> NDArray[np.int32]:
+        """For each set, the row that holds it, or -1. The table's sets must all be minimal."""
+        from subreg.tiers.kernels.search import FIND_SUBSET
+
+        found = self._search(FIND_SUBSET, sets)
+        return np.where(self._rows["size"][found] == sets.rows["size"], found, -1)
 
     def has_disjoint(self, sets: Sets) -> NDArray[np.bool_]:
         from subreg.tiers.kernels.search import FIND_DISJOINT
 
-        return self._search(FIND_DISJOINT, sets)
+        return self._search(FIND_DISJOINT, sets) >= 0
 
     def held(self) -> Sets:
         """A view of all rows, minimal or not."""
@@ -51,7 +58,7 @@ class SetTable:
         from subreg.tiers.kernels.search import FIND_PROPER_SUBSET
 
         held = self.held()
-        rows = held.rows[~self._search(FIND_PROPER_SUBSET, held)]
+        rows = held.rows[self._search(FIND_PROPER_SUBSET, held) < 0]
         overlaps = np.zeros(len(held.members) + 1, np.int32)
         np.add.at(overlaps, rows["start"], np.int32(1))
         np.add.at(overlaps, rows["start"] + rows["size"], np.int32(-1))
@@ -61,15 +68,15 @@ class SetTable:
         if rows.nbytes + members.nbytes > MAX_INDEX_BYTES:
             raise LimitExceeded(
                 f"the path index has reached {len(rows):,} intervener sets, over its limit of "
-                f"{MAX_INDEX_BYTES // 10**6} MB. Use fewer different symbols or shorter items."
+                f"{MAX_INDEX_BYTES // 10**6} MB. Use a smaller -k, fewer different symbols or "
+                "shorter items."
             )
         return Sets(rows, members)
 
-    def make_room(self, symbols: int) -> None:
-        """Let the table take factors over so many symbols."""
-        if symbols > self._symbols:
-            self._symbols = max(symbols, min(2 * self._symbols, CODES))
-            self.shortcuts = no_shortcuts(self._symbols)
+    def make_room(self, factors: int) -> None:
+        """Let the table take factors that are numbered below `factors`."""
+        if factors > len(self.shortcuts):
+            self.shortcuts = np.zeros(max(factors, 2 * len(self.shortcuts)), np.int64)
             self._fill(self.minimal())
 
     def _fill(self, sets: Sets | None) -> None:
@@ -85,12 +92,12 @@ class SetTable:
         if sets:
             self._search(INSERT, sets)
 
-    def _search(self, task: int, sets: Sets) -> NDArray[np.bool_]:
+    def _search(self, task: int, sets: Sets) -> NDArray[np.int32]:
         from subreg.tiers.kernels.search import STACK_SIZE, search
 
         marks, bits = np.zeros(CODES, np.int32), np.empty(BITS, np.int64)
         stack = np.empty((STACK_SIZE, 2), np.int32)
-        found = np.empty(len(sets.rows), np.bool_)
+        found = np.empty(len(sets.rows), np.int32)
         position = 0
         while position < len(found):
             position, full = search(

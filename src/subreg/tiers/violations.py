@@ -13,8 +13,8 @@ class Violation:
     """A place where an item shows a banned factor."""
 
     constraint: Constraint
-    # The two places at fault, as positions in `item.symbols`. None is an edge.
-    at: tuple[int | None, int | None]
+    # For each position of the factor, its place in `item.symbols`. None is an edge.
+    at: tuple[int | None, ...]
     item: Item
 
     @property

@@ -84,9 +84,9 @@ def search(
 ) -> tuple[int, bool]:
     """Do `task` for the queries from `position` on; return where it stopped, and if for room.
 
-    `found` receives each query's answer. ADD counts a query on an equal row, drops it if it has
-    a proper subset, and else adds it, leaving any supersets for the caller to remove.
-    INSERT adds it without a search.
+    `found` receives the row that answers each query, or -1. ADD counts a query on an equal row,
+    drops it if it has a proper subset, and else adds it, leaving any supersets for the caller to
+    remove. INSERT adds it without a search.
     """
     disjoint = task == FIND_DISJOINT
     steps = 0
@@ -140,7 +140,7 @@ def search(
                 break
             height -= 1
             entry, level = stack[height, 0], stack[height, 1]
-        found[position] = match >= 0
+        found[position] = match
 
         if task == ADD and match >= 0:
             if rows[match].size == query.size:

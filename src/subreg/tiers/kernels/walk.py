@@ -11,11 +11,10 @@ then enters v; and `v ◁ ⋉` just when it enters v and then leaves it. Both li
 
 from typing import Any
 
-import numpy as np
 from numpy import uint64
 
 from subreg.core.compiler import STEPS_PER_CALL, inlined, kernel
-from subreg.tiers.coding import ALL_PATHS, BITS, CODES, EDGE, NOWHERE, factor_code
+from subreg.tiers.coding import ALL_PATHS, EDGE, NOWHERE, SHORTCUT_BIT, factor_code
 from subreg.tiers.kernels.search import count_on
 
 ANCESTORS, TOUR = 0, 1
@@ -24,9 +23,6 @@ ANCESTORS, TOUR = 0, 1
 # lengths of the two lists, not counting the edge.
 ITEM, NODE, HEIGHT = 2, 3, 4
 STATE_SIZE = 5
-
-_BIT = np.zeros(CODES, np.int64)
-_BIT[:BITS] = 1 << np.arange(BITS, dtype=np.int64)
 
 _factor_code = inlined(factor_code)
 
@@ -120,7 +116,7 @@ def walk(
                 if other == symbol:
                     break
                 members[uint64(used + rank)] = other
-                passed |= _BIT[uint64(other)]
+                passed |= SHORTCUT_BIT[uint64(other)]
                 rank += 1
                 if other == EDGE:
                     lists[side, rank] = carried

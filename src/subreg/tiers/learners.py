@@ -1,0 +1,66 @@
+"""The learners of tier grammars by name."""
+
+from collections.abc import Sequence
+
+from subreg.core.errors import InputError
+from subreg.core.limits import MAX_MTSL_WIDTH, MAX_WIDTH
+from subreg.core.reading import Reading
+from subreg.core.samples import Sample
+from subreg.tiers.baseline_learning import BaselineLearner
+from subreg.tiers.baselines import BASELINES, BaselineGrammar
+from subreg.tiers.indexing import build_index
+from subreg.tiers.learned import LearnedGrammar
+
+Updatable = LearnedGrammar | BaselineGrammar
+
+# Each with the values of k that it takes.
+TIER_LEARNERS = {
+    "mtsl": range(1, MAX_MTSL_WIDTH + 1),
+    "cutia": range(2, 3),
+    **dict.fromkeys(BASELINES, range(1, MAX_WIDTH + 1)),
+}
+
+
+def learn_grammar(
+    sample: Sample,
+    learner: str,
+    k: int,
+    tier: frozenset[str] | None = None,
+    earlier: Sequence[Updatable] = (),
+) -> Updatable:
+    """The grammar of the samples behind the `earlier` grammars, followed by `sample`."""
+    require_width(learner, k)
+    for model in earlier:
+        if model.k != k or not (
+            model.learner == learner or {model.learner, learner}.isdisjoint(BASELINES)
+        ):
+            raise InputError(
+                f"a model of {model.learner} with k={model.k} does not keep what {learner} with "
+                f"k={k} needs. Learn from all the data at once."
+            )
+
+    def reading() -> Reading:
+        return earlier[0].reading.over(sample.reading) if earlier else sample.reading
+
+    if learner not in BASELINES:
+        indexes = [model.index for model in earlier if isinstance(model, LearnedGrammar)]
+        return LearnedGrammar(learner, build_index(sample, indexes, k), reading())
+    baselines = [model for model in earlier if isinstance(model, BaselineGrammar)]
+    if learner == "tsl" and baselines:
+        tier = tier or baselines[0].given_tier
+        if any(model.given_tier is None or model.given_tier != tier for model in baselines):
+            raise InputError(
+                "more data may change the tier, so tsl can go on only from models that were "
+                "learned with one and the same --tier. Learn from all the data at once."
+            )
+    collector = BaselineLearner(learner, k, tier, baselines)
+    collector.add(sample.word_batches(f"{learner} learns"))
+    return collector.grammar(reading())
+
+
+def require_width(learner: str, k: int) -> None:
+    widths = TIER_LEARNERS[learner]
+    if len(widths) == 1 and k not in widths:
+        raise InputError(f"{learner} takes factors of 2 symbols only. Leave -k out, or use mtsl.")
+    if k not in widths:
+        raise InputError(f"{learner} takes a -k from {widths[0]} to {widths[-1]}.")

@@ -1,0 +1,65 @@
+"""Finding the paths of items that a table of sets picks out."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subreg.core.batches import Batch, Codes
+from subreg.tiers.coded_words import CodedWords
+from subreg.tiers.coding import ALL_PATHS, CODES, NOWHERE, Sets, Shortcuts
+from subreg.tiers.path_stream import path_stream, wide_path_stream
+from subreg.tiers.trie_table import TrieTable
+
+Test = Callable[[Sets], NDArray[np.bool_]]
+
+
+class Found(NamedTuple):
+    item: int
+    factor: int
+    at: tuple[int | None, ...]
+    # A view, which is good until the next path is taken.
+    interveners: Codes
+
+
+class PairSearch:
+    """The 2-paths that have no shortcut and pass `test`, for an alphabet of `size` symbols."""
+
+    def __init__(self, size: int, shortcuts: Shortcuts, test: Test) -> None:
+        self._shortcuts, self._test = shortcuts.copy(), test
+        # A symbol outside the alphabet is on no tier, so it is in no banned factor.
+        by_symbol = self._shortcuts.reshape(-1, CODES, 2)
+        by_symbol[size + 1] = by_symbol[:, size + 1] = ALL_PATHS
+
+    def __call__(self, batch: Batch, codes: Codes) -> Iterator[Found]:
+        stream = path_stream(batch, codes, self._shortcuts)
+        for item, factor, places, interveners in _passing(stream, self._test):
+            at = tuple(None if place == NOWHERE else place for place in places)
+            yield Found(item, factor, at, interveners)
+
+
+class WideSearch:
+    """The same for up to `k` positions. A factor that `factors` lacks has the root's number."""
+
+    def __init__(
+        self, size: int, shortcuts: Shortcuts, test: Test, factors: TrieTable, k: int
+    ) -> None:
+        self._size, self._shortcuts, self._test = size, shortcuts, test
+        self._factors, self._k = factors, k
+
+    def __call__(self, batch: Batch, codes: Codes) -> Iterator[Found]:
+        words = CodedWords(codes, batch.ends, range(1, self._size + 1))
+        stream = wide_path_stream(words, self._k, self._factors, self._shortcuts)
+        for item, factor, (width, *places), interveners in _passing(stream, self._test):
+            yield Found(item, factor, words.in_whole_word(item, places[:width]), interveners)
+
+
+def _passing(
+    stream: Iterator[tuple[Sets, NDArray[np.int32]]], test: Test
+) -> Iterator[tuple[int, int, list[int], Codes]]:
+    for paths, places in stream:
+        chosen = np.flatnonzero(test(paths))
+        rows = paths.rows[["witness", "factor", "start", "size"]][chosen].tolist()
+        for (item, factor, start, size), at in zip(rows, places[chosen].tolist(), strict=True):
+            yield item, factor, at, paths.members[start : start + size]
