@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
+from subreg.api.stress import RULES_SUFFIX, STRESS, stress_system
 from subreg.automata.automaton import Automaton
 from subreg.automata.regexes import parse_regex
 from subreg.core.errors import InputError
@@ -42,7 +43,8 @@ class Shown(str):
 def load(model: FileName, *, weighted_acceptor: bool = False) -> AnyModel:
     """Open a saved model, a `.grammar`, `.att` or `.jeff` file, or `regex:PATTERN`.
 
-    Four columns of an AT&T file are a transducer, whose output side is taken, unless
+    `stress:NAME` and a `.toml` file of stress rules give the acceptor of the stressed words. Four
+    columns of an AT&T file are a transducer, whose output side is taken, unless
     `weighted_acceptor`.
     """
     name = os.fspath(model)
@@ -52,6 +54,8 @@ def load(model: FileName, *, weighted_acceptor: bool = False) -> AnyModel:
         except InputError as error:
             raise type(error)(f"{shortened(name)}: {error}") from None
         return Automaton([acceptor], Reading(segment=segment))
+    if name.lower().startswith(STRESS) or Path(name).suffix.lower() == RULES_SUFFIX:
+        return stress_system(name).automaton()
     lines, source, suffix = read_lines(name), source_name(name), Path(name).suffix.lower()
     if name == STDIN:
         lines, suffix = _with_suffix(lines)
@@ -122,7 +126,7 @@ def explain(model: AnyModel, constraint: Constraint | str, *, limit: int | None 
 
 def require_fitting_suffix(path: Path, automaton: bool) -> None:
     own, other = GRAMMAR_SUFFIXES, AUTOMATON_SUFFIXES
-    if path.suffix.lower() in (own if automaton else other):
+    if path.suffix.lower() in (RULES_SUFFIX, *(own if automaton else other)):
         raise InputError(
             f"{path}: {'an automaton' if automaton else 'a tier grammar'} is saved as .json or "
             f"{', '.join(other if automaton else own)}. Rename the file."

@@ -15,6 +15,15 @@ MAX_LANGUAGE_PATHS = 2_000_000
 MAX_SAMPLE_SIZE = 150_000_000
 MAX_TABLE_CELLS = 60_000_000
 MAX_RUNS = 5_000_000
+# A file of stress rules, what its rules may count, and the work of compiling them.
+MAX_RULE_TEXT = 20_000
+MAX_WEIGHTS = 8
+MAX_WINDOW = 6
+MAX_COUNTED = 20
+MAX_RULE_STEPS = 10_000_000
+# A word that is given to a stress system, and the ways of stressing it that are listed.
+MAX_SYLLABLES = 1_000
+MAX_VARIANTS = 1_000
 
 # States that an operation on automata may build, unless the user allows more.
 DEFAULT_MAX_STATES = 1_000_000

@@ -60,7 +60,7 @@ def read_model(lines: Iterable[str], source: str) -> TierGrammar | Automaton:
     if not ours:
         advice = (
             "A model is a .json file from `subreg learn -o`; a .grammar, .att or .jeff file; "
-            "or regex:PATTERN."
+            "stress rules (.toml); regex:PATTERN; or stress:NAME."
         )
     document = parse_json(text, source, advice)
     if not isinstance(document, dict) or document.get("format") != FORMAT:

@@ -284,7 +284,9 @@ def _foot_sites(foot: Foot, footing: Footing) -> tuple[Site, Site]:
     first, rest = (
         (foot.kinds[0], foot.kinds[1:]) if ahead == RIGHT else (foot.kinds[-1], foot.kinds[:-1])
     )
-    bounds = [*footing.within, *filter(None, [_EXTRAMETRICAL.get(footing.extrametrical or "")])]
+    bounds = footing.window.contexts(len(foot.kinds)) if footing.window else ()
+    if footing.extrametrical in _EXTRAMETRICAL:
+        bounds += (_EXTRAMETRICAL[footing.extrametrical],)
     fits = Site(first, around(bounds) + (Context(ahead, shape_of(*rest)),) * bool(rest))
     if footing.extrametrical != "final foot":
         return fits, Site(frozenset())

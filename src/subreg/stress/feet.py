@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from subreg.core.errors import InputError
+from subreg.core.limits import MAX_WINDOW
 from subreg.core.symbols import shortened
-from subreg.stress.limits import MAX_WINDOW
 from subreg.stress.rules import Foot
 from subreg.stress.shapes import ANY, parse_kind, weight_kind
 from subreg.stress.syllables import STRESS_MARKS, Weights

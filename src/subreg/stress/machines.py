@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from subreg.core.errors import LimitExceeded
-from subreg.stress.limits import MAX_RULE_STEPS
+from subreg.core.limits import MAX_RULE_STEPS
 from subreg.stress.syllables import Syllable
 
 State = TypeVar("State", bound=Hashable)

@@ -8,10 +8,10 @@ from pathlib import PurePath
 from typing import Any
 
 from subreg.core.errors import InputError, LimitExceeded, errors_in
+from subreg.core.limits import MAX_COUNTED, MAX_RULE_TEXT, MAX_WEIGHTS, MAX_WINDOW
 from subreg.core.symbols import normalised, shortened
 from subreg.stress.choices import CHOICE_WORDS, in_short_words, parse_choices
 from subreg.stress.feet import parse_feet
-from subreg.stress.limits import MAX_COUNTED, MAX_RULE_TEXT, MAX_WEIGHTS, MAX_WINDOW
 from subreg.stress.rules import (
     LEFT,
     RIGHT,
@@ -23,9 +23,9 @@ from subreg.stress.rules import (
     Placement,
     Rule,
     Site,
-    room,
+    Window,
 )
-from subreg.stress.shapes import ANY_STRETCH, Shape, kind_of, parse_shape, shape_of
+from subreg.stress.shapes import Shape, parse_shape
 from subreg.stress.syllables import MAIN, NUMBERED_WEIGHTS, SECONDARY, UNSTRESSED, Weights
 
 Table = dict[str, Any]
@@ -172,7 +172,8 @@ def _placement(table: Table, action: str, weights: Weights) -> Placement:
                     f"a word has one main stress, so `main` cannot be `{shortened(choice.text)}`. "
                     "Write leftmost, rightmost or any."
                 )
-    contexts = _window(table) + tuple(
+    window = _window(table)
+    contexts = (window.contexts() if window else ()) + tuple(
         Context(side, parse_shape(_text(table, key), weights))
         for key, side in (("after", LEFT), ("before", RIGHT))
         if key in table
@@ -199,19 +200,17 @@ def _footing(table: Table, weights: Weights) -> Footing:
     )
 
 
-def _window(table: Table) -> tuple[Context, ...]:
+def _window(table: Table) -> Window | None:
     if "within" not in table:
-        return ()
-    phrase, main = _phrase(table, "within"), shape_of(kind_of(stresses=[MAIN]))
-    if phrase == "before main":
-        return (Context(RIGHT, (ANY_STRETCH, *main)),)
-    if phrase == "after main":
-        return (Context(LEFT, (*main, ANY_STRETCH)),)
+        return None
+    phrase = _phrase(table, "within")
+    if phrase in ("before main", "after main"):
+        return Window(LEFT if phrase == "before main" else RIGHT)
     match = re.fullmatch(r"(first|last) (\d)(?: syllables?)?", phrase)
     if not match or not 1 <= int(match[2]) <= MAX_WINDOW:
         wanted = f'"first N" or "last N" for N up to {MAX_WINDOW}, "before main" or "after main"'
         raise _wrong(table, "within", wanted)
-    return (room(LEFT if match[1] == "first" else RIGHT, int(match[2]), wanted=False),)
+    return Window(LEFT if match[1] == "first" else RIGHT, int(match[2]))
 
 
 def _lengths(table: Table) -> tuple[int, int | None]:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from subreg.stress.shapes import ANY, Kind, Shape, shape_of
-from subreg.stress.syllables import Weights
+from subreg.stress.shapes import ANY, ANY_STRETCH, Kind, Shape, kind_of, shape_of
+from subreg.stress.syllables import MAIN, Weights
 
 LEFT, RIGHT = SIDES = ("left", "right")
 
@@ -27,6 +27,24 @@ class Context(NamedTuple):
 def room(side: str, syllables: int, wanted: bool = True) -> Context:
     """That there are, or are not, at least so many syllables on one side."""
     return Context(side, shape_of(*[ANY] * syllables), wanted)
+
+
+class Window(NamedTuple):
+    """So many syllables at one edge; without a size, all on that side of the main stress."""
+
+    side: str
+    size: int | None = None
+
+    def contexts(self, span: int = 1) -> tuple[Context, ...]:
+        """What stands beside a span of syllables that lies inside."""
+        main = shape_of(kind_of(stresses=[MAIN]))
+        if self.size is None and self.side == LEFT:
+            return (Context(RIGHT, (ANY_STRETCH, *main)),)
+        if self.size is None:
+            return (Context(LEFT, (*main, ANY_STRETCH)),)
+        if span > self.size:
+            return (Context(self.side, shape_of(frozenset())),)
+        return (room(self.side, self.size - span + 1, wanted=False),)
 
 
 class Site(NamedTuple):
@@ -63,7 +81,7 @@ class Footing(NamedTuple):
 
     feet: tuple[Foot, ...]
     start: str
-    within: tuple[Context, ...]
+    window: Window | None
     extrametrical: str | None
     iterative: bool
 

@@ -6,8 +6,8 @@ from itertools import product
 from typing import NamedTuple
 
 from subreg.core.errors import InputError
+from subreg.core.limits import MAX_WEIGHTS
 from subreg.core.symbols import shortened
-from subreg.stress.limits import MAX_WEIGHTS
 from subreg.stress.syllables import (
     ANY_SYLLABLE,
     MAIN,

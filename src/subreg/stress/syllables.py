@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.limits import MAX_SYLLABLES, MAX_WEIGHTS
 from subreg.core.symbols import shortened
-from subreg.stress.limits import MAX_SYLLABLES, MAX_WEIGHTS
 
 UNSTRESSED, SECONDARY, MAIN = STRESSES = (0, 1, 2)
 # What is written before a syllable; the first of each is the IPA's.

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from subreg.automata.automaton import Automaton
 from subreg.core.errors import LimitExceeded
+from subreg.core.limits import MAX_VARIANTS
 from subreg.core.symbols import shortened
 from subreg.formats.att import att_lines
 from subreg.stress.compiler import compile_rules
-from subreg.stress.limits import MAX_VARIANTS
 from subreg.stress.rules import Description
 from subreg.stress.syllables import StressedWord, Syllable, parse_word
 
