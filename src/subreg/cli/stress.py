@@ -122,12 +122,12 @@ def identify(
     Exits with 1 if none fits.
     """
     from subreg.report.stress import identification_json, identification_lines
-    from subreg.stress.syllables import is_word
+    from subreg.stress.syllables import looks_like_word
 
     def given() -> Iterator[str | Item]:
         reading = options.reading_options(context) | {"segment": "spaces"}
         for argument in words:
-            if is_word(argument) and not os.path.exists(argument):
+            if looks_like_word(argument) and not os.path.exists(argument):
                 yield argument
             else:
                 yield from subreg.read(argument, **reading)

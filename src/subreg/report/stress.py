@@ -12,6 +12,7 @@ from subreg.stress.system import StressSystem
 
 _WIDTH = 96
 _NO_WORD = "not a possible word"
+_TELLING = ("on which they differ", "whose stress must rule some of them out")
 _CLOSEST_SHOWN, _MISSES_SHOWN = 10, 3
 
 
@@ -64,9 +65,8 @@ def identification_lines(found: Identification) -> Iterator[str]:
     several = len(found.fitting) > 1
     yield f"{counted(len(found.fitting), 'system')} {'fit' if several else 'fits'} {words}:"
     yield from _indented(", ".join(found.fitting))
-    for word in found.telling_words:
-        how = "they stress differently" if word.stressed_differently else "only some of them have"
-        yield f"A shortest word that {how} is {' '.join(word.weights)}:"
+    for how, word in zip(_TELLING, found.telling_words, strict=False):
+        yield f"A shortest word {how} is {' '.join(word.weights)}:"
         for forms, systems in word.predictions:
             yield from _indented(f"{forms_text(forms)}: {', '.join(systems)}", "    ")
     if several and not found.telling_words:

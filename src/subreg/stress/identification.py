@@ -1,12 +1,14 @@
 """Which stress systems fit some words, and which word would tell them apart."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple
 
 from subreg.core.errors import InputError
 from subreg.stress.syllables import NUMBERED_WEIGHTS, RANKS, STRESSES, USUAL_WEIGHTS, StressedWord
 from subreg.stress.system import START, StressSystem
+
+_States = tuple[frozenset[int], ...]
 
 
 class Prediction(NamedTuple):
@@ -23,16 +25,18 @@ class TellingWord(NamedTuple):
     predictions: tuple[Prediction, ...]
 
     @property
-    def stressed_differently(self) -> bool:
-        return sum(bool(prediction.forms) for prediction in self.predictions) > 1
+    def decisive(self) -> bool:
+        """Whether two systems have the word and share no form of it, so that one must fail."""
+        forms = [set(prediction.forms) for prediction in self.predictions if prediction.forms]
+        return any(one.isdisjoint(other) for one, other in combinations(forms, 2))
 
 
 class Identification(NamedTuple):
     word_count: int
     # The systems that give every word.
     fitting: tuple[str, ...]
-    # A shortest word on which they disagree. If they disagree only on whether it is possible,
-    # which positive examples may never settle, also a shortest one that they stress differently.
+    # A shortest word on which they disagree. If that is not decisive, positive examples may never
+    # settle it, and a shortest decisive word follows.
     telling_words: tuple[TellingWord, ...]
     # If none fits: those that miss the fewest words but not all, each with the words it misses.
     closest: dict[str, tuple[StressedWord, ...]]
@@ -54,7 +58,7 @@ def identify(words: Iterable[StressedWord], systems: Sequence[StressSystem]) -> 
     # The language may have no heavier syllables than the words show, so those are a last resort.
     for count in range(max(RANKS[name] for name in used) + 1, len(names) + 1):
         telling = _telling_words(fitting, names[:count])
-        if any(word.stressed_differently for word in telling):
+        if any(word.decisive for word in telling):
             break
     return Identification(len(different), tuple(s.name for s in fitting), telling, {})
 
@@ -63,15 +67,14 @@ def _telling_words(
     systems: Sequence[StressSystem], names: Sequence[str]
 ) -> tuple[TellingWord, ...]:
     found: list[TellingWord] = []
-    for words in _disputed_by_length(systems, names):
+    for words in _words_by_length(systems, names):
+        predicted = [_predicted(word, systems) for word in words]
+        disputed = [word for word in predicted if len(word.predictions) > 1]
         # Whatever the word turns out to be, the fewest systems should be left.
-        ranked = sorted(
-            (_predicted(word, systems) for word in words),
-            key=lambda word: [len(prediction.systems) for prediction in word.predictions],
-        )
-        if best := next((word for word in ranked if word.stressed_differently), None):
+        disputed.sort(key=lambda word: [len(prediction.systems) for prediction in word.predictions])
+        if best := next((word for word in disputed if word.decisive), None):
             return (*found, best)
-        found = found or ranked[:1]
+        found = found or disputed[:1]
     return tuple(found)
 
 
@@ -83,29 +86,23 @@ def _predicted(word: tuple[str, ...], systems: Sequence[StressSystem]) -> Tellin
     return TellingWord(word, tuple(sorted(predictions, key=lambda p: -len(p.systems))))
 
 
-def _disputed_by_length(
+def _words_by_length(
     systems: Sequence[StressSystem], names: Sequence[str]
 ) -> Iterator[list[tuple[str, ...]]]:
-    """Breadth first through the product of the machines, with a word for each of its states.
+    """A first word for each set of states that its stressings reach in the machines' product.
 
-    Each machine is followed twice: along the stressed word, and along all ways to stress it.
+    Two words with one set are treated alike by every system, however they go on.
     """
-    start = (START,) * len(systems)
-    level: dict[tuple[tuple[frozenset[int], ...], ...], tuple[str, ...]] = {(start, start): ()}
+    level: dict[frozenset[_States], tuple[str, ...]] = {frozenset([(START,) * len(systems)]): ()}
     seen = set(level)
     while level:
         shorter, level = level, {}
-        for (pair, word), name, stress in product(shorter.items(), names, STRESSES):
-            after = tuple(
-                tuple(s.step(q, name, allowed) for s, q in zip(systems, states, strict=True))
-                for states, allowed in zip(pair, ([stress], STRESSES), strict=True)
+        for (reached, word), name in product(shorter.items(), names):
+            steps = (
+                tuple(s.step(q, name, stress) for s, q in zip(systems, states, strict=True))
+                for states, stress in product(reached, STRESSES)
             )
-            if any(after[0]) and after not in seen:
+            if (after := frozenset(filter(any, steps))) not in seen:
                 seen.add(after)
                 level[after] = (*word, name)
-        disputed = {
-            word
-            for (states, _), word in level.items()
-            if len(set(map(StressSystem.may_end, systems, states))) > 1
-        }
-        yield sorted(disputed, key=lambda word: list(map(names.index, word)))
+        yield list(level.values())

@@ -23,16 +23,13 @@ class Machine(NamedTuple):
     arcs: list[list[tuple[Syllable, int]]]
     finals: frozenset[int]
 
-    def after(self, states: frozenset[int], weight: int, stresses: Iterable[int]) -> frozenset[int]:
-        read = {Syllable(weight, stress) for stress in stresses}
-        return frozenset(
-            q for state in states for syllable, q in self.arcs[state] if syllable in read
-        )
+    def after(self, states: frozenset[int], read: Syllable) -> frozenset[int]:
+        return frozenset(q for state in states for label, q in self.arcs[state] if label == read)
 
     def accepts(self, word: Iterable[Syllable]) -> bool:
         states = self.starts
         for syllable in word:
-            if not (states := self.after(states, syllable.weight, [syllable.stress])):
+            if not (states := self.after(states, syllable)):
                 return False
         return not states.isdisjoint(self.finals)
 

@@ -26,7 +26,14 @@ from subreg.stress.rules import (
     Window,
 )
 from subreg.stress.shapes import Shape, parse_shape
-from subreg.stress.syllables import MAIN, NUMBERED_WEIGHTS, SECONDARY, UNSTRESSED, Weights
+from subreg.stress.syllables import (
+    MAIN,
+    NUMBERED_WEIGHTS,
+    SECONDARY,
+    UNSTRESSED,
+    USUAL_WEIGHTS,
+    Weights,
+)
 
 Table = dict[str, Any]
 
@@ -112,6 +119,9 @@ def _weights(table: Table) -> Weights:
         taken.add(word)
     if not 1 <= len(names) <= MAX_WEIGHTS:
         raise InputError(f'weights takes 1 to {MAX_WEIGHTS} names, as in ["L", "H"].')
+    usual = [USUAL_WEIGHTS.index(name) for name in map(str.upper, names) if name in USUAL_WEIGHTS]
+    if usual != sorted(usual):
+        raise _wrong(table, "weights", "names with the lightest first")
     moras = table.get("moras", [min(place + 1, 3) for place in range(len(names))])
     if not (
         isinstance(moras, list)

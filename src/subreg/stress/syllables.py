@@ -109,11 +109,12 @@ def parse_word(text: str, own_names: Sequence[str] = (), stressed: bool = True) 
     return StressedWord(tuple(weights), tuple(stresses))
 
 
-def is_word(text: str) -> bool:
+def looks_like_word(text: str) -> bool:
+    """As opposed to the name of a file. It may still have a mistake in it."""
     try:
         parse_word(text)
     except InputError:
-        return False
+        return not re.search(r"[/\\]|\.[^\W\d]{3,}$", text) and any(m in text for m in STRESS_MARKS)
     return True
 
 

@@ -1,6 +1,6 @@
 """A compiled stress system: it stresses words, and gives its machines."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from subreg.automata.automaton import Automaton
 from subreg.core.errors import LimitExceeded
@@ -69,12 +69,11 @@ class StressSystem:
                 )
         return [StressedWord(tuple(names), stresses) for stresses, _ in paths]
 
-    def step(self, states: frozenset[int], name: str, stresses: Iterable[int]) -> frozenset[int]:
-        """From `START` on, the states after one more syllable with any of these stresses."""
-        return self._predicted.after(states, self._description.weights.number(name), stresses)
-
-    def may_end(self, states: frozenset[int]) -> bool:
-        return not states.isdisjoint(self._predicted.finals)
+    def step(self, states: frozenset[int], name: str, stress: int) -> frozenset[int]:
+        """From `START` on, the states after one more syllable."""
+        return self._predicted.after(
+            states, Syllable(self._description.weights.number(name), stress)
+        )
 
     def predicts(self, word: StressedWord) -> bool:
         """Whether the rules give this word, attested or not."""

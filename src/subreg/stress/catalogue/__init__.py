@@ -39,6 +39,8 @@ def find(name: str) -> Description:
     asked = _words(name)
     if not asked:
         raise InputError("a stress system needs a name. `subreg stress list` gives them all.")
+    if "-".join(asked) in names():
+        return _description("-".join(asked))
     # Each system's languages that have all of the words; and those that have no others.
     partly: dict[str, str] = {}
     wholly: dict[str, str] = {}
@@ -62,7 +64,7 @@ def find(name: str) -> Description:
         )
     (own,) = found
     others = {other: language for other, language in partly.items() if other != own}
-    if own != "-".join(asked) and (others or not wholly):
+    if others or not wholly:
         also = f" See also: {_candidates(others)}." if others else ""
         notes.warning("`%s` is taken as %s.%s", shortened(name), _candidates(found), also)
     return _description(own)
