@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import subreg
-from helpers import EXAMPLES
+from helpers import EXAMPLES, ROOT
 from subreg import InputError, LimitExceeded
 from subreg.stress.catalogue import find
 from subreg.stress.identification import identify
@@ -333,3 +333,9 @@ def test_a_heavier_syllable_than_the_words_show_is_a_last_resort():
 
     assert telling("latin", "damascene") == ("L", "S")
     assert telling("latin", "damascene", "alawa") == ("L", "L", "L")
+
+
+def test_the_manual_shows_the_example_file_and_counts_the_gaps():
+    page = (ROOT / "docs/stress-systems.md").read_text(encoding="utf-8")
+    assert (EXAMPLES / "stress-rules/cairene.toml").read_text(encoding="utf-8") in page
+    assert sum(bool(system.unattested) for system in subreg.stress_catalogue()) == 19
