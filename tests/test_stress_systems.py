@@ -67,6 +67,7 @@ def test_other_ways_to_write_one_system(write, text):
         ('[[rules]]\nmain = "heavy penult"', "`heavy` is none of this system's weights"),
         ('[[rules]]\nfeet = "moraic trochee"\nfrom = "left"', "needs heavy syllables"),
         ('[[rules]]\nfeet = "trochee"\nfrom = "left"', "Choose from: syllabic trochee"),
+        ('[[rules]]\nfeet = "ˈ σ σ"\nfrom = "left"', "is not a foot"),
         ('[[rules]]\nfeet = "iamb"', "feet need a direction"),
         ('[[rules]]\nfeet = "iamb"\nfrom = "top"', '`from` takes "left" or "right"'),
         ('[[rules]]\nfeet = "iamb"\nfrom = "left"', "gets no main stress"),
@@ -237,6 +238,7 @@ def test_apply_gives_all_variants_and_says_what_is_unattested(run):
     ("arguments", "message"),
     [
         (["apply", "latin", "amicus"], "`amicus` cannot be read. Write each syllable"),
+        (["apply", "piraha", "CVVV"], "with spaces between"),
         (["apply", "latin", ""], "cannot be read"),
         (["apply", "latin", "ˈL L"], "stressed already"),
         (["apply", "missing.toml", "L"], "missing.toml: cannot be read"),

@@ -177,5 +177,5 @@ def _named(targets: FileName | Iterable[FileName]) -> Iterator[tuple[str, Langua
 def _is_target(path: Path) -> bool:
     # A folder may also hold another program's settings.
     if path.suffix.lower() == RULES_SUFFIX:
-        return any("rules" in line for line in read_lines(str(path)))
+        return path.is_file() and any("rules" in line for line in read_lines(str(path)))
     return path.suffix.lower() in _TARGET_SUFFIXES

@@ -51,7 +51,7 @@ def _shapes(text: str, weights: Weights) -> list[str]:
 def _foot(text: str, rank: int, weights: Weights) -> Foot:
     names = text.strip("()").split()
     heads = [place for place, name in enumerate(names) if name[0] in STRESS_MARKS]
-    if len(heads) != 1 or len(names) > MAX_WINDOW:
+    if len(heads) != 1 or len(names[heads[0]]) == 1 or len(names) > MAX_WINDOW:
         raise InputError(
             f"`{shortened(text)}` is not a foot. Choose from: {', '.join(_TYPES)}; or write up to "
             f"{MAX_WINDOW} syllables with ˈ before the head, as in `ˈH σ`."

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import NamedTuple
 
 from subreg.core.errors import InputError, LimitExceeded
@@ -79,8 +80,14 @@ def parse_word(text: str, own_names: Sequence[str] = (), stressed: bool = True) 
     names = {_decomposed(name).lower(): name for name in (*RANKS, *own_names)}
     # Where no stress is expected, a comma can only stand between syllables.
     between = r"[\s.()\[\]-]*" if stressed else r"[\s.()\[\],-]*"
+    # With weights V and VV, the word VVV could be read in three ways.
+    spaced = any(
+        longer.startswith(name) and longer[len(name) :][:1].isalpha()
+        for name, longer in permutations(map(str.lower, own_names), 2)
+    )
+    end = r"(?!\w)" if spaced else ""
     syllable = re.compile(
-        rf"{between}({_one_of(STRESS_MARKS)})?\(?({_one_of(names)})"
+        rf"{between}({_one_of(STRESS_MARKS)})?\(?({_one_of(names)}){end}"
         rf"({_one_of(_ACCENTS)}|(?<=\d)\.s[012])?{between}"
     )
     spelled, at = _decomposed(text).lower(), 0
@@ -92,6 +99,7 @@ def parse_word(text: str, own_names: Sequence[str] = (), stressed: bool = True) 
             known = " ".join(own_names if len(own_names) > 1 else USUAL_WEIGHTS)
             rest = f" from `{shortened(spelled[at:], 20)}` on" * (at > 0)
             how = ", with ˈ before the main stress and ˌ before a secondary one" * stressed
+            how += ", with spaces between" * spaced
             raise InputError(
                 f"`{shortened(text)}` cannot be read{rest}. Write each syllable as its weight "
                 f"({known}, or w0, w1 …){how}."
