@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from subreg.api.languages import compare, determinise, intersect, minimise, reverse, sample
+    from subreg.api.classes import canonical, classify, diagnose
+    from subreg.api.languages import compare, determinise, intersect, minimise, reverse
     from subreg.api.learning import learn, merge, read
     from subreg.api.models import explain, load, save, show
+    from subreg.api.sampling import sample
     from subreg.api.stress import identify_stress, stress_catalogue, stress_system
     from subreg.api.studies import analyze, sweep
     from subreg.automata.automaton import Automaton, Exit
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from subreg.report.plots import figures
     from subreg.stress.syllables import StressedWord
     from subreg.stress.system import StressSystem
+    from subreg.tiers.baselines import BaselineGrammar
     from subreg.tiers.constraints import Constraint
     from subreg.tiers.factors import Factor, TwoPath, factors, paths
     from subreg.tiers.grammar import TierGrammar
@@ -35,12 +38,13 @@ if TYPE_CHECKING:
     from subreg.tiers.violations import Violation
 
 __all__ = [
-    "Automaton", "Constraint", "Exit", "Factor", "InputError", "Item", "LearnedGrammar",
-    "LimitExceeded", "ListedGrammar", "StressSystem", "StressedWord", "SubregError", "TierGrammar",
-    "Tree", "TwoPath", "UnknownSymbol", "Verdict", "Violation", "analyze", "characters", "compare",
-    "determinise", "explain", "factors", "figures", "identify_stress", "intersect", "learn", "load",
-    "merge", "minimise", "paths", "project", "read", "reverse", "sample", "save", "show",
-    "stress_catalogue", "stress_system", "sweep",
+    "Automaton", "BaselineGrammar", "Constraint", "Exit", "Factor", "InputError", "Item",
+    "LearnedGrammar", "LimitExceeded", "ListedGrammar", "StressSystem", "StressedWord",
+    "SubregError", "TierGrammar", "Tree", "TwoPath", "UnknownSymbol", "Verdict", "Violation",
+    "analyze", "canonical", "characters", "classify", "compare", "determinise", "diagnose",
+    "explain", "factors", "figures", "identify_stress", "intersect", "learn", "load", "merge",
+    "minimise", "paths", "project", "read", "reverse", "sample", "save", "show", "stress_catalogue",
+    "stress_system", "sweep",
 ]  # fmt: skip
 
 # Searched in order on first use of a name, so that `subreg --help` does not wait for NumPy.
@@ -48,7 +52,7 @@ _MODULES = (
     "core.errors", "core.items", "core.segmentation", "core.trees", "core.verdicts",
     "tiers.projection", "tiers.factors", "tiers.constraints", "tiers.violations", "tiers.listed",
     "automata.automaton", "api.models", "api.learning", "api.languages", "api.studies",
-    "api.stress", "report.plots",
+    "api.classes", "api.sampling", "api.stress", "report.plots",
 )  # fmt: skip
 
 

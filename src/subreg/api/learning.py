@@ -102,7 +102,7 @@ def learn(
     settings = _settings(learner, {"k": k, "l": l, "complete_to": complete_to})
     if tier is not None and learner != "tsl":
         raise InputError(f"{learner} takes no --tier. Leave it out, or add --learner tsl.")
-    sample = _sample(data, Reading.of(options))
+    sample = as_sample(data, Reading.of(options))
     if learner in MERGERS:
         if earlier:
             raise InputError(f"{learner} cannot update a model. Give it all the data at once.")
@@ -179,7 +179,7 @@ def _require_same_labels(first: Reading, second: Reading) -> None:
             )
 
 
-def _sample(data: Any, given: Reading) -> Sample:
+def as_sample(data: Any, given: Reading) -> Sample:
     if isinstance(data, Sample):
         if given.options():
             raise InputError("give the reading options to `read`, not to `learn`.")

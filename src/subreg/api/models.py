@@ -20,6 +20,7 @@ from subreg.formats.text import STDIN, read_lines, source_name, write_atomically
 from subreg.report.automata import automaton_lines
 from subreg.report.listings import listed
 from subreg.tiers.constraints import Constraint
+from subreg.tiers.conversion import as_automaton
 from subreg.tiers.evidence import Explanation, explain_constraint
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.learned import LearnedGrammar
@@ -74,8 +75,9 @@ def save(model: AnyModel, path: FileName) -> None:
     if suffix not in GRAMMAR_SUFFIXES + AUTOMATON_SUFFIXES:
         write_atomically(path, model_text(model))
         return
-    if isinstance(model, Automaton):
-        lines = automaton_lines(model, suffix[1:], None, DEFAULT_MAX_STATES)
+    if isinstance(model, Automaton) or suffix in AUTOMATON_SUFFIXES:
+        machine = as_automaton(model, DEFAULT_MAX_STATES)
+        lines = automaton_lines(machine, suffix[1:], None, DEFAULT_MAX_STATES)
     else:
         lines = grammar_lines(model, Listing(tuple(model.constraints())))
     write_atomically(path, (line + "\n" for line in lines))
@@ -93,13 +95,15 @@ def show(
 ) -> Shown:
     """A grammar's constraints by tier, small tiers first, or an automaton's states and arcs.
 
-    The formats are `text`, `json` and `tsv`, and for an automaton also `att`, `jeff` and `dot`.
-    `limit=None` lists all. A listing that is not the whole model says so.
+    The formats are `text`, `json` and `tsv`; and `att`, `jeff` and `dot`, for which a grammar of
+    words becomes its minimal automaton. `limit=None` lists all. A listing that is not the whole
+    model says so.
     """
-    if isinstance(model, Automaton):
+    if isinstance(model, Automaton) or f".{format}" in AUTOMATON_SUFFIXES:
         if max_tier is not None or symbols:
             raise InputError("an automaton has no tiers. Leave out --max-tier and --symbol.")
-        return Shown("\n".join(automaton_lines(model, format, limit, max_states)))
+        machine = as_automaton(model, max_states)
+        return Shown("\n".join(automaton_lines(machine, format, limit, max_states)))
     _, lines = listed(model, format, limit=limit, max_tier=max_tier, symbols=symbols, budget=budget)
     return Shown("\n".join(lines))
 
@@ -125,11 +129,12 @@ def explain(model: AnyModel, constraint: Constraint | str, *, limit: int | None 
 
 
 def require_fitting_suffix(path: Path, automaton: bool) -> None:
-    own, other = GRAMMAR_SUFFIXES, AUTOMATON_SUFFIXES
-    if path.suffix.lower() in (RULES_SUFFIX, *(own if automaton else other)):
+    unfit = (RULES_SUFFIX, *GRAMMAR_SUFFIXES * automaton)
+    if path.suffix.lower() in unfit:
+        fit = ", ".join(s for s in GRAMMAR_SUFFIXES + AUTOMATON_SUFFIXES if s not in unfit)
         raise InputError(
             f"{path}: {'an automaton' if automaton else 'a tier grammar'} is saved as .json or "
-            f"{', '.join(other if automaton else own)}. Rename the file."
+            f"{fit}. Rename the file."
         )
 
 

@@ -6,12 +6,12 @@ from concurrent.futures import Executor
 from itertools import islice
 from pathlib import Path
 
-from subreg.api.languages import Language, as_automaton, minimise
+from subreg.api.languages import Language, as_model, minimise
 from subreg.api.models import REGEX, FileName
 from subreg.api.stress import RULES_SUFFIX, STRESS, stress_catalogue, stress_system
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.random_words import DEFAULT_LENGTHS, Lengths
-from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_RUNS
 from subreg.core.log import notes, progress
 from subreg.core.symbols import counted, normalised, printable
@@ -21,10 +21,11 @@ from subreg.study.analysis import Analysis, analyze_runs
 from subreg.study.plan import PAPER_CONTEXTS, PAPER_SIZES, Amount, Plan, Setting, require_run_count
 from subreg.study.sweep import run_sweep
 from subreg.study.workers import core_count, local_executor
+from subreg.tiers.learners import TIER_LEARNERS, require_width
 
 Numbers = int | Iterable[int] | None
 
-_TARGET_SUFFIXES = (".att", ".jeff", ".json", RULES_SUFFIX)
+_TARGET_SUFFIXES = (".att", ".jeff", ".json", ".grammar", RULES_SUFFIX)
 _RANDOM_SEEDS = range(10)
 
 
@@ -106,12 +107,33 @@ def _numbers(given: Numbers, default: Iterable[int]) -> tuple[int, ...]:
 
 def _settings(learners: str | Iterable[str], k: Numbers, l: Numbers) -> tuple[Setting, ...]:
     names = sorted({learners} if isinstance(learners, str) else set(learners))
-    if "kl" not in names and (k is not None or l is not None):
-        notes.warning("-k and -l have no effect without --learner kl.")
+    if "kl" not in names and l is not None:
+        notes.warning("-l has no effect without --learner kl.")
+    if k is not None and not {"kl", *TIER_LEARNERS}.intersection(names):
+        notes.warning("-k has no effect without --learner kl, or a learner of tier grammars.")
     lefts, rights = _numbers(k, PAPER_CONTEXTS), _numbers(l, PAPER_CONTEXTS)
     require_run_count(len(lefts) * len(rights))
-    grid = [Setting("kl", left, right) for left in lefts for right in rights]
-    return tuple(s for name in names for s in (grid if name == "kl" else [Setting(name)]))
+    settings = []
+    for name in names:
+        if name == "kl":
+            settings += [Setting(name, left, right) for left in lefts for right in rights]
+        elif name in TIER_LEARNERS:
+            settings += [
+                Setting(name, width) for width in _widths(name, (2,) if k is None else lefts)
+            ]
+        else:
+            settings.append(Setting(name))
+    return tuple(settings)
+
+
+def _widths(learner: str, asked: tuple[int, ...]) -> list[int]:
+    """One list of k serves all learners, and each takes the values that it can."""
+    widths = [k for k in asked if k in TIER_LEARNERS[learner]]
+    if asked and not widths:
+        require_width(learner, asked[0])
+    if len(widths) < len(asked):
+        notes.warning("%s runs only with k=%s.", learner, ",".join(map(str, widths)))
+    return widths
 
 
 def _amounts(sizes: Numbers, lengths: Numbers, sampling: str) -> tuple[Amount, ...]:
@@ -119,10 +141,10 @@ def _amounts(sizes: Numbers, lengths: Numbers, sampling: str) -> tuple[Amount, .
         raise InputError("give --sizes or --lengths, not both.")
     if lengths is not None:
         return tuple(Amount(length=length) for length in _numbers(lengths, ()))
-    if sampling != "covering":
+    if sampling not in ("covering", "representative"):
         return tuple(Amount(size=size) for size in _numbers(sizes, PAPER_SIZES))
     if sizes is not None:
-        raise InputError("a covering sample has the size it needs. Leave out --sizes.")
+        raise InputError(f"a {sampling} sample has the size it needs. Leave out --sizes.")
     return (Amount(),)
 
 
@@ -137,11 +159,11 @@ def _minimal_targets(
         name = normalised(printable(given_name)).strip() or "unnamed"
         if name in machines:
             raise InputError(f"two targets are named {name}, so their rows would mix. Rename one.")
-        machine = as_automaton(model, weighted_acceptor)
+        machine = as_model(model, weighted_acceptor)
         try:
             machines[name] = minimise(machine, max_states=max_states).parts[0]
-        except LimitExceeded as error:
-            raise LimitExceeded(f"{name}: {error}") from None
+        except InputError as error:
+            raise type(error)(f"{name}: {error}") from None
         progress.info("%s loaded", counted(len(machines), "target"))
     if not machines:
         raise InputError("a sweep needs targets. Name some automata, or a folder of them.")

@@ -81,6 +81,25 @@ class Acceptor:
         symbols = np.array([codes[symbol] for symbol in self.alphabet], np.int32)[self.symbols]
         return Acceptor(alphabet, self.starts, self.final, self.first, symbols, self.targets)
 
+    def table(self) -> Numbers:
+        """For a deterministic machine: by state and symbol, the next state, or -1."""
+        table = np.full((self.state_count, len(self.alphabet)), -1, np.int32)
+        table[self.sources, self.symbols] = self.targets
+        return table
+
+    def passing_over(self, symbols: Iterable[int]) -> "Acceptor":
+        """The same machine with a loop on each state for each of these symbols."""
+        loops = np.fromiter(symbols, np.int32)
+        states = np.arange(self.state_count).repeat(len(loops))
+        return Acceptor.of(
+            self.alphabet,
+            self.starts.tolist(),
+            self.final,
+            np.concatenate([self.sources, states]),
+            np.concatenate([self.symbols, np.tile(loops, self.state_count)]),
+            np.concatenate([self.targets, states]),
+        )
+
     def reversed(self) -> "Acceptor":
         final = np.zeros_like(self.final)
         final[self.starts] = True
@@ -100,13 +119,18 @@ class Acceptor:
 
     def renumbered(self, kept: Sequence[int]) -> "Acceptor":
         """Only the `kept` states, numbered in that order."""
-        old = np.array(kept, np.intp)
         new = np.full(self.state_count, -1, np.int32)
-        new[old] = np.arange(len(old))
+        new[np.array(kept, np.intp)] = np.arange(len(kept))
+        return self.quotient(new)
+
+    def quotient(self, new: Numbers) -> "Acceptor":
+        """Each state q becomes `new[q]`, or is dropped if that is -1."""
+        final = np.zeros(new.max(initial=-1) + 1, np.bool_)
+        final[new[self.final & (new >= 0)]] = True
         sources, targets, starts = new[self.sources], new[self.targets], new[self.starts]
         inside = (sources >= 0) & (targets >= 0)
         arcs = sources[inside], self.symbols[inside], targets[inside]
-        return Acceptor.of(self.alphabet, starts[starts >= 0].tolist(), self.final[old], *arcs)
+        return Acceptor.of(self.alphabet, starts[starts >= 0].tolist(), final, *arcs)
 
     def with_one_start(self) -> "Acceptor":
         """An equivalent machine whose only start is state 0."""
@@ -122,6 +146,12 @@ class Acceptor:
             np.concatenate([self.symbols[initial], self.symbols]),
             np.concatenate([self.targets[initial], self.targets]) + 1,
         )
+
+
+def all_words(alphabet: tuple[str, ...]) -> Acceptor:
+    nothing = np.empty(0, np.int32)
+    empty_word = Acceptor.of(alphabet, [0], np.ones(1, np.bool_), nothing, nothing, nothing)
+    return empty_word.passing_over(range(len(alphabet)))
 
 
 def breadth_first(starts: list[int], successors: Callable[[int], Iterable[int]]) -> list[int]:

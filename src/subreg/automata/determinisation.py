@@ -108,20 +108,29 @@ def determinisations(parts: Parts, max_states: int) -> Iterator[tuple[Acceptor, 
         yield parts[0], None
         return
     for found in explorations(parts, (), max_states):
-        final = found.subsets[:, _ACCEPTING] == (1 << len(parts)) - 1
-        acceptor = Acceptor.of(found.alphabet, [0], final, *found.arcs.T)
+        unfinished = (
+            None if found.finished else _word_to(found.expanded, found.subsets, found.alphabet)
+        )
+        yield _acceptor(found, len(parts)), None if unfinished is None else len(unfinished)
+
+
+def subset_acceptor(parts: Parts, max_states: int) -> Acceptor:
+    """A deterministic acceptor of the words that all `parts` accept. It may have dead states."""
+    if len(parts) == 1 and parts[0].deterministic:
+        return parts[0]
+    for found in explorations(parts, (), max_states):
         if found.finished:
-            yield acceptor, None
-        else:
-            yield acceptor, len(_word_to(found.expanded, found.subsets, found.alphabet))
+            return _acceptor(found, len(parts))
+    raise too_many_states(max_states)
 
 
 def determinised(parts: Parts, max_states: int) -> Acceptor:
-    """A trimmed deterministic acceptor of the words that all `parts` accept."""
-    for acceptor, right_to in determinisations(parts, max_states):
-        if right_to is None:
-            return acceptor.trimmed()
-    raise too_many_states(max_states)
+    return subset_acceptor(parts, max_states).trimmed()
+
+
+def _acceptor(found: Exploration, part_count: int) -> Acceptor:
+    final = found.subsets[:, _ACCEPTING] == (1 << part_count) - 1
+    return Acceptor.of(found.alphabet, [0], final, *found.arcs.T)
 
 
 def too_many_states(max_states: int, known: str = "") -> LimitExceeded:

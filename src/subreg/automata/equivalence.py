@@ -2,7 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,26 +11,28 @@ from subreg.automata.determinisation import Parts, Word, explorations, too_many_
 from subreg.core.errors import LimitExceeded
 from subreg.core.symbols import word_text
 
+Example = TypeVar("Example", covariant=True)
 
-class Comparison(NamedTuple):
-    """Of the words that only one side accepts, a shortest one; or None."""
 
-    only_first: Word | None
-    only_second: Word | None
+class Comparison(NamedTuple, Generic[Example]):
+    """Of the words that only one side accepts, a shortest one; or None. For trees, a tree."""
+
+    only_first: Example | None
+    only_second: Example | None
 
     @property
     def equivalent(self) -> bool:
         return self.only_first is None and self.only_second is None
 
 
-def compare_parts(first: Parts, second: Parts, max_states: int) -> Comparison:
+def compare_parts(first: Parts, second: Parts, max_states: int) -> Comparison[Word]:
     """Both sides' answers. The alphabets may differ. Raises `LimitExceeded` if it gives up."""
     alphabet = common_alphabet([*first, *second])
     one, other = ([part.over(alphabet) for part in side] for side in (first, second))
     answers: dict[str, Word | None] = {}
     for name, side, rest in (("first", one, other), ("second", other, one)):
         with suppress(LimitExceeded):
-            answers[name] = _only_in(side, rest, max_states)
+            answers[name] = only_in(side, rest, max_states)
     if len(answers) == 2:
         return Comparison(answers["first"], answers["second"])
     known = [
@@ -41,7 +43,7 @@ def compare_parts(first: Parts, second: Parts, max_states: int) -> Comparison:
     raise too_many_states(max_states, "".join(known))
 
 
-def first_difference(first: Parts, second: Parts, max_states: int) -> tuple[Comparison, bool]:
+def first_difference(first: Parts, second: Parts, max_states: int) -> tuple[Comparison[Word], bool]:
     """Stops soon after one side's word is found. The flag says if the other side is settled too."""
     for found in explorations(first, second, max_states):
         comparison = Comparison(found.only_first, found.only_second)
@@ -50,7 +52,7 @@ def first_difference(first: Parts, second: Parts, max_states: int) -> tuple[Comp
     raise too_many_states(max_states)
 
 
-def _only_in(one: Parts, other: Parts, max_states: int) -> Word | None:
+def only_in(one: Parts, other: Parts, max_states: int) -> Word | None:
     """A shortest word that `one` accepts and `other` does not."""
     other = [part for part in other if not any(_same_machine(part, own) for own in one)]
     if not other:

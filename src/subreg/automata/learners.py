@@ -7,10 +7,9 @@ import numpy as np
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.complete_merging import merge_complete
-from subreg.automata.determinisation import determinised
 from subreg.automata.following import exits
-from subreg.automata.library import minimised
 from subreg.automata.local_merging import merge_local
+from subreg.automata.minimisation import minimised
 from subreg.automata.neighbourhood_merging import merge_backward, merge_forward
 from subreg.automata.prefix_tree import PrefixTree
 from subreg.automata.words import collect_words
@@ -39,7 +38,7 @@ def learn_automaton(
     parts = [part.trimmed() for part in MERGERS[learner](PrefixTree(words), **settings)]
     if len(parts) > 1:
         with suppress(LimitExceeded):
-            parts = [minimised(determinised(parts, _SMALL_PRODUCT))]
+            parts = [minimised(parts, _SMALL_PRODUCT)]
     if learner == "complete" and len(rejected := np.flatnonzero(exits(parts[0], words) >= 0)):
         length = settings["complete_to"]
         raise InputError(

@@ -12,33 +12,6 @@ def code_of(place: int) -> str:
     return chr(_FIRST_CODE + place)
 
 
-def minimised(deterministic: Acceptor) -> Acceptor:
-    """The minimal acceptor of a trimmed deterministic one. Equal languages give equal arrays."""
-    from automata.fa.dfa import DFA
-
-    if deterministic.state_count < 2:
-        return deterministic
-    alphabet = deterministic.alphabet
-    codes = {symbol: code_of(place) for place, symbol in enumerate(alphabet)}
-    transitions: dict[int, dict[str, int]] = {q: {} for q in range(deterministic.state_count)}
-    for source, symbol, target in deterministic.arcs():
-        transitions[source][codes[symbol]] = target
-    minimal = DFA(
-        states=set(transitions),
-        input_symbols=set(codes.values()),
-        transitions=transitions,
-        initial_state=int(deterministic.starts[0]),
-        final_states=set(deterministic.finals()),
-        allow_partial=True,
-    ).minify()
-    arcs = (
-        (source, _symbol(code, alphabet), target)
-        for source, outgoing in minimal.transitions.items()
-        for code, target in outgoing.items()
-    )
-    return build_acceptor(arcs, [minimal.initial_state], minimal.final_states, alphabet)
-
-
 def regex_acceptor(coded_pattern: str, alphabet: tuple[str, ...]) -> Acceptor:
     """The acceptor of a pattern whose symbols are written with `code_of`."""
     from automata.base.exceptions import AutomatonException, RegexException

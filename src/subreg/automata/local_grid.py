@@ -18,7 +18,7 @@ from subreg.automata.prefix_tree import PrefixTree
 _LARGEST_TREE = 20_000
 _SETTINGS_AT_ONCE = 256
 
-Result = tuple[int, Comparison]
+Result = tuple[int, Comparison[Word]]
 
 
 def compare_local_settings(

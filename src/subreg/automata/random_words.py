@@ -8,12 +8,13 @@ from itertools import count as count_from
 import numpy as np
 from numpy.typing import NDArray
 
-from subreg.automata.acceptor import Acceptor
+from subreg.automata.acceptor import Acceptor, all_words
 from subreg.automata.counting import PathCounts
 from subreg.automata.determinisation import Parts, determinised
 from subreg.automata.following import exits
 from subreg.automata.words import Words, require_sample_size
 from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.limits import EASY_STATES
 from subreg.core.log import notes
 from subreg.core.symbols import shortened
 
@@ -21,7 +22,6 @@ DEFAULT_LENGTHS = "poisson:4"
 
 _BY_MEAN = re.compile(r"(poisson|geometric):([0-9]{1,3}(?:\.[0-9]+)?)")
 _UNIFORM = re.compile(r"(?:uniform:)?([0-9]{1,6})(?:\.\.([0-9]{1,6}))?")
-_EASY_STATES = 40_000
 _MOST_ROUNDS = 200
 
 
@@ -66,6 +66,11 @@ class Lengths:
         weights /= weights.sum()
         return weights
 
+    def unrestricted(self) -> list[float]:
+        """The same for a language that has every length."""
+        chances: list[float] = self.probabilities(PathCounts(all_words(("a",)))).tolist()
+        return chances
+
     def _log_weight(self, length: int) -> float:
         if self.family == "poisson":
             return length * math.log(self.mean) - math.lgamma(length + 1)
@@ -78,7 +83,7 @@ def random_words(parts: Parts, count: int, lengths: Lengths, seed: int, max_stat
     """`count` independent words, repeats and all. A smaller sample begins a larger one."""
     require_sample_size(count)
     try:
-        source, filters = determinised(parts, min(max_states, _EASY_STATES)), []
+        source, filters = determinised(parts, min(max_states, EASY_STATES)), []
     except LimitExceeded:
         notes.warning("The machine is too large to determinise, so a word's chance grows with "
                       "its number of paths.")  # fmt: skip

@@ -61,14 +61,14 @@ def _words(counts: PathCounts, taken: list[int], seed: int | None) -> Words:
             words.codes[words.bounds[start] :] = drawn.codes
             return words
         else:
-            ranks[start : start + number] = _shuffled(int(total), number, f"{seed} {length}")
+            ranks[start : start + number] = shuffled_ranks(int(total), number, seed, length)
         start += number
     return counts.ranked(lengths, ranks)
 
 
-def _shuffled(total: int, number: int, seed: str) -> list[int]:
+def shuffled_ranks(total: int, number: int, seed: int, length: int) -> list[int]:
     """The first `number` of a shuffle of `range(total)`, without building the rest."""
-    generator = random.Random(seed)
+    generator = random.Random(f"{seed} {length}")
     moved: dict[int, int] = {}
     chosen = []
     for place in range(number):

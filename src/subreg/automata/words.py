@@ -1,6 +1,6 @@
 """A list of words as arrays, which is how millions of them fit in memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -31,6 +31,11 @@ class Words(Sequence[tuple[str, ...]]):
     def of(cls, alphabet: tuple[str, ...], coded: Sequence[Sequence[int]]) -> "Words":
         codes = np.array([code for word in coded for code in word], np.int16)
         return cls(alphabet, codes, np.cumsum([0, *map(len, coded)], dtype=np.int64))
+
+    @classmethod
+    def spelled(cls, alphabet: tuple[str, ...], words: Iterable[Sequence[str]]) -> "Words":
+        places = {symbol: place for place, symbol in enumerate(alphabet)}
+        return cls.of(alphabet, [[places[symbol] for symbol in word] for word in words])
 
     def __repr__(self) -> str:
         return f"<{counted(len(self), 'word')}: {', '.join(map(word_text, self[:10]))}" + (

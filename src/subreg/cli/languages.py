@@ -1,6 +1,6 @@
 """`subreg compare` and `subreg sample`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,22 +17,21 @@ def compare(
     max_states: options.MaxStates = DEFAULT_MAX_STATES,
     weighted_acceptor: options.WeightedAcceptor = False,
 ) -> None:
-    """Decide whether two automata accept the same words.
+    """Decide whether two models accept the same words or trees.
 
     If not, gives a shortest word that only each accepts, and exits with 1.
     """
-    from subreg.api.languages import as_automaton
-
-    machines = [as_automaton(model, weighted_acceptor) for model in (first, second)]
-    comparison = subreg.compare(*machines, max_states=max_states)
+    models = [subreg.load(name, weighted_acceptor=weighted_acceptor) for name in (first, second)]
+    comparison = subreg.compare(*models, max_states=max_states)
     if json:
-        lines = [json_line({"equivalent": comparison.equivalent} | comparison._asdict())]
+        sides = {side: _plain(item) for side, item in comparison._asdict().items()}
+        lines = [json_line({"equivalent": comparison.equivalent} | sides)]
     elif comparison.equivalent:
         lines = ["Equivalent."]
     else:
         lines = ["Different."]
-        for side, word in zip(("first", "second"), comparison, strict=True):
-            text = "nothing" if word is None else word_text(word) if word else "the empty word"
+        for side, item in zip(("first", "second"), comparison, strict=True):
+            text = "nothing" if item is None else _text(item)
             lines.append(f"Only the {side} accepts: {text}")
     console.write_lines(lines)
     raise typer.Exit(0 if comparison.equivalent else 1)
@@ -49,8 +48,18 @@ def sample(
         ),
     ] = None,
     method: Annotated[
-        str, typer.Option(metavar="NAME", help="shortest, covering (every arc) or random.")
-    ] = "shortest",
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="shortest (default), covering (every arc), random or representative (every "
+            "path). Trees are random.",
+        ),
+    ] = None,
+    k: options.Width = None,
+    learner: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Representative for: mtsl (default), sl, tsl or sp."),
+    ] = None,
     max_length: Annotated[int | None, typer.Option(metavar="N", help="No longer words.")] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="For random words, or to shuffle ties.")
@@ -60,18 +69,36 @@ def sample(
     max_states: options.MaxStates = DEFAULT_MAX_STATES,
     weighted_acceptor: options.WeightedAcceptor = False,
 ) -> None:
-    """Print words that an automaton accepts, one a line."""
-    from subreg.api.languages import as_automaton
+    """Print words or trees that a model accepts, one a line."""
+    from subreg.automata.words import Words
     from subreg.report.word_lists import word_lines
 
-    machine = as_automaton(model, weighted_acceptor)
+    machine = subreg.load(model, weighted_acceptor=weighted_acceptor)
     words = subreg.sample(
         machine,
         n,
         method,
+        k=k,
+        learner=learner,
         max_length=max_length,
         seed=seed,
         word_lengths=word_lengths,
         max_states=max_states,
     )
-    console.write_lines(map(json_line, words) if json else word_lines(words, machine.reading))
+    if json:
+        console.write_lines(json_line(_plain(item)) for item in words)
+    elif isinstance(words, Words):
+        console.write_lines(word_lines(words, machine.reading))
+    else:
+        console.write_lines(map(_text, words))
+
+
+def _plain(item: Any) -> Any:
+    """A word as it is, and a tree in brackets."""
+    return item if item is None or isinstance(item, tuple) else str(item)
+
+
+def _text(item: Any) -> str:
+    if isinstance(item, tuple):
+        return word_text(item) if item else "the empty word"
+    return str(item)

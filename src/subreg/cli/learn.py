@@ -100,8 +100,7 @@ def _check_output(output: Path, data: list[str], learner: str | None) -> None:
 
     if output.suffix.lower() not in (".json", ".grammar", ".att", ".jeff"):
         raise InputError(
-            f"{output}: a model's name ends in .json or .grammar, or for an automaton in "
-            ".att or .jeff. Rename it."
+            f"{output}: a model's name ends in .json, .grammar, .att or .jeff. Rename it."
         )
     require_fitting_suffix(output, learner in MERGERS)
     if not os.path.isdir(output.parent):

@@ -9,6 +9,7 @@ import typer
 from subreg import __version__
 from subreg.cli import console, interrupts
 from subreg.cli.check import check
+from subreg.cli.classes import classify, diagnose
 from subreg.cli.languages import compare, sample
 from subreg.cli.learn import learn
 from subreg.cli.show import explain, show
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (learn, show, check, explain, compare, sample, sweep, analyze):
+for command in (learn, show, check, explain, compare, sample, classify, diagnose, sweep, analyze):
     app.command()(command)
 app.add_typer(stress, name="stress")
 

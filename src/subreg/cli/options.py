@@ -28,6 +28,13 @@ WordLengths = Annotated[
         help="For random words: poisson:4 (default) or geometric:4 by mean, or uniform:2..8.",
     ),
 ]
+Width = Annotated[
+    int | None,
+    typer.Option("-k", metavar="N", help="The widest factors; by default a grammar's own, or 2."),
+]
+Budget = Annotated[
+    int, typer.Option(min=1, metavar="N", help="Give up after this many steps of search.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 
 InputFormat = Annotated[

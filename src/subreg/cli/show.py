@@ -16,7 +16,7 @@ def show(
     format: Annotated[
         str,
         typer.Option(
-            metavar="NAME", help="text, json or tsv; for an automaton also att, jeff or dot."
+            metavar="NAME", help="text, json or tsv; or, as an automaton, att, jeff or dot."
         ),
     ] = "text",
     limit: Annotated[
@@ -33,13 +33,15 @@ def show(
         list[str] | None,
         typer.Option(metavar="TEXT", help="Only tiers with this symbol. May be repeated."),
     ] = None,
-    budget: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Give up after this many steps of search.")
-    ] = DEFAULT_BUDGET,
+    budget: options.Budget = DEFAULT_BUDGET,
     json: options.Json = False,
     minimise: Annotated[
-        bool, typer.Option("--minimise", help="Show an automaton's minimal equivalent.")
+        bool, typer.Option("--minimise", help="Show the minimal equivalent automaton.")
     ] = False,
+    canonical: Annotated[
+        bool, typer.Option("--canonical", help="Show every least constraint that the words obey.")
+    ] = False,
+    k: options.Width = None,
     max_states: options.MaxStates = DEFAULT_MAX_STATES,
     weighted_acceptor: options.WeightedAcceptor = False,
 ) -> None:
@@ -47,6 +49,7 @@ def show(
 
     A grammar's text can be saved as a .grammar file, edited, and used as a model.
     """
+    from subreg.api.models import AUTOMATON_SUFFIXES
     from subreg.report.listings import listed
 
     if everything and limit is not None:
@@ -55,10 +58,14 @@ def show(
         limit = DEFAULT_LISTED
     format = "json" if json else format
     grammar = subreg.load(model, weighted_acceptor=weighted_acceptor)
+    if canonical:
+        grammar = subreg.canonical(grammar, k, max_states=max_states)
+    elif k is not None:
+        raise InputError("-k is for the canonical grammar. Add --canonical.")
     if minimise:
         grammar = subreg.minimise(grammar, max_states=max_states)
     bounds: dict[str, Any] = {"limit": limit, "max_tier": max_tier, "symbols": symbol or ()}
-    if isinstance(grammar, subreg.Automaton):
+    if isinstance(grammar, subreg.Automaton) or f".{format}" in AUTOMATON_SUFFIXES:
         console.write_lines([subreg.show(grammar, format, max_states=max_states, **bounds)])
         return
     listing, lines = listed(grammar, format, budget=budget, **bounds)

@@ -30,18 +30,20 @@ def sweep(
         list[str] | None,
         typer.Argument(
             metavar="TARGET...",
-            help="Automata, or folders of them; by default the stress catalogue.",
+            help="Models, or folders of them; by default the stress catalogue.",
         ),
     ] = None,
     learner: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="kl (default), forward, backward, forward-backward or complete. May be repeated.",
+            help="kl (default), forward, backward, forward-backward, complete, mtsl, cutia, sl, "
+            "tsl or sp. May be repeated.",
         ),
     ] = None,
     k: Annotated[
-        str | None, _list_option("-k", help="kl's left contexts; by default 0..10.")
+        str | None,
+        _list_option("-k", help="kl's left contexts (0..10), or the widest factors (2)."),
     ] = None,
     l: Annotated[
         str | None, _list_option("-l", help="kl's right contexts; by default 0..10.")
@@ -54,7 +56,7 @@ def sweep(
         str | None, _list_option(help="Instead of sizes: every word up to each of these lengths.")
     ] = None,
     sampling: Annotated[
-        str, typer.Option(metavar="NAME", help="shortest, covering or random.")
+        str, typer.Option(metavar="NAME", help="shortest, covering, random or representative.")
     ] = "shortest",
     seeds: Annotated[
         str | None,

@@ -27,11 +27,16 @@ MAX_VARIANTS = 1_000
 
 # States that an operation on automata may build, unless the user allows more.
 DEFAULT_MAX_STATES = 1_000_000
+# Past so many, `sample` and `compare` first try to do without the automaton.
+EASY_STATES = 40_000
 # Steps of search that one listing may take, unless the user gives another budget.
 DEFAULT_BUDGET = 5_000_000
 # Constraints or arcs that `show` lists, and words that `sample` gives, unless asked for more.
 DEFAULT_LISTED = 1_000
 DEFAULT_SAMPLE_SIZE = 20
+# Entries in each list of a diagnosis, and the widest factors that `classify` tries.
+DEFAULT_DIAGNOSED = 20
+DEFAULT_MAX_K = 6
 
 
 def item_too_large(where: str) -> LimitExceeded:

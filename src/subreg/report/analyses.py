@@ -10,8 +10,8 @@ from subreg.study.regression import TERMS, Regression
 
 
 def setting_name(setting: Setting) -> str:
-    contexts = "" if setting.k is None else f" k={setting.k} l={setting.l}"
-    return printable(setting.learner) + contexts
+    contexts = [f" {name}={n}" for name, n in zip("kl", setting[1:], strict=True) if n is not None]
+    return printable(setting.learner) + "".join(contexts)
 
 
 def grid_of(analysis: Analysis) -> tuple[list[int], list[int], dict[tuple[int, int], Tally]]:

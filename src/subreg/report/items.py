@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from subreg.core.brackets import node_texts
+from subreg.core.brackets import bracketed, node_texts
 from subreg.core.items import Item
 from subreg.core.symbols import END, START, printable, quoted, shortened, spaced
 from subreg.tiers.projection import project_item
@@ -55,6 +55,11 @@ def places_text(violation: Violation) -> str:
         for place, node in enumerate(violation.at)
     )
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def structure(item: Item) -> list[str] | str:
+    """For JSON: a word's symbols, or a tree in brackets."""
+    return list(item.symbols) if item.depths is None else bracketed(item.symbols, item.depths)
 
 
 def place_json(item: Item, node: int | None) -> dict[str, Any] | None:

@@ -15,7 +15,8 @@ def listed(grammar: TierGrammar, format_name: str, **bounds: Any) -> tuple[Listi
     writers = {"text": grammar_lines, "json": _json_lines, "tsv": _tsv_lines}
     if format_name not in writers:
         raise InputError(
-            f"a tier grammar has no format {format_name!r}. Choose from: {', '.join(writers)}."
+            f"a tier grammar has no format {format_name!r}. Choose from: {', '.join(writers)}; "
+            "or, for its automaton, att, jeff, dot."
         )
     listing = grammar.listing(**bounds)
     if not (listing.constraints or listing.complete or listing.gave_up or bounds["limit"] == 0):

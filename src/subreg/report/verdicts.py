@@ -4,11 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from subreg.automata.automaton import Exit
-from subreg.core.brackets import bracketed
 from subreg.core.items import Item, Kind
 from subreg.core.symbols import braced, counted, quoted
 from subreg.core.verdicts import Verdict
-from subreg.report.items import headline, marked_text, place_json, places_text, projection_text
+from subreg.report.items import (
+    headline,
+    marked_text,
+    place_json,
+    places_text,
+    projection_text,
+    structure,
+)
 from subreg.tiers.evidence import Evidence, Explanation
 from subreg.tiers.projection import project_item
 from subreg.tiers.violations import Violation
@@ -78,13 +84,9 @@ def _unknown_text(symbol: str) -> str:
     return f"{quoted(symbol)} ({' '.join(f'U+{ord(c):04X}' for c in symbol)})"
 
 
-def _structure(item: Item) -> list[str] | str:
-    return list(item.symbols) if item.depths is None else bracketed(item.symbols, item.depths)
-
-
 def _item_json(item: Item) -> dict[str, Any]:
     return {
-        "item": _structure(item),
+        "item": structure(item),
         "source": item.source or None,
         "line": item.line or None,
         "id": item.name or None,
@@ -119,7 +121,7 @@ def _violation_json(violation: Violation | Exit) -> dict[str, Any]:
     return {
         **violation.constraint.as_json(),
         **_places_json(violation),
-        "projection": _structure(projected),
+        "projection": structure(projected),
     }
 
 

@@ -10,10 +10,11 @@ from subreg.automata.learners import MERGERS
 from subreg.automata.random_words import Lengths
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_RUNS
+from subreg.tiers.learners import TIER_LEARNERS
 
 PAPER_CONTEXTS = tuple(range(11))
 PAPER_SIZES = (*range(10, 100, 10), *range(100, 501, 50))
-SAMPLINGS = ("shortest", "covering", "random")
+SAMPLINGS = ("shortest", "covering", "random", "representative")
 
 
 class Setting(NamedTuple):
@@ -23,7 +24,7 @@ class Setting(NamedTuple):
 
 
 class Amount(NamedTuple):
-    """A number of words, or all words up to a length; neither for a covering sample."""
+    """A number of words, or all words up to a length; neither if the sample sets its size."""
 
     size: int | None = None
     length: int | None = None
@@ -45,9 +46,13 @@ class Plan:
         if not (self.settings and self.amounts and self.seeds):
             raise InputError("a list of learners, contexts, sizes, lengths or seeds is empty.")
         for setting in self.settings:
-            if setting.learner not in MERGERS:
+            if setting.learner not in (*MERGERS, *TIER_LEARNERS):
+                names = ", ".join((*MERGERS, *TIER_LEARNERS))
+                raise InputError(f"a sweep has no learner {setting.learner!r}. Use: {names}.")
+            if self.sampling == "representative" and setting.learner in MERGERS:
                 raise InputError(
-                    f"a sweep has no learner {setting.learner!r}. Use: {', '.join(MERGERS)}."
+                    f"a representative sample is for one of {', '.join(TIER_LEARNERS)}; "
+                    f"not for {setting.learner}."
                 )
             if setting.learner == "complete" and self.sampling != "shortest":
                 raise InputError("`complete` needs every short word. Use --sampling shortest.")

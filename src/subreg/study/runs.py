@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.covering import covering_words
+from subreg.automata.determinisation import Word
 from subreg.automata.equivalence import Comparison, first_difference
 from subreg.automata.learners import MERGERS
 from subreg.automata.local_grid import compare_local_settings
@@ -14,9 +15,15 @@ from subreg.automata.random_words import graded_scores, random_words
 from subreg.automata.shortest_words import shortest_words
 from subreg.automata.words import Words
 from subreg.core.errors import LimitExceeded
+from subreg.core.items import Item
+from subreg.core.reading import Reading
+from subreg.core.samples import ValueSample
 from subreg.core.symbols import word_text
 from subreg.formats.sweep_tables import Run
 from subreg.study.plan import Amount, Plan, Setting
+from subreg.tiers.conversion import grammar_acceptor
+from subreg.tiers.learners import learn_grammar
+from subreg.tiers.representative import representative_words
 
 
 class Task(NamedTuple):
@@ -38,6 +45,8 @@ _GAVE_UP: _Outcome = {"outcome": "gave_up"}
 
 def run_task(task: Task) -> list[Run]:
     """A row for each setting. They share the prefix tree and its tables of contexts."""
+    if task.plan.sampling == "representative" and len(task.settings) > 1:
+        return [run for s in task.settings for run in run_task(task._replace(settings=(s,)))]
     size_asked, length = task.amount
     try:
         tree = PrefixTree(_sample(task))
@@ -56,6 +65,8 @@ def _sample(task: Task) -> Words:
     plan, (size, length) = task.plan, task.amount
     if plan.sampling == "covering":
         return covering_words(task.target, task.seed)
+    if plan.sampling == "representative":
+        return representative_words(task.target, task.settings[0].k or 2, task.settings[0].learner)
     if plan.word_lengths is None:
         return shortest_words([task.target], size, length, task.seed, plan.max_states)
     return random_words(
@@ -75,14 +86,9 @@ def _outcomes(task: Task, tree: PrefixTree) -> list[_Outcome]:
 
 
 def _outcome(task: Task, tree: PrefixTree, setting: Setting) -> _Outcome:
-    plan, length, options = task.plan, task.amount.length, {}
-    if setting.k is not None and setting.l is not None:
-        options = {"k": setting.k, "l": setting.l}
-    elif setting.learner == "complete":
-        # A number of words may stop partway through the longest ones.
-        options = {"complete_to": max(tree.height - 1, 0) if length is None else length}
+    plan = task.plan
     try:
-        parts = MERGERS[setting.learner](tree, **options)
+        parts = _learned(task, tree, setting)
         comparison, settled = first_difference(parts, [task.target], plan.max_states)
     except LimitExceeded:
         return _GAVE_UP
@@ -96,7 +102,22 @@ def _outcome(task: Task, tree: PrefixTree, setting: Setting) -> _Outcome:
     return outcome
 
 
-def _judged(states: int, comparison: Comparison, settled: bool = True) -> _Outcome:
+def _learned(task: Task, tree: PrefixTree, setting: Setting) -> list[Acceptor]:
+    (learner, k, l), length, options = setting, task.amount.length, {}
+    if learner not in MERGERS:
+        if not tree.words:
+            return [task.target.renumbered([])]
+        sample = ValueSample(map(Item, tree.words), Reading(), "words")
+        return [grammar_acceptor(learn_grammar(sample, learner, k or 2), task.plan.max_states)]
+    if k is not None and l is not None:
+        options = {"k": k, "l": l}
+    elif learner == "complete":
+        # A number of words may stop partway through the longest ones.
+        options = {"complete_to": max(tree.height - 1, 0) if length is None else length}
+    return MERGERS[learner](tree, **options)
+
+
+def _judged(states: int, comparison: Comparison[Word], settled: bool = True) -> _Outcome:
     sides = zip(("over", "under"), comparison, strict=True)
     found = [(len(word), word, side) for side, word in sides if word is not None]
     if not found:

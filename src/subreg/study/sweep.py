@@ -78,7 +78,8 @@ def _series(
 def _compile(plan: Plan) -> None:
     """Once and here, where it can be reported, rather than in each worker."""
     target = build_acceptor([(0, "a", 0)], [0], [0])
-    settings = tuple({setting.learner: setting for setting in plan.settings}.values())
+    # With k=2, `mtsl` has kernels of its own.
+    settings = tuple({(s.learner, s.k == 2): s for s in plan.settings}.values())
     run_task(Task(plan, "", target, plan.seeds[0], Amount(size=3), settings))
 
 

@@ -24,23 +24,27 @@ class BudgetSpent(LimitExceeded):
 class Budget:
     """A number of search steps. Counting steps, not seconds, keeps results reproducible."""
 
-    def __init__(self, steps: int) -> None:
-        self._steps, self._spent, self._next_report = steps, 0, 0
+    def __init__(self, steps: int, for_trees: bool = False) -> None:
+        self._steps, self.spent, self._next_report = steps, 0, 0
+        self._for_trees = for_trees
         self.tier_size = 1
 
     def spend(self, steps: int) -> None:
-        self._spent += steps
-        if self._spent > self._steps:
+        self.spent += steps
+        if self.spent > self._steps:
             error = BudgetSpent(
-                f"the search for constraints used up its budget of {self._steps:,} steps. "
+                f"no tree of the grammar was found in {self._steps:,} steps. It may have none."
+                if self._for_trees
+                else f"the search for constraints used up its budget of {self._steps:,} steps. "
                 "Give a larger budget, or ask for small tiers only."
             )
             error.whole_to = self.tier_size - 1
             raise error
-        if self._spent > self._next_report:
-            self._next_report = self._spent + 10_000
-            share = 100 * self._spent // self._steps
-            progress.info("searching tiers of size %d; %d%% of the budget", self.tier_size, share)
+        if self.spent > self._next_report:
+            self._next_report = self.spent + 10_000
+            share = 100 * self.spent // self._steps
+            place = "trees" if self._for_trees else f"tiers of size {self.tier_size}"
+            progress.info("searching %s; %d%% of the budget", place, share)
 
 
 class Family:

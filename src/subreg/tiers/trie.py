@@ -79,6 +79,14 @@ class FactorTrie:
         closed: NDArray[np.bool_] = (self.symbols == EDGE) & (self.parents != ROOT)
         return closed
 
+    @cached_property
+    def opened(self) -> NDArray[np.bool_]:
+        """Whether each factor begins with ⋊."""
+        opened: NDArray[np.bool_] = (self.symbols == EDGE) & (self.depths == 1)
+        for level in list(self.levels())[1:]:
+            opened[level] = opened[self.parents[level]]
+        return opened
+
     def child(self, parents: Nodes, symbols: Any) -> Nodes:
         """-1 where there is none, or the parent is -1."""
         keys = parents * CODES + symbols

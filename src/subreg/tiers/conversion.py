@@ -1,0 +1,140 @@
+"""From a grammar of words to its minimal automaton."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from subreg.automata.acceptor import Acceptor, all_words
+from subreg.automata.automaton import Automaton
+from subreg.automata.determinisation import subset_acceptor, too_many_states
+from subreg.automata.minimisation import minimised
+from subreg.core.batches import batches
+from subreg.core.errors import InputError
+from subreg.core.limits import EASY_STATES
+from subreg.core.log import progress
+from subreg.tiers.baseline_learning import BaselineLearner
+from subreg.tiers.baselines import BaselineGrammar
+from subreg.tiers.coding import EDGE
+from subreg.tiers.factors import Factor, Position, members
+from subreg.tiers.grammar import TierGrammar
+from subreg.tiers.hitting_sets import BudgetSpent
+from subreg.tiers.learned import LearnedGrammar
+from subreg.tiers.listed import ListedGrammar
+from subreg.tiers.trie import ROOT
+
+# What each allowed state brings: steps to list the constraints, and arcs to pass through.
+_STEPS, _ARCS = 10, 60
+# Setting up a product costs as much as passing through so many arcs.
+_OVERHEAD = 500
+_START, _ANYWHERE, _FOUND = range(3)
+
+
+def as_automaton(model: TierGrammar | Automaton, max_states: int) -> Automaton:
+    if isinstance(model, Automaton):
+        return model
+    return Automaton([grammar_acceptor(model, max_states)], model.reading)
+
+
+def minimal_acceptor(model: TierGrammar | Automaton, max_states: int) -> Acceptor:
+    return minimised(as_automaton(model, max_states).parts, max_states)
+
+
+def grammar_acceptor(grammar: TierGrammar, max_states: int) -> Acceptor:
+    """The minimal acceptor. It can be exponentially large, so this may raise `LimitExceeded`.
+
+    Each tier gets a machine, and these are intersected one at a time, minimising at every step.
+    """
+    if grammar.kind != "words":
+        raise InputError("this grammar is over trees, and only one over words has an automaton.")
+    if isinstance(grammar, BaselineGrammar) and grammar.learner != "sp":
+        return _substring_acceptor(grammar, max_states)
+    allowed = max(max_states, EASY_STATES)
+    machine, work = all_words(grammar.alphabet), 0
+    try:
+        for part in _machines(grammar, max_states, _STEPS * allowed):
+            machine = minimised([machine, part], max_states)
+            work += len(machine.targets) + _OVERHEAD
+            if work > _ARCS * allowed:
+                raise too_many_states(max_states)
+            progress.info("%s states built", f"{machine.state_count:,}")
+    except BudgetSpent:
+        raise too_many_states(max_states) from None
+    return machine
+
+
+def avoiding_acceptor(
+    factors: Iterable[Factor], tier: Iterable[str], alphabet: tuple[str, ...], max_states: int
+) -> Acceptor:
+    """The minimal acceptor of the words that show none of `factors` on `tier`."""
+    places = {symbol: place for place, symbol in enumerate(alphabet)}
+    on_tier = [places[symbol] for symbol in tier]
+    # A nondeterministic machine for the words that do show one: a trie of the factors.
+    arcs = [(state, place, max(state, _ANYWHERE)) for state in range(3) for place in on_tier]
+    trie: dict[tuple[int, Position, bool], int] = {}
+    finals = [_FOUND]
+    for factor in factors:
+        gaps = factor.relation == "precedence"
+        state = _START if factor.left is None else _ANYWHERE
+        inner = [position for position in factor.positions if position is not None]
+        for number, position in enumerate(inner, 1):
+            found = number == len(inner) and factor.right is not None
+            target = _FOUND if found else trie.get((state, position, gaps))
+            if target is None:
+                target = trie[state, position, gaps] = len(trie) + 3
+                arcs += [(target, place, target) for place in on_tier if gaps]
+            elif not found:
+                state = target
+                continue
+            arcs += [(state, places[symbol], target) for symbol in members(position)]
+            state = target
+        finals.append(state)
+    final = np.bincount(finals, minlength=len(trie) + 3) > 0
+    columns = np.array(arcs, np.int32).reshape(-1, 3).T
+    showing = subset_acceptor(
+        [Acceptor.of(alphabet, [_START, _ANYWHERE], final, *columns)], max_states
+    )
+    # It has every arc of the tier, so its complement is itself with the other final states.
+    avoiding = minimised([replace(showing, final=~showing.final)], max_states)
+    return avoiding.passing_over(set(places.values()).difference(on_tier))
+
+
+def _machines(grammar: TierGrammar, max_states: int, budget: int) -> Iterator[Acceptor]:
+    """Small machines whose intersection is the grammar's language."""
+    alphabet = grammar.alphabet
+    # What is banned on a tier is banned on the whole word. Starting there keeps the products small.
+    if isinstance(grammar, LearnedGrammar):
+        local = BaselineLearner("sl", grammar.k)
+        local.add(batches(grammar.index.witnesses, "words"))
+        yield _substring_acceptor(local.grammar(grammar.reading), max_states)
+    elif isinstance(grammar, ListedGrammar):
+        factors = [c.factor for c in grammar.constraints() if c.factor.relation != "precedence"]
+        yield avoiding_acceptor(dict.fromkeys(factors), alphabet, alphabet, max_states)
+    # A size of tier at a time, so that a hopeless grammar need not be listed to its end.
+    for _, constraints in groupby(grammar.constraints(budget), lambda c: len(c.tier)):
+        by_tier: dict[frozenset[str], list[Factor]] = {}
+        for constraint in constraints:
+            if constraint.factor.relation == "precedence":
+                yield avoiding_acceptor([constraint.factor], alphabet, alphabet, max_states)
+            else:
+                by_tier.setdefault(constraint.tier, []).append(constraint.factor)
+        for tier, factors in by_tier.items():
+            yield avoiding_acceptor(factors, tier, alphabet, max_states)
+
+
+def _substring_acceptor(grammar: BaselineGrammar, max_states: int) -> Acceptor:
+    """A state for each attested factor that is narrower than k."""
+    trie, alphabet = grammar.attested, grammar.alphabet
+    state = np.where(trie.depths < grammar.k, np.arange(len(trie)), trie.links)
+    count = int(np.count_nonzero(trie.depths < grammar.k))
+    edges = trie.symbols == EDGE
+    final = np.bincount(trie.parents[1:][edges[1:]], minlength=count) > 0
+    arcs = trie.parents[~edges], trie.symbols[~edges] - 1, state[~edges]
+    start = int(state[trie.children(ROOT)[EDGE]])
+    machine = minimised([Acceptor.of(alphabet, [start], final, *arcs)], max_states)
+    if machine.state_count > max_states:
+        raise too_many_states(max_states)
+    return machine.passing_over(
+        n for n, symbol in enumerate(alphabet) if symbol not in grammar.tier
+    )

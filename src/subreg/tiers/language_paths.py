@@ -1,0 +1,150 @@
+"""The path index of a whole regular language, without its witnesses.
+
+After a factor, what matters is the states that the machine can be in, each with the minimal sets
+of symbols passed on the way. Few such *fronts* are different, so each is extended only once.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from subreg.automata.acceptor import Acceptor
+from subreg.automata.state_sets import StateSets, bits
+from subreg.core.errors import LimitExceeded
+from subreg.core.limits import MAX_LANGUAGE_PATHS
+from subreg.core.log import progress
+from subreg.tiers.coding import CODES, EDGE, Sets
+from subreg.tiers.trie import ROOT, FactorTrie
+
+# Sets of passed symbols, small ones first, each with the states that no subset of it reaches.
+_Front = tuple[tuple[int, int], ...]
+
+_MOST_STEPS = 60_000_000
+
+
+class LanguagePaths(NamedTuple):
+    """Each minimal path is a row of `sets`, whose factor is a node of `trie`."""
+
+    trie: FactorTrie
+    sets: Sets
+
+
+class _Move(NamedTuple):
+    code: int
+    # The symbol's bit; 0 for an edge.
+    bit: int
+    front: _Front
+    minimal_sets: list[int]
+
+
+def language_paths(minimal: Acceptor, k: int, learner: str = "mtsl") -> LanguagePaths:
+    """For `sl`, only the paths that pass nothing; for `sp`, subsequences, with empty sets."""
+    fronts = _Fronts(StateSets(minimal), learner)
+    keys = [-1]
+    factors: list[int] = []
+    choices: list[int] = []
+    numbers: dict[int, int] = {}
+    level: list[tuple[int, int, list[_Move]]] = [(ROOT, 0, fronts.first_moves())]
+    for width in range(1, k + 1):
+        # Factors that pass nothing are sure to count, so most refusals come before the work.
+        sure = sum(move.minimal_sets[0] == 0 for _, _, moves in level for move in moves)
+        _require_few_paths(len(factors) + sure, k)
+        shorter, level = level, []
+        for node, own, moves in shorter:
+            for code, bit, front, minimal_sets in moves:
+                taken = own | bit
+                sets = [passed for passed in minimal_sets if not passed & taken]
+                if not sets:
+                    continue
+                if width < k and (bit or width == 1):
+                    usable = tuple([entry for entry in front if not entry[0] & taken])
+                    level.append((len(keys), taken, fronts.moves(usable)))
+                factors += [len(keys)] * len(sets)
+                choices += [numbers.setdefault(passed, len(numbers)) for passed in sets]
+                keys.append(node * CODES + code)
+            _require_few_paths(len(factors), k)
+        progress.info("%s paths of the language found", f"{len(factors):,}")
+    members = [[symbol + 1 for symbol in bits(passed)] for passed in numbers]
+    return LanguagePaths(FactorTrie(np.array(keys)), Sets.of(factors, choices, members))
+
+
+class _Fronts:
+    def __init__(self, states: StateSets, learner: str) -> None:
+        self._states, self._learner = states, learner
+        self._steps = 0
+        self.moves = cache(self._moves)
+
+    def first_moves(self) -> list[_Move]:
+        edge = [_Move(EDGE, 0, ((0, self._states.start),), [0])] * (self._learner != "sp")
+        return edge + [move for move in self.moves(((0, self._states.every),)) if move.bit]
+
+    def _moves(self, front: _Front) -> list[_Move]:
+        states, moves = self._states, []
+        entries = self._after_passing(front)
+        ending = [passed for passed, reached in entries if reached & states.finals]
+        if ending and self._learner != "sp":
+            moves.append(_Move(EDGE, 0, (), self._least(ending)))
+        steps = [(passed, states.steps(reached)) for passed, reached in entries]
+        self._spend(len(steps) * len(states.alphabet))
+        for symbol in range(len(states.alphabet)):
+            bit = 1 << symbol
+            following: list[tuple[int, int]] = []
+            for passed, reached in steps:
+                if reached[symbol] and not passed & bit:
+                    self._add(following, passed, reached[symbol])
+            if following:
+                least = self._least([passed for passed, _ in following])
+                moves.append(_Move(symbol + 1, bit, tuple(following), least))
+        return moves
+
+    def _after_passing(self, front: _Front) -> _Front:
+        states, symbols = self._states, len(self._states.alphabet)
+        if self._learner == "sl":
+            return front
+        if self._learner == "sp":
+            return ((0, states.closure(front[0][1], (1 << symbols) - 1)),)
+        by_size: list[dict[int, int]] = [{} for _ in range(symbols + 2)]
+        for passed, reached in front:
+            by_size[passed.bit_count()][passed] = reached
+        entries: list[tuple[int, int]] = []
+        for size in range(symbols + 1):
+            larger = by_size[size + 1]
+            for passed, reached in sorted(by_size[size].items()):
+                if new := self._add(entries, passed, states.closure(reached, passed)):
+                    self._spend(symbols)
+                    for symbol, further in enumerate(states.steps(new)):
+                        more = passed | 1 << symbol
+                        if more != passed and further & ~new:
+                            larger[more] = larger.get(more, 0) | further
+        return tuple(entries)
+
+    def _add(self, entries: list[tuple[int, int]], passed: int, reached: int) -> int:
+        """Add the states that no subset of `passed` reaches, and return them."""
+        for steps, (other, known) in enumerate(entries):
+            if not other & ~passed and not (reached := reached & ~known):
+                self._spend(steps + 1)
+                return 0
+        self._spend(len(entries))
+        entries.append((passed, reached))
+        return reached
+
+    def _least(self, sets: list[int]) -> list[int]:
+        entries: list[tuple[int, int]] = []
+        return [passed for passed in sets if self._add(entries, passed, 1)]
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps + self._states.work > _MOST_STEPS:
+            raise LimitExceeded(
+                f"gave up on finding the language's paths after {_MOST_STEPS:,} steps. "
+                "Their number can be exponential. Use a smaller -k."
+            )
+
+
+def _require_few_paths(count: int, k: int) -> None:
+    if count > MAX_LANGUAGE_PATHS:
+        raise LimitExceeded(
+            f"with k={k} a sample of this language must show over {MAX_LANGUAGE_PATHS:,} paths, "
+            "which is the limit. Use a smaller -k."
+        )
