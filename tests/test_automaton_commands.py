@@ -68,13 +68,12 @@ def test_a_cut_listing_says_so(run):
         (["learn", "w.txt", "-l", 1], "mtsl takes no -l"),
         (["learn", "w.txt", "--learner", "kl", "-k", -1], "whole number"),
         (["learn", "w.txt", "--learner", "kl", "-o", "m.grammar"], "an automaton is saved as"),
-        (["learn", "w.txt", "-o", "m.att"], "a tier grammar is saved as"),
+        (["learn", "w.txt", "-o", "m.toml"], "a model's name ends in"),
         (["learn", "w.txt", "--update", TARGET], "cannot be updated"),
         (["learn", EXAMPLES / "movement.trees", "--learner", "kl"], "this is a tree"),
         (["show", TARGET, "--max-tier", 2], "no tiers"),
         (["sample", TARGET, "--method", "x"], "shortest, covering, random"),
         (["sample", TARGET, "--method", "covering", "-n", 2], "Leave out -n"),
-        (["compare", TARGET, EXAMPLES / "harmony.grammar"], "is a tier grammar"),
     ],
 )
 def test_mistakes(run, write, arguments, message):

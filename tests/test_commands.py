@@ -200,7 +200,7 @@ def test_samples_with_different_labels_do_not_mix(run, write):
         (["learn", "w.txt", "--update", "abc.json", "--learner", "sl"], "all the data at once"),
         (["explain", "abc.json", "*a b c on {a b c}"], "none on *a b c"),
         (["learn", "w.txt", "--segment", "x"], "spaces characters"),
-        (["learn", "w.txt", "-o", "w.txt"], ".json or .grammar"),
+        (["learn", "w.txt", "-o", "w.txt"], ".json, .grammar"),
         (["learn", "t.json", "-o", "./t.json"], "overwrite the data"),
         (["learn", "w.txt", "-o", "no/m.json"], "no folder"),
         (["learn", "w.txt", "t.json"], "cannot take both"),

@@ -184,7 +184,7 @@ def test_names_and_symbols_stay_text_and_read_back(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([EXAMPLES], "has no .att"),
+        ([EXAMPLES.parent / "docs"], "has no .att"),
         ([TARGETS, TARGETS], "two targets are named"),
         ([TARGETS, "-k", "3..1"], "write numbers like"),
         ([TARGETS, "-k", "0..99999", "-l", "0..99999"], "limit of 5,000,000 runs"),
