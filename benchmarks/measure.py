@@ -30,14 +30,14 @@ def best_times(*jobs, rounds=5):
     return [min(taken) for taken in times]
 
 
-def run_command(*arguments, rounds=3):
+def run_command(*arguments, rounds=3, statuses=(0, 1)):
     """The least seconds and megabytes of `subreg ARGUMENTS`, start-up included."""
     command = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", "subreg", *arguments]
     results = []
     for _ in range(rounds):
         done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True)
         status, seconds, peak = done.stdout.split()
-        if int(status) not in (0, 1):
+        if int(status) not in statuses:
             raise RuntimeError(done.stderr)
         results.append((float(seconds), int(peak) / (1e6 if sys.platform == "darwin" else 1e3)))
     return min(seconds for seconds, _ in results), min(peak for _, peak in results)

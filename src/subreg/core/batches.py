@@ -1,5 +1,6 @@
 """Items laid end to end as numbers, a bounded batch at a time."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -25,14 +26,14 @@ class Batch:
     """Some items, laid end to end."""
 
     def __init__(
-        self, items: Sequence[Item], words: Sequence[Any], sizes: list[int], kind: Kind
+        self, items: Sequence[Item], words: Sequence[Any], sizes: Iterable[int], kind: Kind
     ) -> None:
         self.items = items
         self.trees = kind == "trees"
         self._words = words
-        self.ends = np.fromiter(sizes, np.int64, len(sizes)).cumsum()
+        self.ends = np.fromiter(sizes, np.int64, len(words)).cumsum()
         self.size = int(self.ends[-1])
-        self.depths = self._checked_depths(kind, sizes)
+        self.depths = self._checked_depths(kind)
         # Most words have one code point a symbol, and these are coded without a Python loop.
         self._points = None
         with suppress(TypeError):
@@ -41,14 +42,16 @@ class Batch:
 
     @classmethod
     def of_words(cls, items: WordItems) -> "Batch":
-        return cls(items, items.words, list(map(len, items.words)), "words")
+        return cls(items, items.words, map(len, items.words), "words")
 
     @cached_property
-    def symbols(self) -> Sequence[str]:
-        """The different symbols, in order."""
-        if self._points is not None:
-            return [chr(point) for point in np.flatnonzero(np.bincount(self._points)).tolist()]
-        return sorted(set(chain.from_iterable(self._words)))
+    def symbols(self) -> dict[str, int]:
+        """The different symbols, in order, and how often each occurs."""
+        if self._points is None:
+            return dict(sorted(Counter(chain.from_iterable(self._words)).items()))
+        counts = np.bincount(self._points)
+        points = np.flatnonzero(counts)
+        return dict(zip(map(chr, points.tolist()), counts[points].tolist(), strict=True))
 
     def encode(self, codes: dict[str, int], unknown: int) -> Codes:
         if self._points is None:
@@ -59,7 +62,7 @@ class Batch:
             by_point[ord(symbol)] = codes.get(symbol, unknown)
         return by_point.take(self._points)
 
-    def _checked_depths(self, kind: Kind, sizes: list[int]) -> NDArray[np.int32]:
+    def _checked_depths(self, kind: Kind) -> NDArray[np.int32]:
         shapes: list[Any] = (
             [] if isinstance(self.items, WordItems) else list(map(_DEPTHS, self.items))
         )
@@ -72,7 +75,8 @@ class Batch:
         if not self.trees:
             return np.empty(0, np.int32)
         # The kernels do not check bounds, and an Item can be built by hand.
-        if all(sizes) and list(map(len, shapes)) == sizes:
+        sizes = np.diff(self.ends, prepend=0)
+        if sizes.all() and list(map(len, shapes)) == sizes.tolist():
             depths = np.fromiter(chain.from_iterable(shapes), np.int32, self.size)
             roots = self.ends - sizes
             if np.array_equal(np.flatnonzero(depths < 1), roots) and not (

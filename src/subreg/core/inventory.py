@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from subreg.core.batches import Batch, Codes
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_SYMBOLS
@@ -15,7 +13,7 @@ class Inventory:
 
     def __init__(self) -> None:
         self.codes: dict[str, int] = {}
-        self._counts = np.zeros(MAX_SYMBOLS + 1, np.int64)
+        self._counts = [0] * (MAX_SYMBOLS + 1)
 
     def add_batch(self, batch: Batch) -> Codes:
         """Count the batch's symbols, and return it in codes."""
@@ -24,11 +22,10 @@ class Inventory:
             raise self._too_many_symbols(batch, len(self.codes) + len(new))
         for symbol in new:
             self.codes.setdefault(as_symbol(symbol), len(self.codes) + 1)
-        codes = batch.encode(self.codes, 0)
-        if not codes.all():
+        if not batch.symbols.keys() <= self.codes.keys():
             raise InputError("an Item's symbols must be in NFC. Pass the word or the Tree itself.")
-        self._counts += np.bincount(codes, minlength=len(self._counts))
-        return codes
+        self.add_counts(batch.symbols)
+        return batch.encode(self.codes, 0)
 
     def add_counts(self, counts: dict[str, int]) -> None:
         if (total := len(self.codes.keys() | counts.keys())) > MAX_SYMBOLS:
@@ -39,7 +36,7 @@ class Inventory:
             self._counts[self.codes.setdefault(symbol, len(self.codes) + 1)] += count
 
     def frequencies(self, symbols: Iterable[str]) -> tuple[int, ...]:
-        return tuple(self._counts[[self.codes[symbol] for symbol in symbols]].tolist())
+        return tuple(self._counts[self.codes[symbol]] for symbol in symbols)
 
     def _too_many_symbols(self, batch: Batch, count: int) -> LimitExceeded:
         seen = set(self.codes)
