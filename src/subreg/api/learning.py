@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from itertools import chain, islice
 from typing import Any, Literal, overload
 
@@ -11,10 +12,14 @@ from subreg.automata.learners import MERGERS, learn_automaton
 from subreg.core.coercion import ItemLike
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind
+from subreg.core.log import notes
 from subreg.core.reading import Reading, flag
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.trees import Tree
 from subreg.formats.file_sample import FORMAT_OF_SUFFIX, FileSample
+from subreg.formats.text import STDIN
+from subreg.study.parallel_learning import MERGEABLE, learn_by_file
+from subreg.study.workers import chosen_executor
 from subreg.tiers.baselines import BaselineGrammar
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.learners import TIER_LEARNERS, Updatable, learn_grammar
@@ -65,6 +70,9 @@ def learn(
     complete_to: int | None = None,
     tier: Iterable[str] | None = None,
     update: AnyModel | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    executor: Executor | None = None,
     **options: Any,
 ) -> Learned:
     """Learn from positive examples: a file, a list of `Path`s, or words or trees.
@@ -91,6 +99,9 @@ def learn(
     - `forward`, `backward` and `forward-backward` merge states with the same neighbourhood.
     - `complete` is for a sample that has every word of up to `complete_to` symbols.
 
+    With `jobs`, `scheduler` or `executor`, as for `sweep`, several files are learned side by side
+    and merged. That gives the same grammar, for `mtsl`, `cutia`, `sl` and `sp`.
+
     >>> model = learn(["abc", "abbc", "ebd"])
     >>> model.accepts("abbbc"), model.accepts("abd")
     (True, False)
@@ -103,6 +114,10 @@ def learn(
     if tier is not None and learner != "tsl":
         raise InputError(f"{learner} takes no --tier. Leave it out, or add --learner tsl.")
     sample = as_sample(data, Reading.of(options))
+    parallel = jobs not in (None, 1) or scheduler is not None or executor is not None
+    if parallel and (reason := _why_not_parallel(sample, learner)):
+        notes.warning("Learning in this process alone, since %s.", reason)
+        parallel = False
     if learner in MERGERS:
         if earlier:
             raise InputError(f"{learner} cannot update a model. Give it all the data at once.")
@@ -111,8 +126,12 @@ def learn(
     for model in earlier:
         sample = sample.read_like(model.reading, model.kind)
         _require_same_labels(model.reading, sample.reading)
+    if parallel and isinstance(sample, FileSample):
+        with chosen_executor(jobs, scheduler, executor, len(sample.paths)) as workers:
+            return learn_by_file(sample, learner, settings["k"], earlier, *workers)
     symbols = None if tier is None else as_tier(tier)
-    return learn_grammar(sample, learner, settings["k"], symbols, earlier)
+    remembered = earlier[0].reading if earlier else None
+    return learn_grammar(sample, learner, settings["k"], symbols, earlier, remembered)
 
 
 def merge(first: AnyModel, *others: AnyModel) -> Updatable:
@@ -129,6 +148,14 @@ def merge(first: AnyModel, *others: AnyModel) -> Updatable:
         reading = reading.over(model.reading)
     nothing = ValueSample([], reading, first.kind)
     return learn_grammar(nothing, models[0].learner, models[0].k, None, models)
+
+
+def _why_not_parallel(sample: Sample, learner: str) -> str | None:
+    if learner not in MERGEABLE:
+        return f"{learner} needs all the data at once"
+    if not isinstance(sample, FileSample) or len(sample.paths) < 2:
+        return "the work is shared out by file, and there are not several"
+    return "one of the files is standard input" if STDIN in sample.paths else None
 
 
 def _updatable(model: AnyModel, action: str) -> Updatable:

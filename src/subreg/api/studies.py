@@ -20,7 +20,7 @@ from subreg.formats.text import read_lines
 from subreg.study.analysis import Analysis, analyze_runs
 from subreg.study.plan import PAPER_CONTEXTS, PAPER_SIZES, Amount, Plan, Setting, require_run_count
 from subreg.study.sweep import run_sweep
-from subreg.study.workers import core_count, local_executor
+from subreg.study.workers import chosen_executor
 from subreg.tiers.learners import TIER_LEARNERS, require_width
 
 Numbers = int | Iterable[int] | None
@@ -45,6 +45,7 @@ def sweep(
     max_states: int = DEFAULT_MAX_STATES,
     weighted_acceptor: bool = False,
     jobs: int | None = None,
+    scheduler: str | None = None,
     executor: Executor | None = None,
 ) -> list[Run]:
     """Give each learner samples of each target, and record whether it learns the target.
@@ -53,16 +54,14 @@ def sweep(
     stress systems. The defaults are the stress paper's grid. Rows go to the CSV file `output` as
     they finish, and the same call resumes it.
 
-    The work runs in `jobs` processes (by default, one for each core), or on your `executor`, of
-    which `jobs` then gives the number of workers. A script
+    The work runs in `jobs` processes (by default, one for each core); on the Dask cluster at
+    `scheduler`; or on your `executor`, of which `jobs` then gives the number of workers. A script
     that uses processes must call this under `if __name__ == "__main__":`.
 
     >>> runs = sweep({"ab": "regex:(ab)+"}, k=[0, 1], l=0, sizes=5, jobs=1)
     >>> [(run.k, run.outcome) for run in runs]
     [(0, 'wrong'), (1, 'learned')]
     """
-    if jobs is not None and jobs < 1:
-        raise InputError("--jobs must be at least 1.")
     if word_lengths and sampling != "random":
         raise InputError("--word-lengths is for random words. Add --sampling random.")
     random = sampling == "random"
@@ -79,12 +78,9 @@ def sweep(
         targets = [STRESS + system.name for system in stress_catalogue()]
     machines = _minimal_targets(targets, weighted_acceptor, max_states)
     path = None if output is None else Path(output)
-    jobs = jobs or core_count()
-    if executor is not None:
-        return run_sweep(machines, plan, path, executor, 2 * jobs)
-    jobs = min(jobs, len(machines) * len(plan.amounts) * len(plan.seeds))
-    with local_executor(jobs) as own:
-        return run_sweep(machines, plan, path, own, 1 if jobs == 1 else 2 * jobs)
+    tasks = len(machines) * len(plan.amounts) * len(plan.seeds)
+    with chosen_executor(jobs, scheduler, executor, tasks) as (workers, ahead):
+        return run_sweep(machines, plan, path, workers, ahead)
 
 
 def analyze(table: FileName | Iterable[Run], *, prune: bool = True) -> Analysis:

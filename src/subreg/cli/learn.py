@@ -53,6 +53,10 @@ def learn(
         list[str] | None,
         typer.Option(metavar="MODEL", help="Start from this model. Repeat it to merge models."),
     ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Learn so many files side by side.")
+    ] = None,
+    scheduler: options.Scheduler = None,
     json: options.Json = False,
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,
@@ -78,7 +82,15 @@ def learn(
     if earlier:
         sample = sample.read_like(earlier.reading, earlier.kind)
     model = subreg.learn(
-        sample, learner, k=k, l=l, complete_to=complete_to, tier=tier, update=earlier
+        sample,
+        learner,
+        k=k,
+        l=l,
+        complete_to=complete_to,
+        tier=tier,
+        update=earlier,
+        jobs=jobs,
+        scheduler=scheduler,
     )
     if output:
         with interrupts.cleaning_up_first():

@@ -35,6 +35,9 @@ Width = Annotated[
 Budget = Annotated[
     int, typer.Option(min=1, metavar="N", help="Give up after this many steps of search.")
 ]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 
 InputFormat = Annotated[

@@ -71,6 +71,7 @@ def sweep(
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Processes; by default one a core.")
     ] = None,
+    scheduler: options.Scheduler = None,
     max_states: options.MaxStates = DEFAULT_MAX_STATES,
     weighted_acceptor: options.WeightedAcceptor = False,
 ) -> None:
@@ -96,6 +97,7 @@ def sweep(
             max_states=max_states,
             weighted_acceptor=weighted_acceptor,
             jobs=jobs,
+            scheduler=scheduler,
         )
     outcomes = Counter(run.outcome for run in runs)
     console.write_lines(

@@ -1,8 +1,10 @@
 """Words or trees from files, each read by the reader for its format."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 from subreg.core.brackets import parse_trees
 from subreg.core.errors import InputError
@@ -56,22 +58,38 @@ class FileSample(Sample):
             return self
         return FileSample(self._paths, self._given, remembered, kind)
 
+    @property
+    def paths(self) -> Sequence[str]:
+        return self._paths
+
     def __iter__(self) -> Iterator[Item]:
-        formats = [self._format(path) for path in self._paths]
-        self._note_unused_options(formats)
-        for path, input_format in zip(self._paths, formats, strict=True):
-            items = self._read(path, input_format)
-            first = next(items, None)
-            if first is None:
-                raise InputError(
-                    f"{source_name(path)}: there are no words or trees in it. The file is empty, "
-                    "or nothing is left once blank rows, comments and the header are skipped."
-                )
-            self.first = self.first or first
-            yield first
-            yield from items
-        if self._given.label and "conllu" in formats and self._remembered is None:
-            require_features(self._given.label, self._features_seen)
+        for part in self.parts():
+            yield from part
+            self.absorb(part)
+        self.finish()
+
+    def parts(self) -> Iterator["FileSample"]:
+        """A sample for each file. Once one has been read, anywhere, `absorb` it; then `finish`."""
+        self._note_unused_options([self._format(path) for path in self._paths])
+        return (_OneFile([path], self._given, self._remembered, self._kind) for path in self._paths)
+
+    def absorb(self, part: "FileSample") -> None:
+        segment = part.reading.segment
+        if segment and self.reading.segment not in (None, segment):
+            raise InputError(
+                f"{source_name(part.paths[0])}: its words would be split by {segment}, but those "
+                f"of the files before it by {self.reading.segment}. Write all alike, or add "
+                "--segment."
+            )
+        settled = part.reading.options().items() - self._options.options().items()
+        self.reading = self.reading.over(Reading(**dict(settled)))
+        self.first = self.first or part.first
+        self._features_seen |= part._features_seen
+
+    def finish(self) -> None:
+        label = self._given.label
+        if label and self._remembered is None and "conllu" in map(self._format, self._paths):
+            require_features(label, self._features_seen)
 
     def _format(self, path: str) -> str:
         suffix = PurePath(path).suffix.lower()
@@ -91,11 +109,39 @@ class FileSample(Sample):
             f"{' '.join(INPUT_FORMATS)}."
         )
 
+    def _note_unused_options(self, formats: list[str]) -> None:
+        used = {"encoding", "input_format"}.union(*(_OPTIONS_OF_FORMAT[f] for f in formats))
+        for name in self._given.options():
+            if name not in used and self._paths:
+                notes.warning("%s has no effect on input of this format.", flag(name))
+        # Remembering an unused --label would make a later .txt file pass for CoNLL-U.
+        if "label" not in used:
+            self.reading = replace(self.reading, label=(self._remembered or Reading()).label)
+
+
+class _OneFile(FileSample):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._folder = os.getcwd()
+
+    def __iter__(self) -> Iterator[Item]:
+        items = self._read(self._paths[0], self._format(self._paths[0]))
+        self.first = next(items, None)
+        if self.first is None:
+            raise InputError(
+                f"{source_name(self._paths[0])}: there are no words or trees in it. The file is "
+                "empty, or nothing is left once blank rows, comments and the header are skipped."
+            )
+        yield self.first
+        yield from items
+
     def _read(self, path: str, input_format: str) -> Iterator[Item]:
-        lines, source = read_lines(path, self._options.encoding), source_name(path)
+        # A worker may be in another folder.
+        place = path if os.getcwd() == self._folder else os.path.join(self._folder, path)
+        lines, source = read_lines(place, self._options.encoding), source_name(path)
         if input_format == "words":
             suffix = PurePath(path).suffix.lower()
-            return self._words(WordList(lines, suffix, self._given, self._remembered, source), path)
+            return self._words(WordList(lines, suffix, self._given, self._remembered, source))
         if input_format == "jsonl":
             return read_json_lines(lines, source)
         if input_format == "abbadingo":
@@ -108,21 +154,6 @@ class FileSample(Sample):
         self.reading = replace(self.reading, label=label)
         return read_conllu(lines, label, source, self._features_seen)
 
-    def _words(self, words: WordList, path: str) -> Iterator[Item]:
+    def _words(self, words: WordList) -> Iterator[Item]:
         yield from words
-        segment = words.reading.segment
-        if segment and self.reading.segment not in (None, segment):
-            raise InputError(
-                f"{source_name(path)}: its words would be split by {segment}, but those of the "
-                f"files before it by {self.reading.segment}. Write all alike, or add --segment."
-            )
-        self.reading = self.reading.over(words.reading)
-
-    def _note_unused_options(self, formats: list[str]) -> None:
-        used = {"encoding", "input_format"}.union(*(_OPTIONS_OF_FORMAT[f] for f in formats))
-        for name in self._given.options():
-            if name not in used and self._paths:
-                notes.warning("%s has no effect on input of this format.", flag(name))
-        # Remembering an unused --label would make a later .txt file pass for CoNLL-U.
-        if "label" not in used:
-            self.reading = replace(self.reading, label=(self._remembered or Reading()).label)
+        self.reading = words.reading

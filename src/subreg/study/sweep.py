@@ -2,13 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from itertools import product
 from pathlib import Path
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.building import build_acceptor
-from subreg.core.errors import SubregError
 from subreg.core.log import notes, progress
 from subreg.core.symbols import counted
 from subreg.formats.sweep_tables import Run
@@ -38,22 +37,15 @@ def run_sweep(
         total = len(waiting)
         _compile(plan)
         running: dict[Future[list[Run]], Iterator[Task]] = {}
-        try:
-            while waiting or running:
-                while waiting and len(running) < ahead:
-                    series = waiting.popleft()
-                    if task := next(series, None):
-                        running[executor.submit(run_task, task)] = series
-                for future in wait(running, 1, FIRST_COMPLETED).done:
-                    journal.add(future.result())
-                    waiting.appendleft(running.pop(future))
-                _report(1 - (len(waiting) + len(running)) / total, len(journal.runs))
-        except BrokenExecutor:
-            raise SubregError(
-                "a worker process died, perhaps for lack of memory. Run the sweep again, with "
-                "fewer --jobs, to go on from the saved rows. In a Python script, call it under "
-                '`if __name__ == "__main__":`.'
-            ) from None
+        while waiting or running:
+            while waiting and len(running) < ahead:
+                series = waiting.popleft()
+                if task := next(series, None):
+                    running[executor.submit(run_task, task)] = series
+            for future in wait(running, 1, FIRST_COMPLETED).done:
+                journal.add(future.result())
+                waiting.appendleft(running.pop(future))
+            _report(1 - (len(waiting) + len(running)) / total, len(journal.runs))
         return journal.finish(product(targets, plan.settings, plan.amounts, plan.seeds))
 
 

@@ -1,15 +1,17 @@
-"""Executors for a sweep on this machine."""
+"""Executors: processes on this machine, a cluster, or the caller's own."""
 
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from subreg.core.collector import collect_rarely
+from subreg.core.errors import InputError, SubregError
+from subreg.study.cluster import cluster_executor
 
 
 def core_count() -> int:
@@ -20,7 +22,34 @@ def core_count() -> int:
 
 
 @contextmanager
-def local_executor(jobs: int) -> Iterator[Executor]:
+def chosen_executor(
+    jobs: int | None, scheduler: str | None, executor: Executor | None, tasks: int
+) -> Iterator[tuple[Executor, int]]:
+    """The executor for so many tasks, and how many to hand it at a time."""
+    if jobs is not None and jobs < 1:
+        raise InputError("--jobs must be at least 1.")
+    if scheduler is not None and (jobs or executor):
+        raise InputError("give --jobs or --scheduler, not both. A cluster uses all its workers.")
+    try:
+        if scheduler is not None:
+            with cluster_executor(scheduler) as (cluster, threads):
+                yield cluster, 4 * threads
+        elif executor is not None:
+            yield executor, 2 * (jobs or core_count())
+        else:
+            jobs = max(min(jobs or core_count(), tasks), 1)
+            with _local_executor(jobs) as own:
+                yield own, 1 if jobs == 1 else 2 * jobs
+    except BrokenExecutor:
+        raise SubregError(
+            "a worker process died, perhaps for lack of memory. Run the command again with fewer "
+            "--jobs; a sweep goes on from its saved rows. In a Python script, call it under "
+            '`if __name__ == "__main__":`.'
+        ) from None
+
+
+@contextmanager
+def _local_executor(jobs: int) -> Iterator[Executor]:
     """Its workers end at once if the work is abandoned or this process is killed."""
     if jobs == 1:
         yield _InThisProcess()

@@ -27,8 +27,12 @@ def learn_grammar(
     k: int,
     tier: frozenset[str] | None = None,
     earlier: Sequence[Updatable] = (),
+    remembered: Reading | None = None,
 ) -> Updatable:
-    """The grammar of the samples behind the `earlier` grammars, followed by `sample`."""
+    """The grammar of the samples behind the `earlier` grammars, followed by `sample`.
+
+    It keeps the `remembered` reading options, and the sample's where those are not set.
+    """
     require_width(learner, k)
     for model in earlier:
         if model.k != k or not (
@@ -40,7 +44,7 @@ def learn_grammar(
             )
 
     def reading() -> Reading:
-        return earlier[0].reading.over(sample.reading) if earlier else sample.reading
+        return remembered.over(sample.reading) if remembered else sample.reading
 
     if learner not in BASELINES:
         indexes = [model.index for model in earlier if isinstance(model, LearnedGrammar)]
