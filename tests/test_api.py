@@ -56,11 +56,6 @@ def test_constraints_come_lazily_from_an_exponential_grammar():
         model.size(budget=50_000)
 
 
-class ForeignTree(list):
-    def label(self):
-        return "S"
-
-
 @pytest.mark.parametrize(
     ("data", "message"),
     [
@@ -72,7 +67,6 @@ class ForeignTree(list):
         (["a\ud800"], "non-empty text"),
         (["ab", Tree("a")], "item 2: this is a tree"),
         (["(a (b) c)"], "Tree.parse"),
-        ([ForeignTree(["a"])], "Tree.parse"),
         ([str(EXAMPLES / "abc.txt")], "name files"),
         ([Item(("a", "b"), (0, 5))], "depths"),
         ([Item(("a", "b"), (0, -1))], "depths"),

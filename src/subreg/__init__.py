@@ -6,6 +6,7 @@
 False
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,12 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from subreg.api.classes import canonical, classify, diagnose
+    from subreg.api.frames import data_frame
     from subreg.api.languages import compare, determinise, intersect, minimise, reverse
     from subreg.api.learning import learn, merge, read
     from subreg.api.models import explain, load, save, show
+    from subreg.api.pages import write_report
+    from subreg.api.pictures import draw
     from subreg.api.sampling import sample
     from subreg.api.stress import identify_stress, stress_catalogue, stress_system
     from subreg.api.studies import analyze, sweep
@@ -25,6 +29,7 @@ if TYPE_CHECKING:
     from subreg.core.segmentation import characters
     from subreg.core.trees import Tree
     from subreg.core.verdicts import UnknownSymbol, Verdict
+    from subreg.report.pictures.picture import Picture
     from subreg.report.plots import figures
     from subreg.stress.syllables import StressedWord
     from subreg.stress.system import StressSystem
@@ -39,12 +44,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Automaton", "BaselineGrammar", "Constraint", "Exit", "Factor", "InputError", "Item",
-    "LearnedGrammar", "LimitExceeded", "ListedGrammar", "StressSystem", "StressedWord",
+    "LearnedGrammar", "LimitExceeded", "ListedGrammar", "Picture", "StressSystem", "StressedWord",
     "SubregError", "TierGrammar", "Tree", "TwoPath", "UnknownSymbol", "Verdict", "Violation",
-    "analyze", "canonical", "characters", "classify", "compare", "determinise", "diagnose",
-    "explain", "factors", "figures", "identify_stress", "intersect", "learn", "load", "merge",
-    "minimise", "paths", "project", "read", "reverse", "sample", "save", "show", "stress_catalogue",
-    "stress_system", "sweep",
+    "analyze", "canonical", "characters", "classify", "compare", "data_frame", "determinise",
+    "diagnose", "draw", "explain", "factors", "figures", "identify_stress", "intersect", "learn",
+    "load", "merge", "minimise", "paths", "project", "read", "reverse", "sample", "save", "show",
+    "stress_catalogue", "stress_system", "sweep", "write_report",
 ]  # fmt: skip
 
 # Searched in order on first use of a name, so that `subreg --help` does not wait for NumPy.
@@ -52,8 +57,14 @@ _MODULES = (
     "core.errors", "core.items", "core.segmentation", "core.trees", "core.verdicts",
     "tiers.projection", "tiers.factors", "tiers.constraints", "tiers.violations", "tiers.listed",
     "automata.automaton", "api.models", "api.learning", "api.languages", "api.studies",
-    "api.classes", "api.sampling", "api.stress", "report.plots",
+    "api.classes", "api.sampling", "api.stress", "api.frames", "api.pictures", "api.pages",
+    "report.plots",
 )  # fmt: skip
+
+if "IPython" in sys.modules:
+    from subreg.api.notebooks import register_displays
+
+    register_displays()
 
 
 def __dir__() -> list[str]:

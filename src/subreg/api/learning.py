@@ -9,13 +9,12 @@ from typing import Any, Literal, overload
 from subreg.api.models import AnyModel, FileName
 from subreg.automata.automaton import Automaton
 from subreg.automata.learners import MERGERS, learn_automaton
-from subreg.core.coercion import ItemLike
+from subreg.core.coercion import ItemLike, is_one_item, require_not_a_frame
 from subreg.core.errors import InputError
-from subreg.core.items import Item, Kind
+from subreg.core.items import Kind
 from subreg.core.log import notes
 from subreg.core.reading import Reading, flag
 from subreg.core.samples import Sample, ValueSample
-from subreg.core.trees import Tree
 from subreg.formats.file_sample import FORMAT_OF_SUFFIX, FileSample
 from subreg.formats.text import STDIN
 from subreg.study.parallel_learning import MERGEABLE, learn_by_file
@@ -213,8 +212,9 @@ def as_sample(data: Any, given: Reading) -> Sample:
         return data
     if isinstance(data, str | os.PathLike):
         return read(data, **given.options())
-    if isinstance(data, Tree | Item) or not isinstance(data, Iterable):
+    if is_one_item(data) or not isinstance(data, Iterable):
         raise InputError("learn takes a file name, or a list of words or trees.")
+    require_not_a_frame(data)
     values = iter(data)
     head = list(islice(values, 2))
     if head and all(isinstance(value, os.PathLike) for value in head):

@@ -95,9 +95,9 @@ def show(
 ) -> Shown:
     """A grammar's constraints by tier, small tiers first, or an automaton's states and arcs.
 
-    The formats are `text`, `json` and `tsv`; and `att`, `jeff` and `dot`, for which a grammar of
-    words becomes its minimal automaton. `limit=None` lists all. A listing that is not the whole
-    model says so.
+    The formats are `text`, `json`, `tsv` and `latex`; and `att`, `jeff` and `dot`, for which a
+    grammar of words becomes its minimal automaton. `limit=None` lists all. A listing that is not
+    the whole model says so.
     """
     if isinstance(model, Automaton) or f".{format}" in AUTOMATON_SUFFIXES:
         if max_tier is not None or symbols:

@@ -1,6 +1,5 @@
 """`subreg learn`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -109,13 +108,11 @@ def _check_output(output: Path, data: list[str], learner: str | None) -> None:
     """Before the work, so that none is lost."""
     from subreg.api.models import require_fitting_suffix
     from subreg.automata.learners import MERGERS
+    from subreg.formats.text import require_output
 
     if output.suffix.lower() not in (".json", ".grammar", ".att", ".jeff"):
         raise InputError(
             f"{output}: a model's name ends in .json, .grammar, .att or .jeff. Rename it."
         )
     require_fitting_suffix(output, learner in MERGERS)
-    if not os.path.isdir(output.parent):
-        raise InputError(f"{output}: there is no folder {output.parent}. Make it first.")
-    if os.path.exists(output) and any(os.path.exists(p) and output.samefile(p) for p in data):
-        raise InputError(f"{output}: saving would overwrite the data. Give -o another name.")
+    require_output(output, data)

@@ -12,6 +12,7 @@ from subreg.cli.check import check
 from subreg.cli.classes import classify, diagnose
 from subreg.cli.languages import compare, sample
 from subreg.cli.learn import learn
+from subreg.cli.pictures import draw, report
 from subreg.cli.show import explain, show
 from subreg.cli.stress import stress
 from subreg.cli.studies import analyze, sweep
@@ -23,7 +24,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (learn, show, check, explain, compare, sample, classify, diagnose, sweep, analyze):
+for command in (
+    learn, show, check, explain, compare, sample, classify, diagnose, sweep, analyze, draw, report,
+):  # fmt: skip
     app.command()(command)
 app.add_typer(stress, name="stress")
 

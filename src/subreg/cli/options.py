@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from subreg.core.errors import InputError
 from subreg.core.reading import INPUT_FORMATS, Reading
 
 
@@ -37,6 +38,16 @@ Budget = Annotated[
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+MaxTier = Annotated[
+    int | None, typer.Option(min=0, metavar="N", help="Only tiers of up to N symbols.")
+]
+TierSymbols = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TEXT", help="Only tiers with this symbol. May be repeated."),
+]
+Prune = Annotated[
+    bool, typer.Option(help="Leave out the settings of kl at which nothing is learned.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 
@@ -75,6 +86,12 @@ DropWords = Annotated[
 StripTags = Annotated[
     bool | None, _reading("--strip-tags/--keep-tags", help="Cut labels like NP-SBJ-1 to NP.")
 ]
+
+
+def listing_limit(limit: int | None, everything: bool, default: int) -> int | None:
+    if everything and limit is not None:
+        raise InputError("give --limit or --all, not both.")
+    return default if limit is None and not everything else limit
 
 
 def reading_options(context: typer.Context) -> dict[str, Any]:

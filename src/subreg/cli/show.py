@@ -16,7 +16,7 @@ def show(
     format: Annotated[
         str,
         typer.Option(
-            metavar="NAME", help="text, json or tsv; or, as an automaton, att, jeff or dot."
+            metavar="NAME", help="text, json, tsv or latex; or, as an automaton, att, jeff or dot."
         ),
     ] = "text",
     limit: Annotated[
@@ -26,13 +26,8 @@ def show(
     everything: Annotated[
         bool, typer.Option("--all", help="List every constraint or arc.")
     ] = False,
-    max_tier: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Only tiers of up to N symbols.")
-    ] = None,
-    symbol: Annotated[
-        list[str] | None,
-        typer.Option(metavar="TEXT", help="Only tiers with this symbol. May be repeated."),
-    ] = None,
+    max_tier: options.MaxTier = None,
+    symbol: options.TierSymbols = None,
     budget: options.Budget = DEFAULT_BUDGET,
     json: options.Json = False,
     minimise: Annotated[
@@ -52,10 +47,7 @@ def show(
     from subreg.api.models import AUTOMATON_SUFFIXES
     from subreg.report.listings import listed
 
-    if everything and limit is not None:
-        raise InputError("give --limit or --all, not both.")
-    if not everything and limit is None:
-        limit = DEFAULT_LISTED
+    limit = options.listing_limit(limit, everything, DEFAULT_LISTED)
     format = "json" if json else format
     grammar = subreg.load(model, weighted_acceptor=weighted_acceptor)
     if canonical:

@@ -111,9 +111,7 @@ def sweep(
 
 def analyze(
     table: Annotated[str, typer.Argument(metavar="CSV", help="The table of a sweep.")],
-    prune: Annotated[
-        bool, typer.Option(help="Leave out the settings of kl at which nothing is learned.")
-    ] = True,
+    prune: options.Prune = True,
     plots: Annotated[
         Path | None,
         typer.Option(metavar="FOLDER", help="Draw the heat map, learning curve and caterpillar."),

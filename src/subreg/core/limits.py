@@ -24,6 +24,10 @@ MAX_RULE_STEPS = 10_000_000
 # A word that is given to a stress system, and the ways of stressing it that are listed.
 MAX_SYLLABLES = 1_000
 MAX_VARIANTS = 1_000
+# What a picture holds: symbols or nodes of an item, states, and pairs of states that arcs join.
+MAX_DRAWN_NODES = 500
+MAX_DRAWN_STATES = 100
+MAX_DRAWN_ARROWS = 250
 
 # States that an operation on automata may build, unless the user allows more.
 DEFAULT_MAX_STATES = 1_000_000
@@ -34,6 +38,9 @@ DEFAULT_BUDGET = 5_000_000
 # Constraints or arcs that `show` lists, and words that `sample` gives, unless asked for more.
 DEFAULT_LISTED = 1_000
 DEFAULT_SAMPLE_SIZE = 20
+# Constraints, and rejected items, on a page.
+DEFAULT_PAGE_LISTED = 20_000
+DEFAULT_PAGE_ITEMS = 100
 # Entries in each list of a diagnosis, and the widest factors that `classify` tries.
 DEFAULT_DIAGNOSED = 20
 DEFAULT_MAX_K = 6

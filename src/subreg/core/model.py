@@ -9,15 +9,14 @@ from typing import Generic, NamedTuple
 import numpy as np
 
 from subreg.core.batches import Batch, Codes, batches
-from subreg.core.coercion import ItemLike
+from subreg.core.coercion import ItemLike, is_one_item, require_not_a_frame
 from subreg.core.errors import InputError
-from subreg.core.items import Item, Kind
+from subreg.core.items import Kind
 from subreg.core.log import progress
 from subreg.core.reading import Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.segmentation import characters
 from subreg.core.symbols import counted
-from subreg.core.trees import Tree
 from subreg.core.verdicts import Fault, UnknownSymbol, Verdict
 
 
@@ -66,11 +65,12 @@ class Model(ABC, Generic[Fault]):
         self, items: Iterable[ItemLike], max_violations: int | None = None
     ) -> Iterator[Verdict[Fault]]:
         """A verdict for each item, in order. For many items, far faster than `accepts`."""
-        if isinstance(items, str | PathLike | Tree | Item):
+        if isinstance(items, str | PathLike) or is_one_item(items):
             raise InputError(
                 "check takes a list of items, or files as `subreg.read(name)`. "
                 "For one item, use accepts."
             )
+        require_not_a_frame(items)
         sample = items if isinstance(items, Sample) else ValueSample(items, Reading(), self.kind)
         done = 0
         for batch in batches(sample.read_like(self.reading, self.kind), self.kind):

@@ -31,6 +31,14 @@ def read_lines(path: str, encoding: str | None = None) -> Iterator[str]:
     return chain.from_iterable(_blocks(path, encoding or "utf-8-sig"))
 
 
+def require_output(output: Path, inputs: Iterable[str]) -> None:
+    """Refuse, before any work is done, an output that has no folder or is one of the inputs."""
+    if not os.path.isdir(output.parent):
+        raise InputError(f"{output}: there is no folder {output.parent}. Make it first.")
+    if os.path.exists(output) and any(os.path.exists(p) and output.samefile(p) for p in inputs):
+        raise InputError(f"{output}: saving would overwrite the data. Give -o another name.")
+
+
 def write_atomically(path: Path, pieces: Iterable[str | bytes]) -> None:
     """Replace the file only when all of the new content is on disk."""
     target = Path(os.path.realpath(path))

@@ -1,9 +1,10 @@
-"""The analysis of a sweep, as text and as JSON."""
+"""The analysis of a sweep, as text, as tables and as JSON."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from subreg.core.symbols import counted, printable
+from subreg.report.tables import Table, table_lines
 from subreg.study.analysis import Analysis, Tally
 from subreg.study.plan import Setting
 from subreg.study.regression import TERMS, Regression
@@ -25,6 +26,15 @@ def grid_of(analysis: Analysis) -> tuple[list[int], list[int], dict[tuple[int, i
 
 
 def analysis_lines(analysis: Analysis) -> Iterator[str]:
+    yield from overview_lines(analysis)
+    tables = [*_grid_tables(analysis), *curve_tables(analysis), *_target_tables(analysis)]
+    for table in tables + (regression_tables(analysis.regression) if analysis.regression else []):
+        yield from table_lines(table)
+    if not analysis.regression:
+        yield f"\nNo regression: {analysis.no_regression}."
+
+
+def overview_lines(analysis: Analysis) -> Iterator[str]:
     if analysis.missing:
         yield f"INCOMPLETE: {counted(analysis.missing, 'run')} of the sweep not in this table."
     if analysis.pruned_runs:
@@ -34,36 +44,42 @@ def analysis_lines(analysis: Analysis) -> Iterator[str]:
     for setting in analysis.curves:
         best = " (the best setting)" * (setting == analysis.best)
         yield f"{setting_name(setting)}{best}: {_tally_text(analysis.by_setting[setting])}"
-    ks, ls, cells = grid_of(analysis)
-    rows: Iterable[list[Any]]
-    if len(cells) > 1:
-        yield "\nSuccesses of kl by setting"
-        rows = ([k, *(cells[k, l].learned if (k, l) in cells else "" for l in ls)] for k in ks)
-        yield from _table(["k \\ l", *ls], rows)
+
+
+def curve_tables(analysis: Analysis) -> Iterator[Table]:
     for setting, curve in analysis.curves.items():
-        yield f"\nSuccesses of {setting_name(setting)} by {analysis.amount}"
         graded = any(tally.target_accepted is not None for tally in curve.values())
-        header = [
-            analysis.amount,
-            "learned",
-            "runs",
-            *["target accepted", "learned wrong"] * graded,
-        ]
-        rows = ([n, t.learned, t.runs, *_scores(t)][: len(header)] for n, t in curve.items())
-        yield from _table(header, rows)
-    for learner, tallies in analysis.by_target.items():
-        yield f"\nSuccesses of {printable(learner)} by target"
-        header = ["target", "learned", "runs", "least size", "least length"]
-        header = header[: 4 + (analysis.amount == "length")]
-        rows = (
-            [printable(name), t.learned, t.runs, t.least_size, t.least_length][: len(header)]
-            for name, t in tallies.items()
-        )
-        yield from _table(header, rows)
-    if analysis.regression:
-        yield from _regression_lines(analysis.regression)
-    else:
-        yield f"\nNo regression: {analysis.no_regression}."
+        header = [analysis.amount, "learned", "runs"]
+        header += ["target accepted", "learned wrong"] * graded
+        rows = [[n, t.learned, t.runs, *_scores(t)][: len(header)] for n, t in curve.items()]
+        yield Table(f"Successes of {setting_name(setting)} by {analysis.amount}", header, rows)
+
+
+def regression_tables(fit: Regression) -> list[Table]:
+    """The random effects, the terms, and the tests."""
+    targets = fit.effects["intercept"]
+    effects = [[printable(t), *(fit.effects[n][t].estimate for n in TERMS)] for t in targets]
+    terms = [
+        [name, t.estimate, t.standard_error, _odds(t.odds_ratio), _p(t.p), t.spread]
+        for name, t in fit.terms.items()
+    ]
+    return [
+        Table("Random effects by target", ["target", *TERMS], effects),
+        Table(
+            f"Mixed-effects logistic regression on {counted(fit.runs, 'run')} of kl",
+            ["term", "estimate", "std. error", "odds ratio", "p", "spread"],
+            terms,
+            notes=[
+                "data is the centred log of the size, and learner marks the best setting.",
+                "Each term has a random effect by target; the slopes are uncorrelated.",
+            ],
+        ),
+        Table(
+            "Likelihood-ratio tests, adding each predictor with its random slope",
+            ["added", "chi-squared", "df", "p"],
+            [[name, step.chi_squared, 2, _p(step.p)] for name, step in fit.steps.items()],
+        ),
+    ]
 
 
 def analysis_json(analysis: Analysis) -> dict[str, Any]:
@@ -118,22 +134,22 @@ def _odds(ratio: float) -> str:
     return f"{ratio:,.2f}:1" if ratio >= 1 else f"1:{1 / max(ratio, 1e-300):,.2f}"
 
 
-def _regression_lines(fit: Regression) -> Iterator[str]:
-    yield "\nRandom effects by target"
-    targets = fit.effects["intercept"]
-    effects = ([printable(t), *(fit.effects[n][t].estimate for n in TERMS)] for t in targets)
-    yield from _table(["target", *TERMS], effects)
-    yield f"\nMixed-effects logistic regression on {counted(fit.runs, 'run')} of kl"
-    yield "data is the centred log of the size, and learner marks the best setting."
-    yield "Each term has a random effect by target; the slopes are uncorrelated."
-    terms = (
-        [name, t.estimate, t.standard_error, _odds(t.odds_ratio), _p(t.p), t.spread]
-        for name, t in fit.terms.items()
-    )
-    yield from _table(["term", "estimate", "std. error", "odds ratio", "p", "spread"], terms)
-    yield "\nLikelihood-ratio tests, adding each predictor with its random slope"
-    steps = ([name, step.chi_squared, 2, _p(step.p)] for name, step in fit.steps.items())
-    yield from _table(["added", "chi-squared", "df", "p"], steps)
+def _grid_tables(analysis: Analysis) -> Iterator[Table]:
+    ks, ls, cells = grid_of(analysis)
+    if len(cells) > 1:
+        rows = [[k, *(cells[k, l].learned if (k, l) in cells else "" for l in ls)] for k in ks]
+        yield Table("Successes of kl by setting", ["k \\ l", *ls], rows)
+
+
+def _target_tables(analysis: Analysis) -> Iterator[Table]:
+    header = ["target", "learned", "runs", "least size", "least length"]
+    header = header[: 4 + (analysis.amount == "length")]
+    for learner, tallies in analysis.by_target.items():
+        rows = [
+            [printable(name), t.learned, t.runs, t.least_size, t.least_length][: len(header)]
+            for name, t in tallies.items()
+        ]
+        yield Table(f"Successes of {printable(learner)} by target", header, rows)
 
 
 def _regression_json(fit: Regression) -> dict[str, Any]:
@@ -150,18 +166,3 @@ def _regression_json(fit: Regression) -> dict[str, Any]:
             for name, effects in fit.effects.items()
         },
     }
-
-
-def _table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
-    """The first column is set left, and the others right."""
-    texts = [list(map(_cell_text, row)) for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    for name, *cells in texts:
-        aligned = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
-        yield "  ".join(["", name.ljust(widths[0]), *aligned]).rstrip()
-
-
-def _cell_text(value: Any) -> str:
-    if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
-    return "" if value is None else str(value)

@@ -1,6 +1,6 @@
-"""An automaton as text, JSON, TSV, AT&T, Jeff or DOT."""
+"""An automaton as text, JSON, TSV, LaTeX, AT&T, Jeff or DOT."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from subreg.automata.acceptor import Acceptor
@@ -10,12 +10,19 @@ from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.symbols import counted, json_line, printable, quoted, spaced, spreadsheet_text
 from subreg.formats.att import att_lines
 from subreg.formats.jeff import jeff_lines
+from subreg.report.latex import latex_lines
+from subreg.report.tables import Table
+
+_Arc = tuple[int, str, int]
+
+# Graphviz reads backslash escapes and HTML entities in a label.
+_DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
 def automaton_lines(
     model: Automaton, format_name: str, limit: int | None, max_states: int
 ) -> Iterator[str]:
-    """`limit` bounds the arcs of the text. The other formats are for programs, and are whole."""
+    """`limit` bounds the arcs of text and LaTeX. The others are for programs, and are whole."""
     whole = {"att": att_lines, "jeff": jeff_lines, "dot": _dot_lines, "tsv": _tsv_lines}
     if format_name in whole:
         return whole[format_name](_one_part(model, max_states))
@@ -23,7 +30,9 @@ def automaton_lines(
         return _json_lines(model)
     if format_name == "text":
         return _text_lines(model, limit)
-    names = ", ".join(["text", "json", *whole])
+    if format_name == "latex":
+        return _latex_lines(model, limit)
+    names = ", ".join(["text", "json", "latex", *whole])
     raise InputError(f"an automaton has no format {format_name!r}. Choose from: {names}.")
 
 
@@ -36,17 +45,43 @@ def extent(part: Acceptor) -> str:
 
 def state_lines(part: Acceptor, limit: int | None) -> Iterator[str]:
     """A line for each state, with its first arcs, until `limit` arcs have been shown."""
+    for name, arcs in _states(part, limit):
+        moves = [f"{quoted(symbol)} → {target}" for _, symbol, target in arcs]
+        yield f"  {name}:  {'   '.join(moves)}" if moves else f"  {name}"
+    if cut := _cut(part, limit):
+        yield f"  incomplete: cut short, {cut}"
+
+
+def automaton_table(part: Acceptor, limit: int | None) -> Table:
+    """A row for each pair of states that the first `limit` arcs join."""
+    rows = []
+    for name, arcs in _states(part, limit):
+        moves = [[spaced(symbols), str(to)] for (_, to), symbols in arrows(arcs).items()]
+        rows += [[name * (n == 0), *move] for n, move in enumerate(moves or [["", ""]])]
+    return Table(extent(part), ["State", "Symbols", "Next state"], rows, cut=_cut(part, limit))
+
+
+def arrows(arcs: Iterable[_Arc]) -> dict[tuple[int, int], list[str]]:
+    """The symbols that lead from one state to another."""
+    symbols: dict[tuple[int, int], list[str]] = {}
+    for source, symbol, target in arcs:
+        symbols.setdefault((source, target), []).append(symbol)
+    return symbols
+
+
+def _states(part: Acceptor, limit: int | None) -> Iterator[tuple[str, list[_Arc]]]:
     arcs = islice(part.arcs(), limit)
     by_source = {source: list(group) for source, group in groupby(arcs, lambda arc: arc[0])}
-    cut = limit is not None and limit < len(part.targets)
     starts = set(part.starts.tolist())
-    for state in range(max(by_source, default=-1) + 1 if cut else part.state_count):
+    for state in range(max(by_source, default=-1) + 1 if _cut(part, limit) else part.state_count):
         roles = ["start"] * (state in starts) + ["final"] * bool(part.final[state])
-        moves = [f"{quoted(symbol)} → {target}" for _, symbol, target in by_source.get(state, ())]
-        name = f"{state} ({', '.join(roles)})" if roles else str(state)
-        yield f"  {name}:  {'   '.join(moves)}" if moves else f"  {name}"
-    if cut:
-        yield f"  incomplete: cut short, only the first {limit:,} of {len(part.targets):,} arcs"
+        yield f"{state} ({', '.join(roles)})" if roles else str(state), by_source.get(state, [])
+
+
+def _cut(part: Acceptor, limit: int | None) -> str | None:
+    if limit is None or limit >= len(part.targets):
+        return None
+    return f"only the first {limit:,} of {len(part.targets):,} arcs"
 
 
 def _one_part(model: Automaton, max_states: int) -> Acceptor:
@@ -68,6 +103,13 @@ def _text_lines(model: Automaton, limit: int | None) -> Iterator[str]:
     for part in model.parts:
         yield extent(part)
         yield from state_lines(part, limit)
+
+
+def _latex_lines(model: Automaton, limit: int | None) -> Iterator[str]:
+    for number, part in enumerate(model.parts):
+        if number:
+            yield r"\par A word must also be accepted by:\par"
+        yield from latex_lines(automaton_table(part, limit))
 
 
 def _json_lines(model: Automaton) -> Iterator[str]:
@@ -102,12 +144,7 @@ def _dot_lines(part: Acceptor) -> Iterator[str]:
         yield f"  start{state} [shape=point]; start{state} -> {state};"
     for state in part.finals():
         yield f"  {state} [shape=doublecircle];"
-    labels: dict[tuple[int, int], list[str]] = {}
-    for source, symbol, target in part.arcs():
-        # Graphviz reads backslash escapes and HTML entities in a label.
-        text = printable(symbol).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
-        labels.setdefault((source, target), []).append(text)
-    for (source, target), symbols in labels.items():
-        label = "\\n".join(symbols)
+    for (source, target), symbols in arrows(part.arcs()).items():
+        label = "\\n".join(printable(symbol).translate(_DOT_ESCAPES) for symbol in symbols)
         yield f'  {source} -> {target} [label="{label}"];'
     yield "}"

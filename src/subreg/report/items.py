@@ -20,9 +20,9 @@ def item_text(item: Item) -> str:
     return _abridged(item, [min(_CONTEXT, len(item.symbols))], ())
 
 
-def marked_text(item: Item, node: int) -> str:
-    """The item with one place in square brackets."""
-    return _abridged(item, [node], [node])
+def marked_text(item: Item, *nodes: int) -> str:
+    """The item with some places in square brackets."""
+    return _abridged(item, nodes, nodes) if nodes else item_text(item)
 
 
 def headline(item: Item) -> str:

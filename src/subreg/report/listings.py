@@ -1,4 +1,4 @@
-"""A listing of constraints as text, JSON or TSV."""
+"""A listing of constraints as text, JSON, TSV or LaTeX."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,22 +6,42 @@ from typing import Any
 from subreg.core.errors import InputError
 from subreg.core.symbols import braced, json_line
 from subreg.formats.grammar_files import grammar_lines
+from subreg.report.latex import latex_lines
+from subreg.report.tables import Table
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.listing import Listing
 
 
 def listed(grammar: TierGrammar, format_name: str, **bounds: Any) -> tuple[Listing, Iterator[str]]:
     """The listing within `bounds`, which are those of `TierGrammar.listing`, and its lines."""
-    writers = {"text": grammar_lines, "json": _json_lines, "tsv": _tsv_lines}
+    writers = {"text": grammar_lines, "json": _json_lines, "tsv": _tsv_lines, "latex": _latex_lines}
     if format_name not in writers:
         raise InputError(
             f"a tier grammar has no format {format_name!r}. Choose from: {', '.join(writers)}; "
             "or, for its automaton, att, jeff, dot."
         )
+    listing = filtered_listing(grammar, **bounds)
+    return listing, writers[format_name](grammar, listing)
+
+
+def filtered_listing(grammar: TierGrammar, **bounds: Any) -> Listing:
     listing = grammar.listing(**bounds)
     if not (listing.constraints or listing.complete or listing.gave_up or bounds["limit"] == 0):
         raise InputError(f"the filter leaves no constraints ({listing.cut}). Widen it.")
-    return listing, writers[format_name](grammar, listing)
+    return listing
+
+
+def listing_table(grammar: TierGrammar, listing: Listing) -> Table:
+    rows = [
+        [braced(tier) * (number == 0), constraint.ban(grammar.kind)]
+        for tier, constraints in listing.by_tier()
+        for number, constraint in enumerate(constraints)
+    ]
+    return Table("Constraints by tier", ["Tier", "Constraint"], rows, cut=listing.cut)
+
+
+def _latex_lines(grammar: TierGrammar, listing: Listing) -> Iterator[str]:
+    return latex_lines(listing_table(grammar, listing))
 
 
 def _json_lines(grammar: TierGrammar, listing: Listing) -> Iterator[str]:

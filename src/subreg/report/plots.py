@@ -1,6 +1,5 @@
 """The stress paper's Figures 6, 7 and 8, drawn from a sweep."""
 
-import io
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from subreg.core.errors import InputError
 from subreg.core.symbols import shortened
 from subreg.formats.text import write_atomically
 from subreg.report.analyses import grid_of, setting_name
+from subreg.report.pictures.painting import image_of, with_fonts
 from subreg.study.analysis import Analysis
 from subreg.study.regression import Regression
 
@@ -30,7 +30,7 @@ def figures(analysis: Analysis) -> dict[str, Figure]:
     if analysis.missing:
         for figure in drawn.values():
             figure.supxlabel(f"Incomplete: {analysis.missing:,} runs are missing", color="#b00020")
-    return drawn
+    return {name: with_fonts(figure) for name, figure in drawn.items()}
 
 
 def save_figures(analysis: Analysis, folder: Path, image_format: str) -> list[Path]:
@@ -40,10 +40,8 @@ def save_figures(analysis: Analysis, folder: Path, image_format: str) -> list[Pa
         raise InputError(f"{folder}: cannot be made a folder: {error.strerror}.") from None
     paths = []
     for name, figure in figures(analysis).items():
-        image = io.BytesIO()
-        figure.savefig(image, format=image_format, dpi=150)
         paths.append(folder / f"{name}.{image_format}")
-        write_atomically(paths[-1], [image.getvalue()])
+        write_atomically(paths[-1], [image_of(figure, image_format, dpi=150)])
     return paths
 
 
@@ -78,8 +76,7 @@ def _learning_curve(analysis: Analysis) -> Figure:
         axes.plot(list(curve), [t.learned / t.runs for t in curve.values()], marker="o", ms=4)[0]
         for curve in analysis.curves.values()
     ]
-    for text in axes.legend(lines, map(setting_name, analysis.curves), frameon=False).get_texts():
-        text.set_parse_math(False)
+    axes.legend(lines, map(setting_name, analysis.curves), frameon=False)
     amount = "Words in the sample" if analysis.amount == "size" else "All words up to this length"
     axes.set(xlabel=amount, ylabel="Runs that learned the target", ylim=(-0.02, 1.02))
     axes.set_title("Successes by amount of data")
@@ -105,8 +102,7 @@ def _caterpillar(fit: Regression) -> Figure:
         axes.set(title=term, xlabel="Log odds", ylim=(-1, len(targets)))
         axes.grid(axis="y", color=_GRID, linewidth=0.4)
         axes.set_axisbelow(True)
-    # A target's name is text, also with dollar signs in it.
     named = [shortened(target, 40) for target in targets] if len(targets) <= _MOST_LABELS else []
-    panels[0].set_yticks(range(len(named)), named, fontsize=7, parse_math=False)
+    panels[0].set_yticks(range(len(named)), named, fontsize=7)
     figure.suptitle("Random effects by target, with 95% intervals")
     return figure

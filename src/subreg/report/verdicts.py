@@ -47,6 +47,14 @@ def verdict_json(verdict: Verdict[Violation | Exit]) -> dict[str, Any]:
     }
 
 
+def fault_text(fault: Violation | Exit) -> str:
+    """The fault in a few words."""
+    if isinstance(fault, Violation):
+        return fault.constraint.written(fault.item.kind)
+    where = "the end" if fault.at == len(fault.item.symbols) else f"symbol {fault.at + 1}"
+    return f"at {where}, expected: {_expected_text(fault)}"
+
+
 def explanation_lines(explanation: Explanation, kind: Kind) -> Iterator[str]:
     yield explanation.constraint.written(kind)
     if not explanation.holds:
@@ -98,14 +106,18 @@ def _places_json(violation: Violation) -> dict[str, Any]:
     return {"at": violation.at, "places": places}
 
 
+def _expected_text(fault: Exit) -> str:
+    options = [*map(quoted, fault.expected), *["the end of the word"] * fault.may_end]
+    return ", ".join(options) or "nothing that all of the machine allows"
+
+
 def _exit_lines(fault: Exit) -> Iterator[str]:
     symbols, at = fault.item.symbols, fault.at
     if at == len(symbols):
         yield "  ends too soon"
     else:
         yield f"  leaves the machine at symbol {at + 1}: {marked_text(fault.item, at)}"
-    options = [*map(quoted, fault.expected), *["the end of the word"] * fault.may_end]
-    yield f"    expected: {', '.join(options) or 'nothing that all of the machine allows'}"
+    yield f"    expected: {_expected_text(fault)}"
 
 
 def _violation_json(violation: Violation | Exit) -> dict[str, Any]:

@@ -1,0 +1,25 @@
+"""Telling IPython how to display results, so that they need know nothing of pictures."""
+
+import sys
+
+# By name, so that nothing is imported until one of them is displayed.
+_DISPLAYED = (
+    "automata.automaton.Exit", "core.model.Model", "core.trees.Tree", "core.verdicts.Verdict",
+    "stress.system.StressSystem", "study.analysis.Analysis", "study.classification.Classification",
+    "study.diagnosis.Diagnosis", "tiers.evidence.Explanation", "tiers.violations.Violation",
+)  # fmt: skip
+
+
+def register_displays() -> None:
+    """Does nothing outside IPython."""
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    if shell is not None:
+        formatter = shell.display_formatter.formatters["text/html"]
+        for name in _DISPLAYED:
+            formatter.for_type_by_name(*f"subreg.{name}".rsplit(".", 1), _html)
+
+
+def _html(result: object) -> str | None:
+    from subreg.report.pages.cells import cell_html
+
+    return cell_html(result)

@@ -1,0 +1,103 @@
+"""The HTML page of a model or a sweep."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from subreg.api.learning import Data, as_sample
+from subreg.api.models import REGEX, AnyModel, FileName, load
+from subreg.api.stress import RULES_SUFFIX, STRESS, stress_system
+from subreg.api.studies import analyze
+from subreg.automata.automaton import Automaton
+from subreg.core.errors import InputError
+from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_PAGE_ITEMS, DEFAULT_PAGE_LISTED
+from subreg.core.log import notes
+from subreg.core.model import Model
+from subreg.core.reading import Reading
+from subreg.core.symbols import shortened
+from subreg.formats.sweep_tables import Run
+from subreg.formats.text import write_atomically
+from subreg.report.listings import filtered_listing
+from subreg.report.pages.checked import checked_items
+from subreg.report.pages.models import automaton_page, grammar_page
+from subreg.report.pictures.items import FAULTS_DRAWN
+from subreg.stress.system import StressSystem
+from subreg.study.analysis import Analysis
+from subreg.tiers.grammar import TierGrammar
+
+Subject = AnyModel | StressSystem | Analysis | list[Run] | FileName
+
+
+def write_report(
+    subject: Subject,
+    path: FileName,
+    *,
+    check: Data | None = None,
+    title: str | None = None,
+    limit: int | None = DEFAULT_PAGE_LISTED,
+    max_tier: int | None = None,
+    symbols: Iterable[str] = (),
+    budget: int = DEFAULT_BUDGET,
+    evidence: bool = True,
+    items: int = DEFAULT_PAGE_ITEMS,
+    prune: bool = True,
+    weighted_acceptor: bool = False,
+) -> None:
+    """Write one HTML page, which works offline, on a model or a sweep, or on the file of one.
+
+    A grammar's page lists its constraints within the bounds that `show` takes and, if `evidence`,
+    the training items behind them. `check` is data for the model to judge, of which the first
+    `items` rejected ones are drawn. The page says what it leaves out, and what items it holds.
+    """
+    path = require_page_name(Path(path))
+    if isinstance(subject, str | os.PathLike):
+        name = os.fspath(subject)
+        title = title or shortened(name if name.startswith(REGEX) else Path(name).name, 100)
+        subject = _opened(name, weighted_acceptor)
+    title, description = title or path.stem, None
+    if isinstance(subject, StressSystem):
+        description, subject = subject.description, subject.automaton()
+    if (max_tier is not None or symbols) and not isinstance(subject, TierGrammar):
+        raise InputError("only a grammar has tiers. Leave out --max-tier and --symbol.")
+    if not isinstance(subject, Model):
+        if check is not None:
+            raise InputError("a sweep judges no items. Leave out the data, or name a model.")
+        write_atomically(path, [_sweep_page(subject, title, prune)])
+        return
+    checked = None
+    if check is not None:
+        checked = checked_items(subject.check(as_sample(check, Reading()), FAULTS_DRAWN), items)
+    if isinstance(subject, Automaton):
+        page = automaton_page(subject, description, title, checked)
+    else:
+        listing = filtered_listing(
+            subject, limit=limit, max_tier=max_tier, symbols=symbols, budget=budget
+        )
+        if listing.cut:
+            notes.warning("The page's listing is cut short: %s.", listing.cut)
+        page = grammar_page(subject, listing, evidence, title, checked)
+    write_atomically(path, [page])
+
+
+def require_page_name(path: Path) -> Path:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path}: a page's name ends in .html. Rename it.")
+    return path
+
+
+def _opened(name: str, weighted_acceptor: bool) -> AnyModel | StressSystem | Path:
+    suffix = "" if name.startswith(REGEX) else Path(name).suffix.lower()
+    if suffix in (".csv", ".tsv"):
+        return Path(name)
+    if name.lower().startswith(STRESS) or suffix == RULES_SUFFIX:
+        return stress_system(name)
+    return load(name, weighted_acceptor=weighted_acceptor)
+
+
+def _sweep_page(sweep: Analysis | list[Run] | FileName, title: str, prune: bool) -> str:
+    from subreg.report.pages.sweeps import sweep_page
+
+    runs = isinstance(sweep, list) and all(isinstance(run, Run) for run in sweep)
+    if not (runs or isinstance(sweep, Analysis | Path)):
+        raise InputError(f"a report is on a model or a sweep, not {shortened(repr(sweep))}.")
+    return sweep_page(sweep if isinstance(sweep, Analysis) else analyze(sweep, prune=prune), title)

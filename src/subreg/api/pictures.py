@@ -1,0 +1,74 @@
+"""Pictures of items, verdicts and automata."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from subreg.api.models import AnyModel, FileName
+from subreg.automata.automaton import Exit
+from subreg.core.coercion import ItemLike
+from subreg.core.errors import InputError
+from subreg.core.items import Item
+from subreg.core.limits import DEFAULT_MAX_STATES
+from subreg.core.model import Model
+from subreg.core.reading import Reading
+from subreg.core.samples import Sample, ValueSample
+from subreg.core.symbols import normalised
+from subreg.core.verdicts import Verdict
+from subreg.report.pictures.items import item_picture, verdict_picture
+from subreg.report.pictures.machines import machine_picture
+from subreg.report.pictures.picture import Picture
+from subreg.stress.system import StressSystem
+from subreg.tiers.conversion import as_automaton
+from subreg.tiers.projection import as_tier
+from subreg.tiers.violations import Violation
+
+
+def draw(
+    subject: ItemLike | Verdict[Any] | Violation | Exit | AnyModel | StressSystem,
+    path: FileName | None = None,
+    *,
+    tier: Iterable[str] | None = None,
+    max_states: int = DEFAULT_MAX_STATES,
+) -> Picture:
+    """A picture, which a notebook displays. A `path` gets it as `.svg`, `.png` or `.pdf`.
+
+    A word or a tree is drawn as it is, or with its projection on `tier`. A verdict or a violation
+    shows the fault. A grammar of words is drawn as its minimal automaton.
+
+    >>> draw("pataki", tier="ai")
+    <picture: p a t a k i on {a i}>
+    """
+    if isinstance(subject, StressSystem):
+        subject = subject.automaton()
+    if isinstance(subject, Violation | Exit):
+        subject = Verdict(subject.item, (subject,))
+    if tier is not None and isinstance(subject, Model | Verdict):
+        raise InputError("a tier is for a word or a tree alone. Leave out the tier or the model.")
+    if isinstance(subject, Model):
+        if subject.kind == "trees":
+            raise InputError(
+                "a grammar of trees has no diagram. Draw its verdict on a tree, or make a report."
+            )
+        picture = machine_picture(as_automaton(subject, max_states))
+    elif isinstance(subject, Verdict):
+        picture = verdict_picture(subject)
+    else:
+        item = next(iter(lone_sample(subject)))
+        picture = item_picture(item, None if tier is None else _tier_for(item, tier))
+    if path is not None:
+        picture.save(path)
+    return picture
+
+
+def lone_sample(item: ItemLike, **options: Any) -> Sample:
+    """One item, with no others to show how it is written. Text in brackets is a tree."""
+    reading = Reading.of(options)
+    tree = isinstance(item, str) and item.lstrip().startswith("(") and not reading.segment
+    return ValueSample([item], reading, "trees" if tree else "words")
+
+
+def _tier_for(item: Item, tier: Iterable[str]) -> frozenset[str]:
+    # `NP` or `ts` alone would be cut into characters.
+    if isinstance(tier, str) and (item.kind == "trees" or normalised(tier) in tuple(item.symbols)):
+        return as_tier(tier.split())
+    return as_tier(tier)

@@ -1,0 +1,70 @@
+r"""A table as LaTeX, to be read into a paper with `\input`."""
+
+from collections.abc import Iterator, Sequence
+
+from subreg.core.symbols import END, GAP, START
+from subreg.report.tables import Table
+
+_ESCAPES = str.maketrans(
+    {
+        **{c: "\\" + c for c in "#$%&_{}"},
+        # Braces keep these from being ligatures, or options of the `\\` before them.
+        **{c: "{" + c + "}" for c in "[]*"},
+        **{c: c + r"\kern0pt{}" for c in "-,"},
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless\kern0pt{}",
+        ">": r"\textgreater\kern0pt{}",
+        "|": r"\textbar{}",
+        '"': r"\textquotedbl{}",
+        "'": r"\textquotesingle{}",
+        "`": r"\textasciigrave{}",
+        START: r"$\rtimes$",
+        END: r"$\ltimes$",
+        "◁": r"$\triangleleft$",
+        GAP: r"\ldots{}",
+    }
+)
+# A longer table may have to run over pages, which `longtable` cannot do in a two-column paper.
+_ROWS_ON_A_PAGE = 30
+# In characters. A column with a longer cell is wrapped.
+_LINE_LENGTH = 60
+
+
+def latex_lines(table: Table) -> Iterator[str]:
+    header, rows = table.header, table.rows
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    wrapped = sum(widths) > _LINE_LENGTH
+    # The square root keeps a narrow column usable beside a very wide one.
+    shares = [min(width, _LINE_LENGTH) ** 0.5 for width in widths]
+    columns = "".join(
+        rf">{{\raggedright\arraybackslash}}p{{{0.9 * share / sum(shares):.2f}\linewidth}}"
+        if wrapped
+        else "l"
+        for share in shares
+    )
+    height = sum(1 + len("".join(row)) // _LINE_LENGTH for row in rows)
+    long = height > _ROWS_ON_A_PAGE
+    environment = "longtable" if long else "tabular"
+    yield rf"% Needs \usepackage{{amssymb, array, booktabs{', longtable' * long}}}."
+    if all(_row(row).isascii() for row in rows):
+        yield r"% With pdfLaTeX, also \usepackage[T1]{fontenc}."
+    else:
+        yield r"% For IPA and other scripts, use XeLaTeX or LuaLaTeX, \usepackage{fontspec}, and"
+        yield r"% a font that has them, as in \setmainfont{DejaVu Serif}."
+    yield r"\begingroup\tracinglostchars=3 % A symbol that the font lacks is an error, not a gap."
+    yield rf"\begin{{{environment}}}{{@{{}}{columns}@{{}}}}"
+    yield r"\toprule"
+    yield _row(header)
+    yield r"\midrule" + r"\endhead" * long
+    yield from map(_row, rows)
+    yield r"\bottomrule"
+    yield rf"\end{{{environment}}}"
+    if table.cut:
+        yield rf"\par\smallskip\emph{{Incomplete: {table.cut.translate(_ESCAPES)}.}}\par"
+    yield r"\endgroup"
+
+
+def _row(cells: Sequence[str]) -> str:
+    return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"

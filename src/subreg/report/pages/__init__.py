@@ -1,0 +1,1 @@
+"""Self-contained HTML pages, and the pieces of HTML that a notebook displays."""

@@ -1,0 +1,50 @@
+"""Filling in the templates. Whatever is not marked as safe is escaped."""
+
+import hashlib
+from base64 import b64encode
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from subreg.core.errors import LimitExceeded
+from subreg.report.pictures.picture import Picture
+from subreg.report.tables import cell_text
+
+
+class Drawn(NamedTuple):
+    """A picture, or why there is none."""
+
+    picture: Picture | None
+    refusal: str = ""
+
+
+def drawn(draw: Callable[..., Picture], *arguments: Any) -> Drawn:
+    try:
+        return Drawn(draw(*arguments))
+    except LimitExceeded as error:
+        return Drawn(None, str(error))
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    script = (files(__package__) / "templates" / "page.js").read_text(encoding="utf-8")
+    # The page's policy lets the browser run this one script, and load nothing.
+    script_hash = b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    environment.globals.update(script=script, script_hash=script_hash)
+    environment.filters["cell"] = cell_text
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    return environment

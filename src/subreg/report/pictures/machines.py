@@ -1,0 +1,128 @@
+"""The diagram of an automaton. Graphviz places the states and arcs, and never sees a symbol."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from subreg.automata.acceptor import Acceptor
+from subreg.automata.automaton import Automaton
+from subreg.core.errors import LimitExceeded
+from subreg.core.limits import MAX_DRAWN_ARROWS, MAX_DRAWN_STATES
+from subreg.core.symbols import json_line
+from subreg.report.automata import arrows, extent
+from subreg.report.pictures.fonts import text_width
+from subreg.report.pictures.nodes import label_of
+from subreg.report.pictures.picture import Picture
+from subreg.report.pictures.scenes import (
+    BLUE,
+    FAINT,
+    INK,
+    PAPER,
+    TINTS,
+    Box,
+    Point,
+    Scene,
+    Shape,
+    Stroke,
+    Text,
+    caption,
+    in_order,
+    stacked,
+)
+
+_RADIUS, _RING = 17, 3.5
+_SIZE, _LINE = 12, 14
+_LABEL_WIDTH, _MOST_LINES = 90, 8
+
+
+def machine_picture(model: Automaton) -> Picture:
+    if model.state_count > MAX_DRAWN_STATES:
+        raise _too_large(f"{model.state_count:,} states", MAX_DRAWN_STATES)
+    labelled = [arrows(part.arcs()) for part in model.parts]
+    if (count := sum(map(len, labelled))) > MAX_DRAWN_ARROWS:
+        raise _too_large(f"{count:,} arrows", MAX_DRAWN_ARROWS)
+    scenes = list(map(_diagram, model.parts, labelled))
+    if len(scenes) > 1:
+        scenes.insert(
+            0, caption(f"A word must be accepted by each of these {len(scenes)} machines.")
+        )
+    return Picture(stacked(scenes, 24), "; ".join(map(extent, model.parts)))
+
+
+def _too_large(size: str, limit: int) -> LimitExceeded:
+    return LimitExceeded(
+        f"the automaton has {size}, over the limit of {limit:,} for a picture. "
+        "Minimise it, or give Graphviz what `show --format dot` prints."
+    )
+
+
+def _diagram(part: Acceptor, symbols: dict[tuple[int, int], list[str]]) -> Scene:
+    if not part.state_count:
+        return caption(extent(part), FAINT)
+    labels = {pair: _label_lines(listed) for pair, listed in symbols.items()}
+    graph = _laid_out(part, labels)
+    width, height = map(float, graph.graph_attr["bb"].split(",")[2:])
+
+    def point(text: str) -> Point:
+        x, y = map(float, text.split(",")[-2:])
+        return x, height - y
+
+    shapes: list[Shape] = []
+    for edge in graph.edges():
+        # "e,x,y" is the arrowhead's tip, and the rest is a spline that ends at its base.
+        tip, *spline = map(point, edge.attr["pos"].split())
+        shapes += [Stroke(spline, FAINT, style="curve"), _arrowhead(spline[-1], tip)]
+    for pair, lines in labels.items():
+        x, y = point(graph.get_edge(*pair).attr["lp"])
+        for number, line in enumerate(lines):
+            middle = y + (number - (len(lines) - 1) / 2) * _LINE
+            shapes.append(Text([(x, middle)], in_order(line), _SIZE))
+    for state in range(part.state_count):
+        shapes += _state(state, point(graph.get_node(state).attr["pos"]), bool(part.final[state]))
+    return Scene(width, height, shapes)
+
+
+def _laid_out(part: Acceptor, labels: dict[tuple[int, int], list[str]]) -> Any:
+    from pygraphviz import AGraph
+
+    # The limits keep a tangled machine from taking minutes.
+    graph = AGraph(directed=True, rankdir="LR", nodesep=0.22, ranksep=0.3, nslimit=5, mclimit=0.5)
+    graph.node_attr.update(shape="circle", label="", fixedsize=True, width=2 * _RADIUS / 72)
+    graph.edge_attr.update(arrowsize=0.8)
+    for state in part.starts.tolist():
+        graph.add_node(f"start{state}", shape="point", width=0.01)
+        graph.add_edge(f"start{state}", state, weight=10)
+    graph.add_nodes_from(range(part.state_count))
+    for pair, lines in labels.items():
+        width = max(text_width(line, _SIZE) for line in lines)
+        # An empty table keeps the label's place, so Graphviz needs no fonts.
+        size = f'width="{math.ceil(width) + 8}" height="{len(lines) * _LINE + 4}"'
+        graph.add_edge(*pair, label=f'<<table border="0" {size}><tr><td></td></tr></table>>')
+    graph.layout("dot")
+    return graph
+
+
+def _label_lines(symbols: list[str]) -> list[str]:
+    first, *others = (json_line(s) if s == "," else label_of(s) for s in symbols)
+    lines = [first]
+    for done, label in enumerate(others, 1):
+        if text_width(longer := f"{lines[-1]}, {label}", _SIZE) <= _LABEL_WIDTH:
+            lines[-1] = longer
+        elif len(lines) < _MOST_LINES:
+            lines.append(label)
+        else:
+            return [*lines, f"… {len(symbols) - done:,} more"]
+    return lines
+
+
+def _arrowhead(base: Point, tip: Point) -> Stroke:
+    x, y = base
+    across, down = 0.38 * (y - tip[1]), 0.38 * (tip[0] - x)
+    return Stroke([tip, (x + across, y + down), (x - across, y - down)], FAINT, style="filled")
+
+
+def _state(number: int, centre: Point, final: bool) -> Iterator[Shape]:
+    for radius in (_RADIUS, _RADIUS - _RING)[: 1 + final]:
+        fill = TINTS[BLUE] if final else PAPER
+        yield Box.around(centre, (2 * radius, 2 * radius), radius, BLUE, fill)
+    yield Text([centre], str(number), 13, INK)
