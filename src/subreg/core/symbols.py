@@ -73,6 +73,13 @@ def quoted(symbol: str) -> str:
     return json_line(symbol)
 
 
+def with_code_points(symbol: str) -> str:
+    """For messages about a symbol that may be mistaken for one that looks like it."""
+    if len(symbol) > 8:
+        return quoted(symbol[:60]) + "…" * (len(symbol) > 60)
+    return f"{quoted(symbol)} ({' '.join(f'U+{ord(c):04X}' for c in symbol)})"
+
+
 def spaced(symbols: Iterable[str]) -> str:
     return " ".join(map(quoted, symbols))
 

@@ -26,6 +26,8 @@ class Verdict(NamedTuple, Generic[Fault]):
     unknown: tuple[str, ...] = ()
     # True if the item has more violations than were asked for.
     more_violations: bool = False
+    # From a model that grades items: 0 at best. None from others, and for an unknown symbol.
+    score: float | None = None
 
     @property
     def accepted(self) -> bool:

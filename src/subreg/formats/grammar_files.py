@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
+from functools import partial
 from typing import Any, NamedTuple
 
 from subreg.core.errors import InputError, located
@@ -21,12 +22,15 @@ from subreg.core.symbols import (
     spaced,
 )
 from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import RELATION_SIGNS, Factor, Position, Relation
+from subreg.tiers.factors import RELATION_SIGNS, Factor, NamedClass, Position, Relation
+from subreg.tiers.features import FeatureTable, class_union
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.listed import ListedGrammar
 from subreg.tiers.listing import Listing
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|#.*|[{}]|[^\s{}]+')
+# A natural class: [+back -low], or [] for any symbol.
+_CLASS = re.compile(r'\[\s*+(?:[+−-][^\s\[\]{}"]++\s*+)*+\]')
+_TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*+"|#.*|[{{}}]|{_CLASS.pattern}(?![^\s\[{{}}])|[^\s{{}}]+')
 _SETTING = re.compile(r"([A-Za-z_-]+)\s*:(.*)")
 _SWITCH_VALUES = {"yes": True, "true": True, "no": False, "false": False}
 _RELATIONS: dict[str, Relation] = {
@@ -39,6 +43,18 @@ _RELATIONS: dict[str, Relation] = {
 def grammar_lines(grammar: TierGrammar, listing: Listing) -> Iterator[str]:
     groups = listing.by_tier()
     extent = f"{counted(len(listing.constraints), 'constraint')} on {counted(len(groups), 'tier')}"
+    yield from heading_lines(grammar, listing, extent)
+    for tier, constraints in groups:
+        yield ""
+        yield f"tier {braced(tier)}"
+        for constraint in constraints:
+            yield "  " + constraint.ban(grammar.kind)
+    yield ""
+    yield closing_line(listing)
+
+
+def heading_lines(grammar: TierGrammar, listing: Listing, extent: str) -> Iterator[str]:
+    """All that comes before the constraints."""
     if listing.complete:
         yield f"# {extent}; size {listing.size:,}"
     else:
@@ -48,13 +64,17 @@ def grammar_lines(grammar: TierGrammar, listing: Listing) -> Iterator[str]:
         text = ("yes" if value else "no") if name in SWITCHES else quoted(value)
         yield f"{name.replace('_', '-')}: {text}"
     yield f"alphabet: {spaced(grammar.alphabet)}"
-    for tier, constraints in groups:
-        yield ""
-        yield f"tier {braced(tier)}"
-        for constraint in constraints:
-            yield "  " + constraint.ban(grammar.kind)
-    yield ""
-    yield "end" if listing.complete else f"incomplete: cut short, {listing.cut}"
+    values: dict[str, frozenset[str]] = {}
+    for constraint in listing.constraints:
+        for named in (*constraint.factor, constraint.tier):
+            if isinstance(named, NamedClass):
+                values.update(named.values)
+    for value in sorted(values, key=lambda value: (value[1:], value)):
+        yield f"class [{value}] {braced(values[value].intersection(grammar.alphabet))}"
+
+
+def closing_line(listing: Listing) -> str:
+    return "end" if listing.complete else f"incomplete: cut short, {listing.cut}"
 
 
 def read_grammar(lines: Iterable[str], source: str) -> ListedGrammar:
@@ -75,9 +95,12 @@ def read_grammar(lines: Iterable[str], source: str) -> ListedGrammar:
     return ListedGrammar(header.alphabet, reader.constraints, header.kind, header.reading)
 
 
-def parse_constraint(text: str, grammar: TierGrammar) -> Constraint:
+def parse_constraint(
+    text: str, grammar: TierGrammar, features: FeatureTable | None = None
+) -> Constraint:
     """A constraint as `check` prints it: `*a d on {a c d}`."""
-    return _constraint(_tokens(text.strip().removeprefix("*")), None, grammar)
+    tokens = _tokens(text.strip().removeprefix("*"))
+    return _constraint(tokens, None, grammar, features or FeatureTable({}))
 
 
 class _Token(NamedTuple):
@@ -111,10 +134,26 @@ def _symbols(tokens: list[_Token]) -> list[str]:
     return [token.text for token in tokens]
 
 
-def _tier(tokens: list[_Token], grammar: TierGrammar) -> frozenset[str]:
+def _class_values(token: _Token, grammar: TierGrammar) -> list[str] | None:
+    """The feature values of a token such as `[+back -low]`, unless that is a symbol."""
+    if not token.bare or not _CLASS.fullmatch(token.text) or token.text in grammar.alphabet:
+        return None
+    return [value[0].replace("−", "-") + value[1:] for value in token.text[1:-1].split()]
+
+
+def _member(
+    token: _Token, within: Iterable[str], grammar: TierGrammar, features: FeatureTable
+) -> str | NamedClass:
+    values = _class_values(token, grammar)
+    return _symbols([token])[0] if values is None else features.members(values, frozenset(within))
+
+
+def _tier(tokens: list[_Token], grammar: TierGrammar, features: FeatureTable) -> frozenset[str]:
+    if len(tokens) == 1 and (values := _class_values(tokens[0], grammar)) is not None:
+        return features.members(values, frozenset(grammar.alphabet))
     if tokens[:1] != [_OPEN] or tokens[-1] != _CLOSE:
         raise InputError("write a tier in braces, with spaces between its symbols: {a b c}.")
-    tier = frozenset(_symbols(tokens[1:-1]))
+    tier = class_union([_member(t, grammar.alphabet, grammar, features) for t in tokens[1:-1]])
     if any(s.endswith(",") and s not in grammar.alphabet for s in tier):
         raise InputError("put spaces between a tier's symbols, and no commas: {a b c}.")
     grammar.require_known(tier)
@@ -122,11 +161,13 @@ def _tier(tokens: list[_Token], grammar: TierGrammar) -> frozenset[str]:
 
 
 def _constraint(
-    tokens: list[_Token], tier: frozenset[str] | None, grammar: TierGrammar
+    tokens: list[_Token], tier: frozenset[str] | None, grammar: TierGrammar, features: FeatureTable
 ) -> Constraint:
     groups = _grouped(tokens)
-    if len(groups) > 2 and groups[-2] == [_ON] and groups[-1][0] == _OPEN:
-        groups, tier = groups[:-2], _tier(groups[-1], grammar)
+    if (len(groups) > 2 and groups[-2] == [_ON]) and (
+        groups[-1][0] == _OPEN or _class_values(groups[-1][0], grammar) is not None
+    ):
+        groups, tier = groups[:-2], _tier(groups[-1], grammar, features)
     marks = [group[0].text if group[0].bare else "" for group in groups[1::2]]
     relation: Relation = "dominance"
     if grammar.kind == "trees":
@@ -138,7 +179,8 @@ def _constraint(
     elif len(groups) % 2 and marks and set(marks) <= set(GAP_MARKS):
         groups, relation = groups[::2], "precedence"
         tier = frozenset(grammar.alphabet) if tier is None else tier
-    positions = [_position(group, place, len(groups)) for place, group in enumerate(groups)]
+    member = partial(_member, within=tier or grammar.alphabet, grammar=grammar, features=features)
+    positions = [_position(group, n, len(groups), member) for n, group in enumerate(groups)]
     factor = Factor.of(positions, relation)
     try:
         grammar.require_known(factor.symbols)
@@ -165,13 +207,15 @@ def _grouped(tokens: list[_Token]) -> list[list[_Token]]:
     return groups
 
 
-def _position(group: list[_Token], place: int, width: int) -> Position:
+def _position(
+    group: list[_Token], place: int, width: int, member: Callable[[_Token], str | NamedClass]
+) -> Position:
     if group[0] == _OPEN:
         if group[-1] != _CLOSE:
             raise InputError("a `{` is never closed. Write a class of symbols as {a b c}.")
-        return frozenset(_symbols(group[1:-1]))
+        return frozenset(class_union(list(map(member, group[1:-1]))))
     edges = START_MARKS if place == 0 else END_MARKS if place == width - 1 else ()
-    return None if group[0].bare and group[0].text in edges else _symbols(group)[0]
+    return None if group[0].bare and group[0].text in edges else member(group[0])
 
 
 class _Reader:
@@ -181,6 +225,7 @@ class _Reader:
         self.header: ListedGrammar | None = None
         self.tier: frozenset[str] | None = None
         self.constraints: list[Constraint] = []
+        self.features = FeatureTable({})
         self.ended = False
 
     def take(self, line: str) -> None:
@@ -189,19 +234,32 @@ class _Reader:
         if self.ended:
             raise InputError("this comes after `end`. Move it above that line.")
         if line[0] == "*":
-            self.constraints.append(_constraint(_tokens(line[1:]), self.tier, self._header()))
+            tokens = _tokens(line[1:])
+            self.constraints.append(_constraint(tokens, self.tier, self._header(), self.features))
         elif setting := _SETTING.match(line):
             self._set(setting[1].lower().replace("-", "_"), setting[2])
         elif (tokens := _tokens(line))[0].text.lower() == "tier":
-            self.tier = _tier(tokens[1:], self._header())
+            self.tier = _tier(tokens[1:], self._header(), self.features)
+        elif tokens[0].text.lower() == "class":
+            self._define(tokens[1:])
         elif len(tokens) == 1 and tokens[0].text.lower() == "end":
             self._header()
             self.ended = True
         else:
             raise InputError(
                 f"cannot read `{shortened(line)}`. A line is a setting (`items: words`), a tier "
-                "(`tier {a b}`), a constraint (`*a b`), a comment (`# …`) or `end`."
+                "(`tier {a b}`), a class (`class [+back] {o u}`), a constraint (`*a b`), a comment "
+                "(`# …`) or `end`."
             )
+
+    def _define(self, tokens: list[_Token]) -> None:
+        values = _class_values(tokens[0], self._header()) if tokens else None
+        if not values or len(values) > 1 or tokens[1:2] != [_OPEN]:
+            raise InputError("give one feature value and its symbols: `class [+back] {a o u}`.")
+        if values[0] in self.features.values:
+            raise InputError(f"[{shortened(values[0])}] is defined twice. Remove one line.")
+        symbols = frozenset(_tier(tokens[1:], self._header(), self.features))
+        self.features.values.update(FeatureTable({values[0]: symbols}).values)
 
     def _set(self, name: str, text: str) -> None:
         if name == "incomplete":

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subreg.core.batches import batches
+from subreg.core.items import Item, Kind
 from subreg.core.model import Training
 
 LARGEST_COUNT = 2**53
@@ -32,3 +34,28 @@ def training_from_fields(saved: dict[str, Any], symbol_count: int) -> Training:
     require(type(training.learner) is str and set(map(type, values)) == {int}, "training")
     counts = numbers(saved, "frequencies", 1, LARGEST_COUNT, symbol_count)
     return training._replace(frequencies=tuple(counts.tolist()))
+
+
+def item_fields(item: Item) -> dict[str, Any]:
+    return {name: value for name, value in item._asdict().items() if value or name == "symbols"}
+
+
+def items_from_fields(
+    saved: dict[str, Any], field: str, kind: Kind, alphabet: tuple[str, ...]
+) -> tuple[Item, ...]:
+    """A field that must be an array of words or trees over the alphabet."""
+    items = tuple(_item(entry, field) for entry in saved[field])
+    for batch in batches(items, kind):
+        require(set(batch.symbols).issubset(alphabet), field)
+    return items
+
+
+def _item(saved: dict[str, Any], field: str) -> Item:
+    item = Item(**saved)
+    require((type(item.source), type(item.line), type(item.name)) == (str, int, str), field)
+    columns: dict[str, Any] = {}
+    for name, wanted in (("symbols", str), ("depths", int), ("forms", str), ("numbers", int)):
+        if name in saved:
+            column = columns[name] = tuple(saved[name])
+            require(len(column) == len(item.symbols) and set(map(type, column)) <= {wanted}, field)
+    return item._replace(**columns)

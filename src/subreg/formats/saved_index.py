@@ -4,11 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from subreg.core.batches import batches
-from subreg.core.items import Item, Kind
+from subreg.core.items import Kind
 from subreg.core.limits import MAX_MTSL_WIDTH
 from subreg.formats.saved_factors import trie_fields, trie_from_fields
-from subreg.formats.saved_fields import LARGEST_COUNT, numbers, require
+from subreg.formats.saved_fields import (
+    LARGEST_COUNT,
+    item_fields,
+    items_from_fields,
+    numbers,
+    require,
+)
 from subreg.tiers.coding import EDGE, SET, Alphabet, Sets, factor_code, factor_parts
 from subreg.tiers.index import PathIndex
 
@@ -27,10 +32,7 @@ def index_fields(index: PathIndex) -> dict[str, Any]:
             **factors,
             **{name: rows[name] for name in ("start", "size", "count", "witness")},
         },
-        "witnesses": [
-            {name: value for name, value in item._asdict().items() if value or name == "symbols"}
-            for item in index.witnesses
-        ],
+        "witnesses": list(map(item_fields, index.witnesses)),
     }
 
 
@@ -41,10 +43,8 @@ def index_from_fields(
     item_count = saved["item_count"]
     require(type(item_count) is int and 0 < item_count < LARGEST_COUNT, "item_count")
     frequencies = numbers(saved, "frequencies", 1, LARGEST_COUNT, size)
-    witnesses = tuple(map(_witness, saved["witnesses"]))
+    witnesses = items_from_fields(saved, "witnesses", kind, symbols)
     require(0 < len(witnesses) <= item_count, "witnesses")
-    for batch in batches(witnesses, kind):
-        require(all(symbol in alphabet.codes for symbol in batch.symbols), "witnesses")
     members = numbers(saved, "members", 1, size).astype(np.int16)
 
     sets = saved["sets"]
@@ -65,15 +65,3 @@ def index_from_fields(
     require(len(rows) > 0 and (rows["start"] + rows["size"]).max() <= len(members), "sets")
     coded, counts = Sets(rows, members), tuple(frequencies.tolist())
     return PathIndex(kind, alphabet, counts, item_count, coded, witnesses, k, trie)
-
-
-def _witness(saved: dict[str, Any]) -> Item:
-    item = Item(**saved)
-    require((type(item.source), type(item.line), type(item.name)) == (str, int, str), "witnesses")
-    columns: dict[str, Any] = {}
-    for name, wanted in (("symbols", str), ("depths", int), ("forms", str), ("numbers", int)):
-        if name in saved:
-            column = columns[name] = tuple(saved[name])
-            fits = len(column) == len(item.symbols) and set(map(type, column)) <= {wanted}
-            require(fits, "witnesses")
-    return item._replace(**columns)

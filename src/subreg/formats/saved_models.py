@@ -12,11 +12,13 @@ from subreg.formats.saved_automata import automaton_fields, automaton_from_field
 from subreg.formats.saved_factors import baseline_fields, baseline_from_fields
 from subreg.formats.saved_fields import require
 from subreg.formats.saved_index import index_fields, index_from_fields
+from subreg.formats.saved_support import robust_fields, robust_from_fields
 from subreg.tiers.baselines import BaselineGrammar
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.listed import ListedGrammar
+from subreg.tiers.robust.grammar import RobustGrammar
 
 FORMAT = "subreg-model"
 # Each format adds to the one before it, so one reader serves for all.
@@ -34,6 +36,8 @@ def model_text(model: TierGrammar | Automaton) -> Iterator[str]:
         body = {"learner": model.learner, "k": model.k, "index": index_fields(model.index)}
     elif isinstance(model, BaselineGrammar):
         model_type, body = "factors", baseline_fields(model)
+    elif isinstance(model, RobustGrammar):
+        model_type, body = "robust", robust_fields(model)
     else:
         model_type, body = (
             "constraints",
@@ -92,6 +96,8 @@ def _model(document: dict[str, Any]) -> TierGrammar | Automaton:
     if document["type"] == "constraints":
         constraints = map(Constraint.from_json, document["constraints"])
         return ListedGrammar(alphabet, constraints, kind, header.reading)
+    if document["type"] == "robust":
+        return robust_from_fields(document, header)
     if document["type"] == "factors":
         return baseline_from_fields(document, header.alphabet, header.reading)
     require(document["type"] == "path-index", "type")

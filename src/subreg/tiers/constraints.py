@@ -8,7 +8,7 @@ from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Kind
 from subreg.core.limits import MAX_WIDTH
 from subreg.core.symbols import braced, spaced
-from subreg.tiers.factors import RELATION_SIGNS, Factor
+from subreg.tiers.factors import RELATION_SIGNS, Factor, NamedClass, position_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,10 @@ class Constraint:
     tier: frozenset[str]
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "tier", frozenset(self.tier))
+        if not isinstance(self.tier, frozenset):
+            object.__setattr__(self, "tier", frozenset(self.tier))
+        if NamedClass in map(type, self.factor):
+            object.__setattr__(self, "factor", _with_true_names(self.factor, self.tier))
         _require_well_formed(self.factor)
         if missing := self.factor.symbols - self.tier:
             raise InputError(
@@ -38,7 +41,7 @@ class Constraint:
     def written(self, kind: Kind) -> str:
         if self.factor.relation == "precedence":
             return self.ban(kind)
-        return f"{self.ban(kind)} on {braced(self.tier)}"
+        return f"{self.ban(kind)} on {position_text(self.tier)}"
 
     def as_json(self) -> dict[str, Any]:
         positions = [sorted(p) if isinstance(p, frozenset) else p for p in self.factor.positions]
@@ -59,6 +62,17 @@ class Constraint:
 def grammar_size(constraints: Iterable[Constraint]) -> int:
     """Definition 11: for each constraint, the factor's positions and the tier's symbols."""
     return sum(len(c.factor.positions) + len(c.tier) for c in constraints)
+
+
+def _with_true_names(factor: Factor, tier: frozenset[str]) -> Factor:
+    """A name is read within the tier, so one that was given for another tier may not fit."""
+    positions = [
+        frozenset(at)
+        if isinstance(at, NamedClass) and at != tier.intersection(*at.values.values())
+        else at
+        for at in factor.positions
+    ]
+    return Factor.of(positions, factor.relation)
 
 
 def _require_well_formed(factor: Factor) -> None:

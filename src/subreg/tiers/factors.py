@@ -1,6 +1,6 @@
 """Factors and paths (Definitions 4 and 5 of *Syntactic Learning over Tree Tiers*)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from subreg.core.coercion import ItemLike, as_item
@@ -13,6 +13,22 @@ Relation = Literal["dominance", "sibling", "precedence"]
 Position = str | frozenset[str] | None
 
 RELATION_SIGNS: dict[Relation, str] = {"dominance": "◁", "sibling": "Y", "precedence": GAP}
+
+
+class NamedClass(frozenset[str]):
+    """A set of symbols written as its `name`, such as `[+back]`. It equals the plain set."""
+
+    name: str
+    # For each feature value in the name, the symbols that have it.
+    values: Mapping[str, frozenset[str]]
+
+    @classmethod
+    def of(
+        cls, symbols: Iterable[str], name: str, values: Mapping[str, frozenset[str]]
+    ) -> "NamedClass":
+        named = cls(symbols)
+        named.name, named.values = name, values
+        return named
 
 
 class Factor(tuple[Any, ...]):
@@ -59,13 +75,15 @@ class Factor(tuple[Any, ...]):
     def written(self, with_relation: bool = True) -> str:
         signed = with_relation or self.relation == "precedence"
         texts = [
-            (END if place else START) if at is None else _position_text(at)
+            (END if place else START) if at is None else position_text(at)
             for place, at in enumerate(self.positions)
         ]
         # Or the class would be read as the constraint's tier.
         if texts[-2:-1] == ["on"] and isinstance(self.right, frozenset):
             texts[-2] = '"on"'
-        return (f" {RELATION_SIGNS[self.relation]} " if signed else " ").join(texts)
+        # As phonologists write it: [+back][-back].
+        space = "" if all(text[0] == "[" for text in texts) else " "
+        return (f" {RELATION_SIGNS[self.relation]} " if signed else space).join(texts)
 
     def __str__(self) -> str:
         return self.written()
@@ -82,7 +100,9 @@ def members(position: Position) -> Iterable[str]:
     return (position,) if isinstance(position, str) else position or ()
 
 
-def _position_text(position: str | frozenset[str]) -> str:
+def position_text(position: str | frozenset[str]) -> str:
+    if isinstance(position, NamedClass):
+        return position.name
     return quoted(position) if isinstance(position, str) else braced(position)
 
 

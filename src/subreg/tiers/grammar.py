@@ -57,7 +57,10 @@ class TierGrammar(Model[Violation]):
         """The first `limit` constraints whose tier has all `symbols` and at most `max_tier`."""
         wanted = frozenset(map(as_symbol, [symbols] if isinstance(symbols, str) else symbols))
         self.require_known(wanted)
+        matching: Iterator[Constraint]
         matching = (c for c in self._constraints(Budget(budget), wanted) if wanted <= c.tier)
+        if max_tier is not None:
+            matching = self._fitting_first(matching, max_tier)
         return take_listing(matching, limit, max_tier, wanted)
 
     def size(self, budget: int = DEFAULT_BUDGET) -> int:
@@ -82,6 +85,10 @@ class TierGrammar(Model[Violation]):
     @abstractmethod
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
         """Small tiers first. Those whose tier lacks a `wanted` symbol may be left out."""
+
+    def _fitting_first(self, listed: Iterator[Constraint], max_tier: int) -> Iterator[Constraint]:
+        """Those with up to `max_tier` symbols before the rest. As a rule they are so already."""
+        return listed
 
     @abstractmethod
     def _suspects(self, batch: Batch, codes: Codes) -> Iterator[Suspect]:

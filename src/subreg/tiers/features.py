@@ -1,0 +1,116 @@
+"""Feature tables, and the names that they give to classes of symbols."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+
+from subreg.core.errors import InputError
+from subreg.core.symbols import quoted, shortened
+from subreg.tiers.factors import NamedClass, members
+from subreg.tiers.hitting_sets import Budget, BudgetSpent, Family
+
+# Past this many steps, a description that cannot be shortened will do for the shortest.
+_NAMING_STEPS = 20_000
+# A tier of up to so many symbols is read more easily than a union of classes.
+_SPELLED_OUT = 8
+
+
+class FeatureTable:
+    """For each feature value, such as `+back`, the symbols that have it.
+
+    >>> table = FeatureTable({"+back": "ou", "-back": "ie", "+high": "iu", "-high": "eo"})
+    >>> table.named(frozenset("o"), within=frozenset("ieou")).name
+    '[+back -high]'
+    >>> table.named(frozenset("o"), within=frozenset("eo")).name
+    '[+back]'
+    """
+
+    def __init__(self, values: Mapping[str, Iterable[str]]) -> None:
+        self.values = {value: frozenset(symbols) for value, symbols in values.items()}
+        for value in self.values:
+            if value[:1] not in ("+", "-") or value[1:] != feature_name(value[1:]) or not value[1:]:
+                raise InputError(
+                    f"`{shortened(value)}` is no feature value. Write + or -, and then a name "
+                    "without spaces or brackets: +back."
+                )
+
+    def members(self, values: Sequence[str], within: frozenset[str]) -> NamedClass:
+        """The symbols `within` that have all of the values."""
+        try:
+            used = {value: self.values[value] for value in values}
+        except KeyError as error:
+            value = shortened(error.args[0])
+            raise InputError(
+                f"no symbols are listed for {value}. Add a line such as "
+                f"`class [{value}] {{a b c}}` below the alphabet."
+            ) from None
+        return NamedClass.of(within.intersection(*used.values()), f"[{' '.join(values)}]", used)
+
+    def named(self, symbols: frozenset[str], within: frozenset[str]) -> frozenset[str]:
+        """The symbols under their shortest description, if they are a natural class `within`."""
+        values = self._description(symbols, within)
+        return symbols if values is None else self.members(values, within)
+
+    def named_tier(self, tier: frozenset[str], alphabet: frozenset[str]) -> frozenset[str]:
+        """As `named`; but a large tier that is no natural class is written as a union of some."""
+        whole = self.named(tier, alphabet)
+        if isinstance(whole, NamedClass) or len(tier) <= _SPELLED_OUT:
+            return whole
+        classes = [self._widest(symbol, tier, alphabet) for symbol in sorted(tier)]
+        parts: list[str | NamedClass] = []
+        left = frozenset(tier)
+        while len(left & (part := max(classes, key=lambda c: len(c & left)))) > 2:
+            parts.append(self.members(self._description(part, alphabet) or (), alphabet))
+            left -= part
+        return class_union([*parts, *sorted(left)])
+
+    def _shared(self, symbols: frozenset[str]) -> list[str]:
+        return [value for value, having in self.values.items() if symbols <= having]
+
+    def _widest(
+        self, symbol: str, tier: frozenset[str], alphabet: frozenset[str]
+    ) -> frozenset[str]:
+        """A large natural class inside the tier that has the symbol, or else nothing."""
+        values = self._shared(frozenset([symbol]))
+        widest = self.members(values, alphabet)
+        for value in reversed(list(values)):
+            wider = self.members([v for v in values if v != value], alphabet)
+            if wider <= tier:
+                values.remove(value)
+                widest = wider
+        return widest if widest <= tier else frozenset()
+
+    def _description(self, symbols: frozenset[str], within: frozenset[str]) -> list[str] | None:
+        """The fewest values; of equals, the first in the table."""
+        shared = self._shared(symbols)
+        # Each other symbol must lack one of the chosen values: a hitting set.
+        lacked = {
+            tuple(n for n, value in enumerate(shared) if other not in self.values[value])
+            for other in within - symbols
+        }
+        if () in lacked:
+            return None
+        family, budget = Family(sorted(lacked, key=lambda s: (len(s), s))), Budget(_NAMING_STEPS)
+        chosen = sorted(family.hitting_set_avoiding(()))
+        with suppress(BudgetSpent):
+            for size in range(len(chosen) + 1):
+                if found := [sorted(s) for s in family.hitting_sets(size, budget) if s is not None]:
+                    chosen = min(found)
+                    break
+        return [shared[n] for n in chosen]
+
+
+def class_union(parts: Sequence[str | NamedClass]) -> frozenset[str]:
+    """Symbols and classes together, written as they stand: `{[+syllabic] h}`."""
+    symbols = frozenset().union(*map(members, parts))
+    named = [part for part in parts if isinstance(part, NamedClass)]
+    if not named:
+        return symbols
+    name = " ".join(quoted(part) if isinstance(part, str) else part.name for part in parts)
+    values = {value: having for part in named for value, having in part.values.items()}
+    return NamedClass.of(symbols, "{" + name + "}", values)
+
+
+def feature_name(text: str) -> str:
+    """`text` with `_` for whatever could not stand inside a class's brackets."""
+    kept = (c if c.isprintable() and c not in '[]{}"' else " " for c in text)
+    return "_".join("".join(kept).split())
