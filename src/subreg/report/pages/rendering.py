@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from subreg.core.errors import LimitExceeded
+from subreg.core.errors import SubregError
 from subreg.report.pictures.picture import Picture
 from subreg.report.tables import cell_text
 
@@ -24,7 +24,7 @@ class Drawn(NamedTuple):
 def drawn(draw: Callable[..., Picture], *arguments: Any) -> Drawn:
     try:
         return Drawn(draw(*arguments))
-    except LimitExceeded as error:
+    except SubregError as error:
         return Drawn(None, str(error))
 
 
@@ -38,8 +38,6 @@ def _environment() -> Environment:
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     script = (files(__package__) / "templates" / "page.js").read_text(encoding="utf-8")
     # The page's policy lets the browser run this one script, and load nothing.

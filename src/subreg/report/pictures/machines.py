@@ -6,7 +6,7 @@ from typing import Any
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.automaton import Automaton
-from subreg.core.errors import LimitExceeded
+from subreg.core.errors import LimitExceeded, SubregError
 from subreg.core.limits import MAX_DRAWN_ARROWS, MAX_DRAWN_STATES
 from subreg.core.symbols import json_line
 from subreg.report.automata import arrows, extent
@@ -83,7 +83,13 @@ def _diagram(part: Acceptor, symbols: dict[tuple[int, int], list[str]]) -> Scene
 
 
 def _laid_out(part: Acceptor, labels: dict[tuple[int, int], list[str]]) -> Any:
-    from pygraphviz import AGraph
+    try:
+        from pygraphviz import AGraph
+    except ImportError as error:
+        raise SubregError(
+            f"Graphviz cannot be loaded: {error}. A bare Linux system may lack glib, expat or X11; "
+            "install them, or draw what `show --format dot` prints elsewhere."
+        ) from None
 
     # The limits keep a tangled machine from taking minutes.
     graph = AGraph(directed=True, rankdir="LR", nodesep=0.22, ranksep=0.3, nslimit=5, mclimit=0.5)
