@@ -188,7 +188,7 @@ def test_samples_with_different_labels_do_not_mix(run, write):
         (["learn", "missing.txt"], "missing.txt: cannot be read"),
         (["learn", "."], "Name the files"),
         (["learn", "w.xlsx"], "--input-format"),
-        (["learn", "w.txt", "--learner", "x"], "mtsl, cutia, sl, tsl, sp, kl"),
+        (["learn", "w.txt", "--learner", "x"], "mtsl, cutia, sl, tsl, sp, robust, kl"),
         (["learn", "w.txt", "--learner", "cutia", "-k", "3"], "2 symbols"),
         (["learn", "w.txt", "-k", "7"], "from 1 to 6"),
         (["learn", "w.txt", "--learner", "sl", "-k", "0"], "from 1 to 100"),

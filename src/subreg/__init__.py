@@ -14,6 +14,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from subreg.api.classes import canonical, classify, diagnose
+    from subreg.api.evaluation import cross_validate, evaluate
     from subreg.api.frames import data_frame
     from subreg.api.languages import compare, determinise, intersect, minimise, reverse
     from subreg.api.learning import learn, merge, read
@@ -40,16 +41,18 @@ if TYPE_CHECKING:
     from subreg.tiers.learned import LearnedGrammar
     from subreg.tiers.listed import ListedGrammar
     from subreg.tiers.projection import project
+    from subreg.tiers.robust.grammar import RobustGrammar
     from subreg.tiers.violations import Violation
 
 __all__ = [
     "Automaton", "BaselineGrammar", "Constraint", "Exit", "Factor", "InputError", "Item",
-    "LearnedGrammar", "LimitExceeded", "ListedGrammar", "Picture", "StressSystem", "StressedWord",
-    "SubregError", "TierGrammar", "Tree", "TwoPath", "UnknownSymbol", "Verdict", "Violation",
-    "analyze", "canonical", "characters", "classify", "compare", "data_frame", "determinise",
-    "diagnose", "draw", "explain", "factors", "figures", "identify_stress", "intersect", "learn",
-    "load", "merge", "minimise", "paths", "project", "read", "reverse", "sample", "save", "show",
-    "stress_catalogue", "stress_system", "sweep", "write_report",
+    "LearnedGrammar", "LimitExceeded", "ListedGrammar", "Picture", "RobustGrammar", "StressSystem",
+    "StressedWord", "SubregError", "TierGrammar", "Tree", "TwoPath", "UnknownSymbol", "Verdict",
+    "Violation", "analyze", "canonical", "characters", "classify", "compare", "cross_validate",
+    "data_frame", "determinise", "diagnose", "draw", "evaluate", "explain", "factors", "figures",
+    "identify_stress", "intersect", "learn", "load", "merge", "minimise", "paths", "project",
+    "read", "reverse", "sample", "save", "show", "stress_catalogue", "stress_system", "sweep",
+    "write_report",
 ]  # fmt: skip
 
 # Searched in order on first use of a name, so that `subreg --help` does not wait for NumPy.
@@ -57,8 +60,8 @@ _MODULES = (
     "core.errors", "core.items", "core.segmentation", "core.trees", "core.verdicts",
     "tiers.projection", "tiers.factors", "tiers.constraints", "tiers.violations", "tiers.listed",
     "automata.automaton", "api.models", "api.learning", "api.languages", "api.studies",
-    "api.classes", "api.sampling", "api.stress", "api.frames", "api.pictures", "api.pages",
-    "report.plots",
+    "api.classes", "api.evaluation", "api.sampling", "api.stress", "api.frames", "api.pictures",
+    "api.pages", "report.plots",
 )  # fmt: skip
 
 if "IPython" in sys.modules:

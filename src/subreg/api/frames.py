@@ -13,14 +13,17 @@ from subreg.core.trees import Tree
 from subreg.core.verdicts import Verdict
 from subreg.formats.sweep_tables import Run
 from subreg.report import frames
+from subreg.report.evaluations import scores_json, validation_json
 from subreg.report.frames import Row
 from subreg.report.stress import description_json
 from subreg.stress.rules import Description
 from subreg.study.analysis import Analysis
 from subreg.study.classification import Classification
 from subreg.study.diagnosis import Diagnosis
+from subreg.study.evaluation import CrossValidation, Scores
 from subreg.tiers.evidence import Explanation
 from subreg.tiers.grammar import TierGrammar
+from subreg.tiers.robust.grammar import Exceptions, RobustGrammar
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -57,6 +60,12 @@ def data_frame(result: Any, table: str | None = None, **bounds: Any) -> "DataFra
 
 def _rows(result: Any, table: str | None, bounds: dict[str, Any]) -> tuple[list[Row], str | None]:
     match result:
+        case RobustGrammar():
+            listing = result.listing(**bounds)
+            return [frames.supported_row(c, result) for c in listing.constraints], listing.cut
+        case Exceptions(shown=places, support=support):
+            cut = "only the first exceptions" if len(places) < support.observed else None
+            return [frames.verdict_row(Verdict(at.item, (at,))) for at in places], cut
         case TierGrammar():
             listing = result.listing(**bounds)
             return [frames.constraint_row(c, result.kind) for c in listing.constraints], listing.cut
@@ -97,9 +106,14 @@ def _row(value: object) -> Row:
             return {"item": frames.item_cell(value), "size": len(value.symbols)}
         case Classification():
             return frames.classification_row(value)
+        case Scores():
+            return scores_json(value)
+        case CrossValidation():
+            return validation_json(value)
         case Description():
             return description_json(value)
     raise InputError(
         "data_frame takes a model, or what check, read, sample, explain, classify, diagnose, "
-        f"sweep, analyze or stress_catalogue gives; not {shortened(repr(value))}."
+        "evaluate, cross_validate, sweep, analyze or stress_catalogue gives; "
+        f"not {shortened(repr(value))}."
     )

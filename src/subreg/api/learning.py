@@ -1,8 +1,9 @@
 """Reading data, and learning from it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Executor
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, Literal, overload
 
@@ -12,26 +13,36 @@ from subreg.automata.learners import MERGERS, learn_automaton
 from subreg.core.coercion import ItemLike, is_one_item, require_not_a_frame
 from subreg.core.errors import InputError
 from subreg.core.items import Kind
+from subreg.core.limits import DEFAULT_MAX_EXCEPTIONS
 from subreg.core.log import notes
 from subreg.core.reading import Reading, flag
 from subreg.core.samples import Sample, ValueSample
+from subreg.core.symbols import shortened
+from subreg.formats.feature_tables import FeatureSheet
 from subreg.formats.file_sample import FORMAT_OF_SUFFIX, FileSample
+from subreg.formats.ipa_features import IpaFeatures
 from subreg.formats.text import STDIN
 from subreg.study.parallel_learning import MERGEABLE, learn_by_file
 from subreg.study.workers import chosen_executor
 from subreg.tiers.baselines import BaselineGrammar
+from subreg.tiers.features import FeatureTable
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.learners import TIER_LEARNERS, Updatable, learn_grammar
 from subreg.tiers.projection import as_tier
+from subreg.tiers.robust.grammar import ROBUST, RobustGrammar
 
 Data = FileName | Iterable[ItemLike] | Iterable[os.PathLike[str]]
-Learned = Updatable | Automaton
+Learned = Updatable | RobustGrammar | Automaton
 
 _DEFAULT_SETTINGS = {
     **{learner: {"k": 2} for learner in TIER_LEARNERS},
+    ROBUST: {"k": 2},
     "kl": {"k": 2, "l": 0},
     "complete": {"complete_to": 0},
 }
+# The options that are not whole numbers, each with the one learner that takes it.
+_OWNERS = {"tier": "tsl", "features": ROBUST, "max_exceptions": ROBUST}
+_LEARNERS = (*TIER_LEARNERS, ROBUST, *MERGERS)
 
 # Options that change what a label means, so that samples read with two values cannot be mixed.
 _LABEL_OPTIONS = ("label", "drop_words", "strip_tags")
@@ -59,6 +70,8 @@ def learn(
 @overload
 def learn(data: Data, learner: Literal["sl", "tsl", "sp"], **options: Any) -> BaselineGrammar: ...
 @overload
+def learn(data: Data, learner: Literal["robust"], **options: Any) -> RobustGrammar: ...
+@overload
 def learn(data: Data, learner: str | None, **options: Any) -> Learned: ...
 def learn(
     data: Data,
@@ -68,6 +81,8 @@ def learn(
     l: int | None = None,
     complete_to: int | None = None,
     tier: Iterable[str] | None = None,
+    features: FileName | None = None,
+    max_exceptions: float | str | None = None,
     update: AnyModel | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -88,6 +103,10 @@ def learn(
 
     Both go past the paper in having the factor ⋊ ◁ ⋉, the empty projection. With `update`, the
     result is as if that model's sample had come first; the model itself does not change.
+
+    `robust` is for real data. It bans only what is significantly rare, in classes of symbols, and
+    may reject `max_exceptions` of the different training items (0.02, or "2%"). `features` is the
+    file of a feature table, or "ipa"; without it, the classes are found in the data.
 
     The baselines `sl`, `tsl` and `sp` allow just the substrings, substrings on one `tier` (by
     default found in the data) or subsequences of up to `k` positions that the words show.
@@ -110,16 +129,28 @@ def learn(
     if earlier and k is None and learner in TIER_LEARNERS:
         k = earlier[0].k
     settings = _settings(learner, {"k": k, "l": l, "complete_to": complete_to})
-    if tier is not None and learner != "tsl":
-        raise InputError(f"{learner} takes no --tier. Leave it out, or add --learner tsl.")
+    for name, value in {
+        "tier": tier,
+        "features": features,
+        "max_exceptions": max_exceptions,
+    }.items():
+        if value is not None and learner != _OWNERS[name]:
+            raise InputError(
+                f"{learner} takes no {flag(name)}. Leave it out, or add --learner {_OWNERS[name]}."
+            )
     sample = as_sample(data, Reading.of(options))
     parallel = jobs not in (None, 1) or scheduler is not None or executor is not None
     if parallel and (reason := _why_not_parallel(sample, learner)):
         notes.warning("Learning in this process alone, since %s.", reason)
         parallel = False
+    if earlier and learner not in TIER_LEARNERS:
+        raise InputError(f"{learner} cannot update a model. Give it all the data at once.")
+    if learner == ROBUST:
+        from subreg.tiers.robust.learner import learn_robust
+
+        share = DEFAULT_MAX_EXCEPTIONS if max_exceptions is None else _share(max_exceptions)
+        return learn_robust(sample, settings["k"], _feature_source(features, sample), share)
     if learner in MERGERS:
-        if earlier:
-            raise InputError(f"{learner} cannot update a model. Give it all the data at once.")
         parts, training = learn_automaton(sample, learner, settings)
         return Automaton(parts, sample.reading, training)
     for model in earlier:
@@ -149,6 +180,40 @@ def merge(first: AnyModel, *others: AnyModel) -> Updatable:
     return learn_grammar(nothing, models[0].learner, models[0].k, None, models)
 
 
+def options_of(learner: str | None) -> set[str]:
+    """The options of `learn` that this learner takes; for None, that any does."""
+    if learner is None:
+        return set(_OWNERS).union(*_DEFAULT_SETTINGS.values())
+    if learner not in _LEARNERS:
+        raise InputError(f"there is no learner {learner!r}. Choose from: {', '.join(_LEARNERS)}.")
+    own = {option for option, owner in _OWNERS.items() if owner == learner}
+    return own.union(_DEFAULT_SETTINGS.get(learner, ()))
+
+
+def _share(given: float | str) -> float:
+    text = str(given).strip()
+    with suppress(ValueError):
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if 0 <= share <= 0.5:
+            return share
+    raise InputError(
+        f"--max-exceptions takes a share of the items, from 0 to 50%, written as 2% or 0.02; "
+        f"not {shortened(text)}."
+    )
+
+
+def _feature_source(
+    features: FileName | None, sample: Sample
+) -> Callable[[Collection[str]], FeatureTable] | None:
+    if features is None:
+        return None
+    if not isinstance(features, str | os.PathLike):
+        raise InputError('features is the name of a feature table\'s file, or "ipa".')
+    if isinstance(features, str) and features.lower() == "ipa":
+        return IpaFeatures().table
+    return FeatureSheet(os.fspath(features), sample.reading.encoding).table
+
+
 def _why_not_parallel(sample: Sample, learner: str) -> str | None:
     if learner not in MERGEABLE:
         return f"{learner} needs all the data at once"
@@ -168,15 +233,13 @@ def _updatable(model: AnyModel, action: str) -> Updatable:
 
 
 def _settings(learner: str, given: dict[str, int | None]) -> dict[str, int]:
-    if learner not in (*TIER_LEARNERS, *MERGERS):
-        names = ", ".join((*TIER_LEARNERS, *MERGERS))
-        raise InputError(f"there is no learner {learner!r}. Choose from: {names}.")
+    taken = options_of(learner)
     settings = dict(_DEFAULT_SETTINGS.get(learner, {}))
     for name, value in given.items():
         if value is None:
             continue
-        option = f"-{name}" if len(name) == 1 else flag(name)
-        if name not in settings:
+        option = flag(name)
+        if name not in taken:
             raise InputError(
                 f"{learner} takes no {option}. Leave it out, or name another --learner."
             )

@@ -13,18 +13,19 @@ from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_LISTED, DEFAULT_MAX_STATE
 from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
 from subreg.formats.att import read_att
-from subreg.formats.grammar_files import grammar_lines, parse_constraint, read_grammar
+from subreg.formats.grammar_files import parse_constraint, read_grammar
 from subreg.formats.jeff import read_jeff
 from subreg.formats.saved_models import model_text, read_model
 from subreg.formats.text import STDIN, read_lines, source_name, write_atomically
 from subreg.report.automata import automaton_lines
-from subreg.report.listings import listed
+from subreg.report.listings import listed, text_lines
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.conversion import as_automaton
 from subreg.tiers.evidence import Explanation, explain_constraint
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.listing import Listing
+from subreg.tiers.robust.grammar import Exceptions, RobustGrammar
 
 FileName = str | os.PathLike[str]
 AnyModel = TierGrammar | Automaton
@@ -79,7 +80,7 @@ def save(model: AnyModel, path: FileName) -> None:
         machine = as_automaton(model, DEFAULT_MAX_STATES)
         lines = automaton_lines(machine, suffix[1:], None, DEFAULT_MAX_STATES)
     else:
-        lines = grammar_lines(model, Listing(tuple(model.constraints())))
+        lines = text_lines(model, Listing(tuple(model.constraints())))
     write_atomically(path, (line + "\n" for line in lines))
 
 
@@ -108,8 +109,13 @@ def show(
     return Shown("\n".join(lines))
 
 
-def explain(model: AnyModel, constraint: Constraint | str, *, limit: int | None = 3) -> Explanation:
+def explain(
+    model: AnyModel, constraint: Constraint | str | int, *, limit: int | None = 3
+) -> Explanation | Exceptions:
     """The training items that put each symbol on the constraint's tier, up to `limit` a symbol.
+
+    For a model of `robust`: the constraint's evidence, and up to `limit` of its exceptions. There
+    a constraint may be given by its number in the listing.
 
     >>> import subreg
     >>> why = explain(subreg.learn(["abc", "bb"]), "*a c on {a b c}")
@@ -118,14 +124,28 @@ def explain(model: AnyModel, constraint: Constraint | str, *, limit: int | None 
     """
     if limit is not None and limit < 1:
         raise InputError("limit must be at least 1, or None for all.")
+    if isinstance(model, RobustGrammar):
+        return model.explained(_own_constraint(model, constraint), limit)
     if not isinstance(model, LearnedGrammar):
         raise InputError(
             "this model keeps no training data, so it cannot be explained. "
-            "That takes a .json model that `mtsl` or `cutia` learned."
+            "That takes a .json model that `mtsl`, `cutia` or `robust` learned."
         )
-    if isinstance(constraint, str):
-        constraint = parse_constraint(constraint, model)
+    if not isinstance(constraint, Constraint):
+        constraint = parse_constraint(str(constraint), model)
     return explain_constraint(model, constraint, limit)
+
+
+def _own_constraint(model: RobustGrammar, given: Constraint | str | int) -> Constraint:
+    if isinstance(given, Constraint):
+        return given
+    by_number = {str(number): own for number, own in enumerate(model.support, 1)}
+    text = str(given).strip()
+    if text.isdigit() and text not in by_number:
+        raise InputError(
+            f"there is no constraint {shortened(text)}: the model has {len(by_number)}."
+        )
+    return by_number.get(text) or parse_constraint(text, model, model.features)
 
 
 def require_fitting_suffix(path: Path, automaton: bool) -> None:

@@ -27,8 +27,8 @@ def learn(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Tier grammars: mtsl (default), cutia, sl, tsl, sp. Automata: kl, forward, "
-            "backward, forward-backward, complete.",
+            help="Tier grammars: mtsl (default), robust (for real, noisy data), cutia, sl, tsl, "
+            "sp. Automata: kl, forward, backward, forward-backward, complete.",
         ),
     ] = None,
     k: Annotated[
@@ -47,6 +47,16 @@ def learn(
     tier: Annotated[
         str | None,
         typer.Option(metavar="SYMBOLS", help="For tsl, such as 'a e i'; by default it finds one."),
+    ] = None,
+    features: Annotated[
+        str | None,
+        typer.Option(metavar="FILE|ipa", help="For robust: a feature table, or ipa for panphon's."),
+    ] = None,
+    max_exceptions: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SHARE", help="For robust: the share of items it may reject; by default 2%."
+        ),
     ] = None,
     update: Annotated[
         list[str] | None,
@@ -87,6 +97,8 @@ def learn(
         l=l,
         complete_to=complete_to,
         tier=tier,
+        features=features,
+        max_exceptions=max_exceptions,
         update=earlier,
         jobs=jobs,
         scheduler=scheduler,

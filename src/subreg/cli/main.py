@@ -10,6 +10,7 @@ from subreg import __version__
 from subreg.cli import console, interrupts
 from subreg.cli.check import check
 from subreg.cli.classes import classify, diagnose
+from subreg.cli.evaluate import evaluate
 from subreg.cli.languages import compare, sample
 from subreg.cli.learn import learn
 from subreg.cli.pictures import draw, report
@@ -25,7 +26,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    learn, show, check, explain, compare, sample, classify, diagnose, sweep, analyze, draw, report,
+    learn, show, check, explain, evaluate, compare, sample, classify, diagnose, sweep, analyze,
+    draw, report,
 ):  # fmt: skip
     app.command()(command)
 app.add_typer(stress, name="stress")

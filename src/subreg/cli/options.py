@@ -1,12 +1,17 @@
 """Arguments and options that several commands share."""
 
+import re
 from dataclasses import fields
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
 
 from subreg.core.errors import InputError
 from subreg.core.reading import INPUT_FORMATS, Reading
+from subreg.core.symbols import shortened
+
+_RANGE = re.compile(r"\s*([0-9]{1,18})\s*(?:\.\.\s*([0-9]{1,18})\s*)?")
 
 
 def _reading(*names: str, metavar: str | None = None, help: str) -> Any:
@@ -97,3 +102,15 @@ def listing_limit(limit: int | None, everything: bool, default: int) -> int | No
 def reading_options(context: typer.Context) -> dict[str, Any]:
     """The reading options of the command being run."""
     return {field.name: context.params.get(field.name) for field in fields(Reading)}
+
+
+def number_list(text: str | None, option: str) -> "chain[int] | None":
+    if text is None:
+        return None
+    ranges = []
+    for part in text.split(","):
+        match = _RANGE.fullmatch(part)
+        if not match or int(match[2] or match[1]) < int(match[1]):
+            raise InputError(f"{option} {shortened(text)}: write numbers like 3, 1,2,5 or 0..10.")
+        ranges.append(range(int(match[1]), int(match[2] or match[1]) + 1))
+    return chain.from_iterable(ranges)

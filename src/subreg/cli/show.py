@@ -74,12 +74,20 @@ def show(
 def explain(
     model: options.Model,
     constraint: Annotated[
-        str, typer.Argument(metavar="CONSTRAINT", help="In quotes, such as '*a d on {a c d}'.")
+        str,
+        typer.Argument(
+            metavar="CONSTRAINT",
+            help="In quotes, such as '*a d on {a c d}'; for robust, also its number.",
+        ),
     ],
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="Items for each symbol.")] = 3,
+    limit: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Items for each symbol, or exceptions.")
+    ] = 3,
     json: options.Json = False,
 ) -> None:
     """Show which training items put each symbol on a constraint's tier.
+
+    For a model of robust, show the constraint's evidence and its exceptions.
 
     Exits with 1 if training items violate the constraint.
     """

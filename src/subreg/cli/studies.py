@@ -1,8 +1,6 @@
 """`subreg sweep` and `subreg analyze`."""
 
-import re
 from collections import Counter
-from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,9 +10,8 @@ import subreg
 from subreg.cli import console, interrupts, options
 from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_MAX_STATES
-from subreg.core.symbols import counted, json_line, shortened
+from subreg.core.symbols import counted, json_line
 
-_RANGE = re.compile(r"\s*([0-9]{1,18})\s*(?:\.\.\s*([0-9]{1,18})\s*)?")
 _IMAGE_FORMATS = ("png", "svg", "pdf")
 
 
@@ -86,12 +83,12 @@ def sweep(
             targets or None,
             output,
             learners=[name for names in learner or ["kl"] for name in names.split(",")],
-            k=_numbers(k, "-k"),
-            l=_numbers(l, "-l"),
-            sizes=_numbers(sizes, "--sizes"),
-            lengths=_numbers(lengths, "--lengths"),
+            k=options.number_list(k, "-k"),
+            l=options.number_list(l, "-l"),
+            sizes=options.number_list(sizes, "--sizes"),
+            lengths=options.number_list(lengths, "--lengths"),
             sampling=sampling,
-            seeds=_numbers(seeds, "--seeds"),
+            seeds=options.number_list(seeds, "--seeds"),
             word_lengths=word_lengths,
             until_learned=until_learned,
             max_states=max_states,
@@ -136,15 +133,3 @@ def analyze(
         with interrupts.cleaning_up_first():
             paths = save_figures(analysis, plots, plot_format)
         console.say(f"Drew {', '.join(map(str, paths)) or 'nothing, for lack of data'}.")
-
-
-def _numbers(text: str | None, option: str) -> "chain[int] | None":
-    if text is None:
-        return None
-    ranges = []
-    for part in text.split(","):
-        match = _RANGE.fullmatch(part)
-        if not match or int(match[2] or match[1]) < int(match[1]):
-            raise InputError(f"{option} {shortened(text)}: write numbers like 3, 1,2,5 or 0..10.")
-        ranges.append(range(int(match[1]), int(match[2] or match[1]) + 1))
-    return chain.from_iterable(ranges)

@@ -11,6 +11,10 @@ MAX_MTSL_WIDTH = 6
 MAX_WIDTH = 100
 # The paths of a whole language, each of which a representative sample must show.
 MAX_LANGUAGE_PATHS = 2_000_000
+# `robust` holds its different items, and rereads an item for each symbol that it redraws.
+MAX_ROBUST_SAMPLE_SIZE = 10_000_000
+MAX_ROBUST_ITEM_SIZE = 1_000
+MAX_FEATURES = 500
 # A state-merging learner, and the sampler, hold all of their words at once.
 MAX_SAMPLE_SIZE = 150_000_000
 MAX_TABLE_CELLS = 60_000_000
@@ -38,6 +42,8 @@ DEFAULT_BUDGET = 5_000_000
 # Constraints or arcs that `show` lists, and words that `sample` gives, unless asked for more.
 DEFAULT_LISTED = 1_000
 DEFAULT_SAMPLE_SIZE = 20
+# The share of training items that `robust` may treat as exceptions.
+DEFAULT_MAX_EXCEPTIONS = 0.02
 # Constraints, and rejected items, on a page.
 DEFAULT_PAGE_LISTED = 20_000
 DEFAULT_PAGE_ITEMS = 100

@@ -62,4 +62,4 @@ class Reading:
 
 
 def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
+    return "-" * min(len(option), 2) + option.replace("_", "-")

@@ -33,15 +33,15 @@ def find_layout(
     reading = given.over(remembered or Reading())
     width = max(len(cells) for _, cells in head)
     choice = reading.column
-    if choice and not _is_number(choice):
-        if layout := _named_column(head, choice, source):
+    if choice and not is_number(choice):
+        if layout := named_column(head, choice, source):
             return layout
         if given.column or width > 1:
             raise InputError(
                 f"{source}: no header is named `{shortened(choice)}`. The first row is: "
                 f"{_listed(head[0][1])}. Give --column one of its names, or a number."
             )
-    if choice and _is_number(choice) and (given.column or width > 1):
+    if choice and is_number(choice) and (given.column or width > 1):
         column = int(choice) - 1
         if not 0 <= column < width:
             raise InputError(
@@ -67,7 +67,7 @@ def cell(row: Row, column: int) -> str:
     return row[1][column] if column < len(row[1]) else ""
 
 
-def _is_number(choice: str) -> bool:
+def is_number(choice: str) -> bool:
     return choice.isascii() and choice.isdigit() and len(choice) < 10
 
 
@@ -75,7 +75,7 @@ def _listed(cells: list[str]) -> str:
     return shortened(" | ".join(cells), 100)
 
 
-def _named_column(head: Sequence[Row], name: str, source: str) -> Layout | None:
+def named_column(head: Sequence[Row], name: str, source: str) -> Layout | None:
     wanted = normalised(name).strip().casefold()
     # Further down a single column, the name would be one of the words.
     for position, (line, cells) in enumerate(head[:50]):

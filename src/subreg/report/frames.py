@@ -9,12 +9,14 @@ from subreg.core.items import Item, Kind
 from subreg.core.symbols import spaced
 from subreg.core.verdicts import Verdict
 from subreg.report.analyses import analysis_json
+from subreg.report.support import SUPPORT_COLUMNS
 from subreg.report.verdicts import fault_text
 from subreg.study.analysis import Analysis
 from subreg.study.classification import CLASSES, Classification
 from subreg.study.diagnosis import Diagnosis
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.evidence import Explanation
+from subreg.tiers.robust.grammar import RobustGrammar
 
 Row = dict[str, Any]
 
@@ -27,6 +29,12 @@ def constraint_row(constraint: Constraint, kind: Kind) -> Row:
         "tier": tuple(sorted(constraint.tier)),
         "tier_size": len(constraint.tier),
     }
+
+
+def supported_row(constraint: Constraint, grammar: RobustGrammar) -> Row:
+    support = grammar.support[constraint]
+    evidence = {name: getattr(support, name) for name in SUPPORT_COLUMNS}
+    return constraint_row(constraint, grammar.kind) | evidence
 
 
 def arc_rows(model: Automaton) -> Iterator[Row]:
@@ -54,6 +62,7 @@ def verdict_row(verdict: Verdict[Any]) -> Row:
         "source": item.source or None,
         "line": item.line or None,
         "id": item.name or None,
+        **({} if verdict.score is None else {"score": verdict.score}),
     }
 
 

@@ -62,6 +62,20 @@ def structure(item: Item) -> list[str] | str:
     return list(item.symbols) if item.depths is None else bracketed(item.symbols, item.depths)
 
 
+def item_json(item: Item) -> dict[str, Any]:
+    return {
+        "item": structure(item),
+        "source": item.source or None,
+        "line": item.line or None,
+        "id": item.name or None,
+    }
+
+
+def places_json(violation: Violation) -> dict[str, Any]:
+    places = [place_json(violation.item, node) for node in violation.at]
+    return {"at": violation.at, "places": places}
+
+
 def place_json(item: Item, node: int | None) -> dict[str, Any] | None:
     if node is None:
         return None

@@ -9,14 +9,17 @@ from subreg.core.model import Training
 from subreg.core.symbols import braced, counted, printable, quoted, spaced
 from subreg.report.automata import extent, state_lines
 from subreg.report.items import item_text
+from subreg.report.support import robust_summary_lines
 from subreg.tiers.baselines import BaselineGrammar
 from subreg.tiers.learned import LearnedGrammar
+from subreg.tiers.robust.grammar import RobustGrammar
 
-Learned = LearnedGrammar | BaselineGrammar | Automaton
+Learned = LearnedGrammar | BaselineGrammar | RobustGrammar | Automaton
 
 _RAREST = 5
 _FIRST_CONSTRAINTS = 12
 _MOST_ARCS = 40
+_LOW_ACCEPTANCE = 0.95
 # A few tenths of a second: a summary is not worth a long search.
 _BUDGET = 100_000
 
@@ -37,7 +40,12 @@ def summary_lines(model: Learned, first: Item | None) -> Iterator[str]:
     if " " in model.alphabet and model.reading.segment == "characters":
         spaces = counted(training.frequencies[model.alphabet.index(" ")], "time")
         yield f"A space became a symbol ({spaces}). To split at spaces, add --segment spaces."
-    yield from _machine_lines(model) if isinstance(model, Automaton) else _grammar_lines(model)
+    if isinstance(model, Automaton):
+        yield from _machine_lines(model)
+    elif isinstance(model, RobustGrammar):
+        yield from robust_summary_lines(model)
+    else:
+        yield from _grammar_lines(model)
 
 
 def summary_json(model: Learned) -> dict[str, Any]:
@@ -54,6 +62,8 @@ def summary_json(model: Learned) -> dict[str, Any]:
     }
     if isinstance(model, Automaton):
         return summary | {"states": model.state_count, "arcs": model.arc_count}
+    if isinstance(model, RobustGrammar):
+        return summary | {"constraints": len(model.support), "exceptions": len(model.exceptions)}
     if isinstance(model, BaselineGrammar):
         return summary | {"tier": sorted(model.tier)}
     return summary | {"minimal_sets": len(model.index)}
@@ -73,6 +83,8 @@ def _grammar_lines(grammar: LearnedGrammar | BaselineGrammar) -> Iterator[str]:
             f"Expected acceptance of new {grammar.kind}: {grammar.expected_acceptance:.1%} "
             "(leave-one-out; repeats count as evidence)."
         )
+        if grammar.learner == "mtsl" and grammar.expected_acceptance < _LOW_ACCEPTANCE:
+            yield "Many of its bans may be accidental gaps. For real data, try --learner robust."
     listing = grammar.listing(limit=_FIRST_CONSTRAINTS, budget=_BUDGET)
     yield ""
     if listing.complete:

@@ -4,24 +4,28 @@ from collections.abc import Iterator
 from typing import Any
 
 from subreg.automata.automaton import Exit
-from subreg.core.items import Item, Kind
-from subreg.core.symbols import braced, counted, quoted
+from subreg.core.items import Kind
+from subreg.core.symbols import braced, counted, quoted, with_code_points
 from subreg.core.verdicts import Verdict
 from subreg.report.items import (
     headline,
+    item_json,
     marked_text,
-    place_json,
+    places_json,
     places_text,
     projection_text,
     structure,
 )
+from subreg.report.support import exceptions_json, exceptions_lines
 from subreg.tiers.evidence import Evidence, Explanation
 from subreg.tiers.projection import project_item
+from subreg.tiers.robust.grammar import Exceptions
 from subreg.tiers.violations import Violation
 
 
 def verdict_lines(verdict: Verdict[Violation | Exit]) -> Iterator[str]:
-    yield f"{'accepted' if verdict.accepted else 'rejected'}  {headline(verdict.item)}"
+    score = f"  (score {verdict.score:.2f})" if verdict.score else ""
+    yield f"{'accepted' if verdict.accepted else 'rejected'}  {headline(verdict.item)}{score}"
     if verdict.unknown:
         names = ", ".join(map(_unknown_text, verdict.unknown[:20]))
         more = f" and {len(verdict.unknown) - 20:,} more" if len(verdict.unknown) > 20 else ""
@@ -43,7 +47,8 @@ def verdict_json(verdict: Verdict[Violation | Exit]) -> dict[str, Any]:
         "violations": [_violation_json(violation) for violation in verdict.violations],
         "unknown": verdict.unknown,
         "more_violations": verdict.more_violations,
-        **_item_json(verdict.item),
+        **({} if verdict.score is None else {"score": verdict.score}),
+        **item_json(verdict.item),
     }
 
 
@@ -55,7 +60,10 @@ def fault_text(fault: Violation | Exit) -> str:
     return f"at {where}, expected: {_expected_text(fault)}"
 
 
-def explanation_lines(explanation: Explanation, kind: Kind) -> Iterator[str]:
+def explanation_lines(explanation: Explanation | Exceptions, kind: Kind) -> Iterator[str]:
+    if isinstance(explanation, Exceptions):
+        yield from exceptions_lines(explanation, kind)
+        return
     yield explanation.constraint.written(kind)
     if not explanation.holds:
         yield "does not hold. Training items violate it:"
@@ -75,7 +83,9 @@ def explanation_lines(explanation: Explanation, kind: Kind) -> Iterator[str]:
         yield "… there is more evidence; raise --limit to see it"
 
 
-def explanation_json(explanation: Explanation) -> dict[str, Any]:
+def explanation_json(explanation: Explanation | Exceptions) -> dict[str, Any]:
+    if isinstance(explanation, Exceptions):
+        return exceptions_json(explanation)
     return {
         **explanation.constraint.as_json(),
         "holds": explanation.holds,
@@ -87,23 +97,7 @@ def explanation_json(explanation: Explanation) -> dict[str, Any]:
 
 def _unknown_text(symbol: str) -> str:
     """With code points where a look-alike may be the cause."""
-    if symbol.isascii() or len(symbol) > 8:
-        return quoted(symbol[:60]) + "…" * (len(symbol) > 60)
-    return f"{quoted(symbol)} ({' '.join(f'U+{ord(c):04X}' for c in symbol)})"
-
-
-def _item_json(item: Item) -> dict[str, Any]:
-    return {
-        "item": structure(item),
-        "source": item.source or None,
-        "line": item.line or None,
-        "id": item.name or None,
-    }
-
-
-def _places_json(violation: Violation) -> dict[str, Any]:
-    places = [place_json(violation.item, node) for node in violation.at]
-    return {"at": violation.at, "places": places}
+    return quoted(symbol) if symbol.isascii() and len(symbol) <= 8 else with_code_points(symbol)
 
 
 def _expected_text(fault: Exit) -> str:
@@ -132,7 +126,7 @@ def _violation_json(violation: Violation | Exit) -> dict[str, Any]:
     projected = project_item(violation.item, violation.constraint.tier)[0]
     return {
         **violation.constraint.as_json(),
-        **_places_json(violation),
+        **places_json(violation),
         "projection": structure(projected),
     }
 
@@ -148,6 +142,6 @@ def _evidence_json(evidence: Evidence) -> dict[str, Any]:
     return {
         "interveners": sorted(evidence.interveners),
         "items": evidence.items,
-        **_item_json(evidence.shown.item),
-        **_places_json(evidence.shown),
+        **item_json(evidence.shown.item),
+        **places_json(evidence.shown),
     }

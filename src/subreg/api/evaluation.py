@@ -1,0 +1,120 @@
+"""Scoring models and learners on test data."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from subreg.api.learning import Data, as_sample, learn, options_of
+from subreg.api.models import AnyModel
+from subreg.core.errors import InputError
+from subreg.core.items import Item, Kind
+from subreg.core.log import notes
+from subreg.core.reading import Reading, flag
+from subreg.core.samples import Sample, ValueSample
+from subreg.formats.labelled_items import labels_text, read_labelled
+from subreg.study import evaluation
+from subreg.study.evaluation import CrossValidation, Learner, Scores
+from subreg.tiers.robust.grammar import RobustGrammar, fingerprint
+
+DEFAULT_FOLDS = 5
+
+
+def evaluate(
+    model: AnyModel,
+    good: Data | None = None,
+    bad: Data | None = None,
+    *,
+    label_column: int | str | None = None,
+    good_label: str | None = None,
+    train: Data | None = None,
+    **options: Any,
+) -> Scores:
+    """How many `good` items the model accepts, how many `bad` ones it rejects, and F1.
+
+    With `label_column` and `good_label`, `good` is one sheet that has both kinds. Given the
+    `train` data, the result says how many test items were in it; a model of `robust` knows that
+    by itself. All is read as the model's own sample was, where `options` do not say otherwise.
+
+    >>> scores = evaluate(learn(["ab", "ba"]), good=["aba", "aa"], bad=["bb"])
+    >>> scores.good_accepted, scores.bad_rejected
+    (0.0, 1.0)
+    """
+    given = Reading.of(options)
+
+    def items(data: Data | None, reading: Reading = given) -> Iterable[Item]:
+        if data is None:
+            return ()
+        return as_sample(data, reading).read_like(model.reading, model.kind)
+
+    trained_on = model.fingerprints if isinstance(model, RobustGrammar) else None
+    if train is not None:
+        trained_on = frozenset(map(fingerprint, items(train, Reading())))
+    tests: Sequence[Iterable[Item]]
+    if label_column is None and good_label is None:
+        if good is None and bad is None:
+            raise InputError("there is nothing to test on. Give --good, --bad or both.")
+        tests = items(good), items(bad)
+    else:
+        tests = _labelled(good, bad, label_column, good_label, given, model.reading, model.kind)[:2]
+    return evaluation.score_model(model, tests[0], tests[1], trained_on)
+
+
+def cross_validate(
+    learners: str | Iterable[str],
+    good: Data,
+    bad: Data | None = None,
+    *,
+    label_column: int | str | None = None,
+    good_label: str | None = None,
+    folds: int = DEFAULT_FOLDS,
+    sizes: Iterable[int] = (),
+    seed: int = 0,
+    **options: Any,
+) -> list[CrossValidation]:
+    """Split the `good` items into folds, and test each learner on each after it learns the rest.
+
+    `sizes` adds a learning curve: a row for each number of training items. Of `options`, those of
+    `learn` go to the learners that take them, and the others say how the data is read.
+    """
+    names = [learners] if isinstance(learners, str) else list(learners)
+    taken = {name: options_of(name) for name in names}
+    settings = {name: options.pop(name) for name in options_of(None) & options.keys()}
+    for option, value in settings.items():
+        if value is not None and not any(option in own for own in taken.values()):
+            raise InputError(f"none of these learners takes {flag(option)}. Leave it out.")
+    given = Reading.of(options)
+    if label_column is None and good_label is None:
+        sample = as_sample(good, given)
+        goods = list(sample)
+        reading, kind = sample.reading, goods[0].kind if goods else "words"
+        bads = [] if bad is None else list(as_sample(bad, given).read_like(reading, kind))
+    else:
+        kind = "trees" if given.input_format == "brackets" else "words"
+        goods, bads, reading = _labelled(good, bad, label_column, good_label, given, given, kind)
+
+    def learn_with(name: str, items: Sequence[Item]) -> AnyModel:
+        own = {option: value for option, value in settings.items() if option in taken[name]}
+        training: Sample = ValueSample(items, reading, kind)
+        return learn(training, name, **own)
+
+    by_name: dict[str, Learner] = {name: partial(learn_with, name) for name in names}
+    return list(evaluation.cross_validate(by_name, goods, bads, folds, sizes, seed))
+
+
+def _labelled(
+    sheet: Data | None,
+    bad: Data | None,
+    column: int | str | None,
+    good_label: str | None,
+    given: Reading,
+    remembered: Reading,
+    kind: Kind,
+) -> tuple[list[Item], list[Item], Reading]:
+    if column is None or good_label is None:
+        raise InputError("give both --label-column and --good-label.")
+    if bad is not None or not isinstance(sheet, str | os.PathLike):
+        raise InputError("with --label-column, name one file that has the good and the bad items.")
+    found = read_labelled(os.fspath(sheet), str(column), good_label, given, remembered, kind)
+    notes.info("Labels: %s.", labels_text(found.labels))
+    return found.good, found.bad, found.reading

@@ -1,0 +1,154 @@
+"""Feature tables: symbols as rows or as columns, and a value in each cell."""
+
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from subreg.core.errors import InputError, LimitExceeded, located
+from subreg.core.limits import MAX_FEATURES
+from subreg.core.symbols import normalised, shortened, with_code_points
+from subreg.formats.sheets import Row, excel_hint, split_rows, trimmed
+from subreg.formats.text import read_lines, source_name
+from subreg.tiers.features import FeatureTable, feature_name
+
+# Spreadsheets put ' before a sign, and word processors make dashes of a minus.
+_SIGNS = {"+": "+", "0": "", "": "", **dict.fromkeys("-−–—", "-")}
+_SIGNS |= {f"'{cell}": sign for cell, sign in _SIGNS.items() if cell}
+_TIE_BAR = "\u0361"
+# What is typed, and the IPA letter that it passes for.
+_LOOK_ALIKES = str.maketrans("g:'’?ǝε!\u035c", "ɡːʼʼʔəɛǃ" + _TIE_BAR)
+_NAMED = 5
+
+
+class _Axis(NamedTuple):
+    """The names along one side of a table; for each, its line and its signs."""
+
+    names: list[str]
+    lines: list[int]
+    signs: list[Sequence[str]]
+
+
+class FeatureSheet:
+    """A table as it was read. Which side has the symbols shows only beside the data."""
+
+    def __init__(self, path: str, encoding: str | None = None) -> None:
+        self._source = source_name(path)
+        if PurePath(path).suffix.lower() in (".xls", ".xlsx", ".ods"):
+            raise InputError(f"{path}: save the feature table as .csv or .tsv, and give that.")
+        (line, header), rows = self._parts(self._rows(list(read_lines(path, encoding))))
+        gaps = any("" in trimmed(row)[1][1:] for row in rows)
+        signs = [self._signs(row, header, gaps) for row in rows]
+        self._down = _Axis([normalised(row[1][0]) for row in rows], [row[0] for row in rows], signs)
+        columns: list[Sequence[str]] = list(zip(*signs, strict=True))
+        self._across = _Axis(list(map(normalised, header)), [line] * len(header), columns)
+
+    def table(self, alphabet: Collection[str]) -> FeatureTable:
+        """The values of these symbols, all of which the table must have."""
+        symbols, features = sorted(
+            (self._down, self._across), key=lambda axis: -len(set(axis.names) & set(alphabet))
+        )
+        signs = self._by_name(symbols, "symbol")
+        if missing := [symbol for symbol in alphabet if symbol not in signs]:
+            raise self._lacking(missing, [symbol for symbol in signs if symbol not in alphabet])
+        features = features._replace(names=[feature_name(n.lstrip("±")) for n in features.names])
+        if len(self._by_name(features, "feature")) > MAX_FEATURES:
+            raise LimitExceeded(
+                f"{self._source}: the table has over {MAX_FEATURES} features, which is the limit. "
+                "Leave out those that do not matter."
+            )
+        values = {
+            sign + name: [symbol for symbol in alphabet if signs[symbol][place] == sign]
+            for place, name in enumerate(features.names)
+            for sign in "+-"
+        }
+        return FeatureTable({value: having for value, having in values.items() if having})
+
+    def _rows(self, lines: list[str]) -> list[Row]:
+        """Cut at whichever separator leaves the most cells that are signs."""
+        if lines and excel_hint(lines[0]):
+            lines[0] = ""
+
+        def signs_found(separator: str | None) -> int:
+            cells = (cell.strip('" ') for line in lines[:50] for cell in line.split(separator))
+            return sum(cell in _SIGNS for cell in cells if cell)
+
+        if separator := max(("\t", ",", ";", "|", None), key=signs_found):
+            return list(split_rows(lines, separator, self._source))
+        return [(number, line.split()) for number, line in enumerate(lines, 1) if line.strip()]
+
+    def _parts(self, rows: list[Row]) -> tuple[Row, list[Row]]:
+        """The header without its corner, and the rows below it. Above it may be a title."""
+        first = next((n for n, (_, cells) in enumerate(rows) if _has_signs(cells)), 0)
+        if not first:
+            raise InputError(
+                f"{self._source}: this is not a feature table. That has a header, and then rows "
+                "of a name and values, each +, - or 0. The symbols may be either rows or columns."
+            )
+        margin = min(next(n for n, cell in enumerate(cells) if cell) for _, cells in rows[first:])
+        (line, header), *rows = ((n, cells[margin:]) for n, cells in rows[first - 1 :])
+        while header and not header[-1]:
+            header.pop()
+        widths = [len(trimmed(row)[1]) for row in rows]
+        # R, and tables that are lined up with spaces, leave the corner out.
+        cornerless = header[:1] != [""] and 2 * widths.count(len(header) + 1) > len(widths)
+        return (line, header if cornerless else header[1:]), rows
+
+    def _signs(self, row: Row, header: list[str], gaps: bool) -> Sequence[str]:
+        """`gaps` says that the table leaves cells blank, so that a row may end early."""
+        where, (name, *cells) = located(self._source, row[0]), row[1]
+        if any(cells[len(header) :]) or (len(cells) < len(header) and not gaps):
+            raise InputError(
+                f"{where}: `{shortened(name)}` has {len(trimmed(row)[1]) - 1} values, but the "
+                f"header has {len(header)} names. Give it one for each, 0 where none applies."
+            )
+        cells += [""] * len(header)
+        for cell, column in zip(cells, header, strict=False):
+            if cell not in _SIGNS:
+                raise InputError(
+                    f"{where}: `{shortened(cell)}` under `{shortened(column)}` is not +, - or 0. "
+                    "Change it, or remove what is not a feature."
+                )
+        return [_SIGNS[cell] for cell in cells[: len(header)]]
+
+    def _by_name(self, axis: _Axis, noun: str) -> dict[str, Sequence[str]]:
+        found: dict[str, Sequence[str]] = {}
+        for name, line, signs in zip(*axis, strict=True):
+            where = located(self._source, line)
+            if not name and any(signs):
+                raise InputError(f"{where}: a {noun} has values but no name. Give it one.")
+            if name and found.setdefault(name, signs) != signs:
+                raise InputError(
+                    f"{where}: the {noun} `{shortened(name)}` comes twice, with different values. "
+                    "Rename or remove one."
+                )
+        return found
+
+    def _lacking(self, missing: list[str], unused: Iterable[str]) -> InputError:
+        twins = {_outline(symbol): symbol for symbol in unused}
+        missing.sort(key=lambda symbol: _outline(symbol) not in twins)
+        names = [
+            with_code_points(symbol) + (f" though it has {with_code_points(twin)}" if twin else "")
+            for symbol in missing[:_NAMED]
+            for twin in [twins.get(_outline(symbol))]
+        ]
+        more = f", and {len(missing) - _NAMED:,} more" if len(missing) > _NAMED else ""
+        return InputError(
+            f"{self._source}: the data has symbols that the feature table lacks: "
+            f"{', '.join(names)}{more}. Add them, or spell them alike in both. If they are parts "
+            "of symbols or edge marks, see --segment and --edge."
+        )
+
+
+def as_ipa(text: str) -> str:
+    """With the IPA's letters in place of their look-alikes, in NFD."""
+    return unicodedata.normalize("NFD", text).translate(_LOOK_ALIKES)
+
+
+def _outline(symbol: str) -> str:
+    return as_ipa(symbol.casefold()).replace(_TIE_BAR, "")
+
+
+def _has_signs(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell][1:]
+    return 2 * sum(cell in _SIGNS for cell in filled) >= max(len(filled), 1)

@@ -1,0 +1,68 @@
+"""Scores and cross-validations, as text and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from subreg.core.symbols import counted
+from subreg.report.tables import Table, table_lines
+from subreg.study.evaluation import CrossValidation, Scores
+
+
+def scores_lines(scores: Scores) -> Iterator[str]:
+    for name, right, total, wrong in (
+        ("Good accepted", scores.accepted_good, scores.good, "rejected"),
+        ("Bad rejected", scores.rejected_bad, scores.bad, "accepted"),
+    ):
+        if total:
+            yield (
+                f"{name}: {right:,} of {total:,} ({_percent(right / total)}); "
+                f"{_percent(1 - right / total)} wrongly {wrong}"
+            )
+    if scores.f1 is not None:
+        yield f"F1: {scores.f1:.4f}"
+    if scores.in_training is None:
+        yield "In the training data: not known; name that data with --train"
+    else:
+        total = scores.good + scores.bad
+        yield f"In the training data: {scores.in_training:,} of {counted(total, 'test item')}"
+
+
+def scores_json(scores: Scores) -> dict[str, Any]:
+    shares = ("good_accepted", "bad_rejected", "f1")
+    counts = ("unknown", "in_training", "good", "bad")
+    return {name: getattr(scores, name) for name in shares + counts}
+
+
+def validation_lines(results: Sequence[CrossValidation], seed: int) -> Iterator[str]:
+    first = results[0]
+    bad = f" and {first.scores.bad:,} bad" * bool(first.scores.bad)
+    title = (
+        f"{len(first.by_fold)}-fold cross-validation with seed {seed}, "
+        f"on {first.scores.good:,} good{bad} items:"
+    )
+    rows = list(map(_cells, results))
+    table = Table(title, list(rows[0]), [list(row.values()) for row in rows])
+    return (line.lstrip("\n") for line in table_lines(table))
+
+
+def validation_json(result: CrossValidation) -> dict[str, Any]:
+    about = {"learner": result.learner, "size": result.size}
+    return about | scores_json(result.scores) | {"by_fold": result.by_fold}
+
+
+def _cells(result: CrossValidation) -> dict[str, Any]:
+    scores = result.scores
+    cells = {
+        "learner": result.learner,
+        "trained on": result.size,
+        "good accepted": _percent(scores.good_accepted or 0),
+        "worst fold": _percent(min(result.by_fold)),
+    }
+    if scores.bad:
+        cells |= {"bad rejected": _percent(scores.bad_rejected or 0), "F1": f"{scores.f1:.4f}"}
+    return cells | {"unknown": round(scores.unknown), "in training": round(scores.in_training or 0)}
+
+
+def _percent(share: float) -> str:
+    """Never 0% or 100% unless it is so."""
+    return f"{min(max(share, 0.0001), 0.9999) if 0 < share < 1 else share:.2%}"

@@ -1,0 +1,1 @@
+"""The learner's Numba loops. They check no bounds."""

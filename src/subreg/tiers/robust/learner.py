@@ -1,0 +1,120 @@
+"""From a sample to a `RobustGrammar`."""
+
+import math
+from collections.abc import Callable, Collection
+from itertools import chain, compress
+
+import numpy as np
+
+from subreg.core.batches import Batch, batches
+from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.inventory import Inventory
+from subreg.core.items import Item, Kind
+from subreg.core.limits import MAX_ROBUST_ITEM_SIZE, MAX_ROBUST_SAMPLE_SIZE
+from subreg.core.model import Training
+from subreg.core.samples import Sample
+from subreg.tiers.constraints import Constraint
+from subreg.tiers.factors import Factor, Position
+from subreg.tiers.features import FeatureTable
+from subreg.tiers.robust.coding import BLOCKERS, Candidates, Corpus
+from subreg.tiers.robust.grammar import ROBUST, RobustGrammar, Support, fingerprint
+from subreg.tiers.robust.search import find_constraints
+from subreg.tiers.robust.vocabulary import FreeSets, NaturalClasses, Vocabulary
+
+# Given the data's symbols, their features.
+FeatureSource = Callable[[Collection[str]], FeatureTable]
+
+
+def learn_robust(
+    sample: Sample, k: int, features: FeatureSource | None, max_exceptions: float
+) -> RobustGrammar:
+    """Ban, on tiers of its own finding, the classes of factors that are far rarer than chance.
+
+    The comparison of observed with expected counts, and the choice of one constraint at a time
+    against items drawn under those before it, are as `docs/robust.md` describes. The search is
+    greedy, so it promises no target. It does promise that at most `max_exceptions` of the
+    different items, rounded up, are rejected, and that their order and repeats change nothing.
+    Time is about the sample's size times the number of constraints.
+    """
+    if k not in (2, 3):
+        raise InputError("robust takes -k 2 or -k 3.")
+    items, inventory, count = _different_items(sample, k)
+    alphabet = sorted(inventory.codes)
+    table = features(alphabet) if features else FeatureTable({})
+    support = {}
+    if alphabet:
+        corpus, symbols = _coded(items, alphabet)
+        vocabulary = _vocabulary(corpus, symbols, table)
+        most = math.ceil(round(max_exceptions * len(items), 6))
+        for found in find_constraints(corpus, vocabulary, k, most):
+            exceptions = sorted((items[n] for n in found.exceptions), key=lambda i: i[2:4])
+            evidence = Support(tuple(exceptions), found.expected, found.log_p / math.log(10))
+            support[_constraint(found.candidate, symbols)] = evidence
+    training = Training(ROBUST, {"k": k}, count, inventory.frequencies(alphabet))
+    return RobustGrammar(
+        alphabet, support, items[0].kind, sample.reading, table, training, map(fingerprint, items)
+    )
+
+
+def _different_items(sample: Sample, k: int) -> tuple[list[Item], Inventory, int]:
+    """The first of each, short ones first; the symbols; and the number of items with repeats."""
+    stream = iter(sample)
+    first = next(stream, None)
+    if first is None:
+        raise InputError("there are no items to learn from.")
+    kind: Kind = first.kind
+    if kind == "trees" and k != 2:
+        raise InputError("a factor of a tree has two positions. Leave -k out.")
+    found: dict[tuple[int, tuple[str, ...], tuple[int, ...]], Item] = {}
+    inventory, count, size = Inventory(), 0, 0
+    for batch in batches(chain([first], stream), kind):
+        inventory.add_batch(batch)
+        count += len(batch.items)
+        for item in batch.items:
+            key = (len(item.symbols), tuple(item.symbols), tuple(item.depths or ()))
+            if key not in found:
+                found[key] = item._replace(symbols=key[1])
+                size += len(item.symbols)
+                _require_within_limits(item, size)
+    return [found[key] for key in sorted(found)], inventory, count
+
+
+def _require_within_limits(item: Item, size: int) -> None:
+    if len(item.symbols) > MAX_ROBUST_ITEM_SIZE:
+        raise LimitExceeded(
+            f"{item.where}: this item is over robust's limit of {MAX_ROBUST_ITEM_SIZE:,} symbols "
+            "or nodes. Split it, or leave it out."
+        )
+    if size > MAX_ROBUST_SAMPLE_SIZE:
+        raise LimitExceeded(
+            f"{item.where}: the sample is over robust's limit of {MAX_ROBUST_SAMPLE_SIZE:,} "
+            "symbols or nodes. Learn from a random part of it."
+        )
+
+
+def _coded(items: list[Item], alphabet: list[str]) -> tuple[Corpus, list[str]]:
+    """The items in codes, and the symbols in the order of their codes."""
+    words = [item.symbols for item in items]
+    batch = Batch(items, words, list(map(len, words)), items[0].kind)
+    codes = batch.encode({symbol: code for code, symbol in enumerate(alphabet)}, 0)
+    ranked = np.argsort(-np.bincount(codes), kind="stable")
+    ranks = (1 + ranked.argsort()).astype(np.int16)
+    corpus = Corpus(ranks[codes], np.append(0, batch.ends), batch.depths)
+    return corpus, [alphabet[code] for code in ranked]
+
+
+def _vocabulary(corpus: Corpus, symbols: list[str], table: FeatureTable) -> Vocabulary:
+    if not table.values:
+        return FreeSets(len(symbols) + 1, corpus)
+    rows = [[False, *(symbol in having for symbol in symbols)] for having in table.values.values()]
+    return NaturalClasses(np.array(rows))
+
+
+def _constraint(candidate: Candidates, symbols: list[str]) -> Constraint:
+    positions: list[Position] = []
+    for mask in candidate.slots[0, :BLOCKERS]:
+        if mask.any():
+            members = list(compress(symbols, mask[1:]))
+            positions.append(frozenset(members) if len(members) > 1 else next(iter(members), None))
+    factor = Factor.of(positions, "sibling" if candidate.sibling[0] else "dominance")
+    return Constraint(factor, frozenset(compress(symbols, candidate.tiers[0, 1:])))

@@ -1,0 +1,250 @@
+"""Choosing constraints one by one, each for what it adds to those before it."""
+
+import math
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from subreg.core.log import progress
+from subreg.core.symbols import counted
+from subreg.tiers.robust.chance import Scrambler, breaking, count_breaking, log_p_value
+from subreg.tiers.robust.coding import BLOCKERS, SLOTS, Candidates, Corpus, Masks, Numbers, Reals
+from subreg.tiers.robust.scoring import (
+    PRICES,
+    SIGNIFICANCE,
+    Counts,
+    Prices,
+    Scorer,
+    description_lengths,
+)
+from subreg.tiers.robust.seeds import Seeder
+from subreg.tiers.robust.vocabulary import PLAIN_TIER_COST, Vocabulary
+
+# The least number of chance items; the most symbols in them, and steps in a sweep over them.
+_CHANCE_ITEMS = 10_000
+_CHANCE_SYMBOLS = 300_000
+_SWEEP_STEPS = 30_000_000
+# A round ends when this share of its chance items is left, when scores fall to this share of its
+# best, or after so many climbs that lead to nothing.
+_LEAST_LEFT = 0.6
+_LEAST_SCORE = 0.3
+_VAIN_CLIMBS = 8
+_POOL = 256
+_VARIED_CODES = 128
+# A constraint that this share of chance items break is worth starting again for.
+_STRONG = 0.05
+# However few exceptions are allowed, this share of unseen items, and this many more, may be lost.
+_LEAST_RISK, _SPARE_RISK = 0.02, 5
+
+
+class Finding(NamedTuple):
+    candidate: Candidates
+    # The items that break it.
+    exceptions: Numbers
+    expected: float
+    # Corrected for the search.
+    log_p: float
+
+
+def find_constraints(
+    data: Corpus, vocabulary: Vocabulary, k: int, most_exceptions: int
+) -> list[Finding]:
+    """Search at ever higher prices for exceptions, until there are few enough."""
+    seeder = Seeder(data, vocabulary, k)
+    for prices in PRICES[:-1] if most_exceptions else ():
+        search = _Search(data, vocabulary, seeder, prices, most_exceptions)
+        if search.run(give_up_for=_STRONG if prices.adjacent else 0):
+            break
+    else:
+        search = _Search(data, vocabulary, seeder, PRICES[-1], most_exceptions)
+        search.run(give_up_for=math.inf)
+    return _without_implied(search.findings)
+
+
+def _without_implied(findings: list[Finding]) -> list[Finding]:
+    """A later constraint may ban all that an earlier one does, and then takes over its evidence."""
+
+    def implies(one: Candidates, other: Candidates) -> bool:
+        wider, narrower = one.slots[0, :BLOCKERS], other.slots[0, :BLOCKERS]
+        return bool(
+            one.sibling == other.sibling
+            and (wider.any(axis=1) == narrower.any(axis=1)).all()
+            and (wider >= narrower).all()
+            and (one.tiers <= other.tiers).all()
+        )
+
+    kept: list[Finding] = []
+    for finding in findings:
+        implied = [implies(finding.candidate, earlier.candidate) for earlier in kept]
+        merged = [finding, *compress(kept, implied)]
+        kept = [earlier for earlier, gone in zip(kept, implied, strict=True) if not gone]
+        expected, log_p = max(f.expected for f in merged), min(f.log_p for f in merged)
+        kept.append(finding._replace(expected=expected, log_p=log_p))
+    return kept
+
+
+class _TooManyExceptions(Exception):
+    pass
+
+
+class _Search:
+    def __init__(
+        self, data: Corpus, vocabulary: Vocabulary, seeder: Seeder, prices: Prices, allowed: int
+    ) -> None:
+        codes = len(vocabulary.everything)
+        shares = np.bincount(data.codes, minlength=codes) / len(data.codes)
+        self._data, self._vocabulary, self._seeder = data, vocabulary, seeder
+        self._scorer = Scorer(data.size, shares, vocabulary, prices)
+        self._random = np.random.RandomState(0)
+        self._scrambler = Scrambler(codes, self._random)
+        self._flips = np.eye(min(codes, _VARIED_CODES), codes, dtype=np.bool_)[1:]
+        self.findings: list[Finding] = []
+        self._grammar = Candidates.blank(0, codes)
+        self._is_exception: Masks = np.zeros(data.size, np.bool_)
+        self._regular, self._exceptions = data, data.take(np.arange(0))
+        self._chance = data
+        self._allowed = allowed
+        self._close_calls = 0
+        self._most_risk = max(allowed, _LEAST_RISK * data.size) + _SPARE_RISK
+        # Set once a candidate has not fitted; from then on, only those that fit are looked for.
+        self._rationing = False
+
+    def run(self, give_up_for: float) -> bool:
+        """False if there was no room for a constraint that this share of chance items break."""
+        try:
+            while self._round(give_up_for):
+                pass
+        except _TooManyExceptions:
+            return False
+        return True
+
+    def _room(self, close_calls: int) -> int:
+        """How many more items may become exceptions. Close calls may take up half the room."""
+        return self._allowed - self._exceptions.size - min(close_calls, self._allowed // 2)
+
+    def _round(self, give_up_for: float) -> bool:
+        """Draw new chance items, and take what constraints they show. False if there are none."""
+        if not len(self._regular.codes):
+            return False
+        self._chance = self._scrambler.scrambled(self._to_scramble(), self._grammar)
+        before, too_few = len(self.findings), _LEAST_LEFT * self._chance.size
+        pool = self._seeder.seeds(self._chance, self._scorer)
+        scores = self._scores(pool)
+        rows = np.argsort(-scores, kind="stable")[:_POOL]
+        pool, scores = pool.take(rows), scores[rows]
+        untried: Masks = np.ones(pool.size, np.bool_)
+        vain, top = 0, 0.0
+        while vain < _VAIN_CLIMBS and untried.any() and self._chance.size > too_few:
+            row = np.flatnonzero(untried)[scores[untried].argmax()]
+            untried[row] = False
+            best, score = self._climb(pool.take([row]), scores[row])
+            if 0 < score < _LEAST_SCORE * top:
+                break
+            if score > 0 and self._adopt(best, give_up_for):
+                top = max(top, score)
+            else:
+                vain += 1
+            if score > 0:
+                scores = self._scores(pool)
+        return len(self.findings) > before
+
+    def _to_scramble(self) -> Corpus:
+        regular = self._regular
+        wanted = max(_CHANCE_ITEMS, 3 * self._scorer.weight * regular.size)
+        steps = float(np.square(np.diff(regular.bounds)).sum())
+        copies = min(_CHANCE_SYMBOLS / len(regular.codes), _SWEEP_STEPS / steps)
+        wanted = min(wanted, copies * regular.size)
+        items = np.resize(self._random.permutation(regular.size), math.ceil(wanted))
+        # The data is in order of length, which keeps the kernels' loops predictable.
+        return regular.take(np.sort(items))
+
+    def _counts(self, candidates: Candidates) -> Counts:
+        chance, new, old = count_breaking(candidates, self._chance, self._regular, self._exceptions)
+        adjacent = np.zeros_like(new)
+        if self._scorer.prices.adjacent:
+            adjacent = new + old
+            rows = np.flatnonzero((adjacent > 0) & ~candidates.tiers[:, 1:].all(axis=1))
+            local = candidates.take(rows)
+            local.slots[:, BLOCKERS] = self._vocabulary.everything
+            adjacent[rows] = count_breaking(local, self._data)[0]
+        return Counts(chance * self._data.size / self._chance.size, new + old, new, adjacent)
+
+    def _scores(self, candidates: Candidates) -> Reals:
+        counts = self._counts(candidates)
+        barred = self._rationing & (counts.new > max(self._room(self._close_calls), 0))
+        return np.where(barred, -np.inf, self._scorer.scores(candidates, counts))
+
+    def _climb(self, best: Candidates, score: float) -> tuple[Candidates, float]:
+        """Change one slot at a time for as long as that raises the score."""
+        while (options := self._neighbours(best)).size:
+            scores = self._scores(options)
+            if scores.max() <= score + 1e-3:
+                break
+            best, score = options.take([scores.argmax()]), scores.max()
+        return best, score
+
+    def _flipped(self, candidate: Candidates) -> tuple[list[int], Candidates]:
+        """The slots that hold symbols; the candidate, and then each change of one symbol."""
+        masks = candidate.slots[0]
+        free = [slot for slot in range(SLOTS) if slot == BLOCKERS or masks[slot, 1:].any()]
+        flipped = [candidate.varied(slot, masks[slot] ^ self._flips, 0) for slot in free]
+        return free, Candidates.joined([candidate, *flipped])
+
+    def _neighbours(self, candidate: Candidates) -> Candidates:
+        everything = self._vocabulary.everything
+        free, flipped = self._flipped(candidate)
+        gains = self._scorer.gains(flipped, self._counts(flipped))
+        changes = np.zeros((len(free), len(everything)))
+        changes[:, 1 : len(self._flips) + 1] = (gains[1:] - gains[0]).reshape(len(free), -1)
+        plain = np.array([everything, np.zeros_like(everything)])
+        options = [candidate.varied(BLOCKERS, plain, PLAIN_TIER_COST)]
+        for slot, change in zip(free, changes, strict=True):
+            mask, cost = candidate.slots[0, slot], candidate.costs[0, slot]
+            masks, costs = self._vocabulary.proposals(np.where(mask, -change, change), mask, cost)
+            filled = masks.any(axis=1)
+            options.append(candidate.varied(slot, masks[filled], costs[filled]))
+        found = Candidates.joined(options).distinct()
+        return found.take(self._vocabulary.allows(found) & found.tiers.any(axis=1))
+
+    def _count_close_calls(self, candidate: Candidates) -> int:
+        """How many items are each the only reason why the constraint is not wider.
+
+        About as many unseen items are rejected, by the reasoning of Good and Turing.
+        """
+        counts = self._counts(self._flipped(candidate)[1])
+        gained = self._scorer.weight * (counts.expected - counts.expected[0])
+        return int(
+            ((counts.new == counts.new[0] + 1) & (gained > self._vocabulary.symbol_cost)).sum()
+        )
+
+    def _adopt(self, candidate: Candidates, give_up_for: float) -> bool:
+        """Add the candidate to the grammar, if it is significant and its exceptions fit."""
+        real, by_chance = breaking(candidate, self._data), breaking(candidate, self._chance)
+        log_p = log_p_value(int(real.sum()), len(real), int(by_chance.sum()), len(by_chance))
+        log_p += float(description_lengths(candidate)[0])
+        if log_p > math.log(SIGNIFICANCE):
+            return False
+        new = int((real & ~self._is_exception).sum())
+        close_calls = self._close_calls + self._count_close_calls(candidate)
+        room = self._room(self._close_calls)
+        risk = self._exceptions.size + new + close_calls
+        if close_calls > self._close_calls and risk > self._most_risk and new <= room:
+            return False
+        if new > self._room(close_calls):
+            if by_chance.mean() >= give_up_for and not self._rationing:
+                raise _TooManyExceptions
+            self._rationing = True
+            if new:
+                return False
+        self._close_calls = close_calls
+        expected = float(by_chance.mean()) * self._data.size
+        self.findings.append(Finding(candidate, np.flatnonzero(real), expected, log_p))
+        self._grammar = Candidates.joined([self._grammar, candidate])
+        self._chance = self._chance.take(np.flatnonzero(~by_chance))
+        if new:
+            self._is_exception |= real
+            self._regular = self._data.take(np.flatnonzero(~self._is_exception))
+            self._exceptions = self._data.take(np.flatnonzero(self._is_exception))
+        progress.info("%s found", counted(len(self.findings), "constraint"))
+        return True
