@@ -23,7 +23,7 @@ def draw(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="A .svg, .png or .pdf file.")
     ],
-    model: Annotated[str | None, typer.Argument(metavar="[MODEL]", help=options.MODELS)] = None,
+    model: Annotated[str | None, typer.Argument(metavar="MODEL", help=options.MODELS)] = None,
     item: Annotated[
         str | None, typer.Option(metavar="TEXT", help="A word, or a tree in brackets.")
     ] = None,
@@ -96,7 +96,7 @@ def report(
     ],
     data: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[DATA...]", help="Words or trees for the model to judge."),
+        typer.Argument(metavar="DATA...", help="Words or trees for the model to judge."),
     ] = None,
     title: Annotated[
         str | None, typer.Option(metavar="TEXT", help="By default, the file's name.")

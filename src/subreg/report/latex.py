@@ -22,7 +22,7 @@ _ESCAPES = str.maketrans(
         "`": r"\textasciigrave{}",
         START: r"$\rtimes$",
         END: r"$\ltimes$",
-        "◁": r"$\triangleleft$",
+        "◁": r"$\vartriangleleft$",
         GAP: r"\ldots{}",
     }
 )
@@ -54,6 +54,7 @@ def latex_lines(table: Table) -> Iterator[str]:
         yield r"% For IPA and other scripts, use XeLaTeX or LuaLaTeX, \usepackage{fontspec}, and"
         yield r"% a font that has them, as in \setmainfont{DejaVu Serif}."
     yield r"\begingroup\tracinglostchars=3 % A symbol that the font lacks is an error, not a gap."
+    yield r"\hyphenpenalty=10000"
     yield rf"\begin{{{environment}}}{{@{{}}{columns}@{{}}}}"
     yield r"\toprule"
     yield _row(header)

@@ -70,13 +70,14 @@ def _heat_map(analysis: Analysis) -> Figure:
 
 
 def _learning_curve(analysis: Analysis) -> Figure:
-    figure = Figure(figsize=(6.4, 4.2), layout="constrained")
+    figure = Figure(figsize=(7.2, 4.2), layout="constrained")
     axes = figure.subplots()
     lines = [
         axes.plot(list(curve), [t.learned / t.runs for t in curve.values()], marker="o", ms=4)[0]
         for curve in analysis.curves.values()
     ]
-    axes.legend(lines, map(setting_name, analysis.curves), frameon=False)
+    names = map(setting_name, analysis.curves)
+    figure.legend(lines, names, frameon=False, loc="outside right center")
     amount = "Words in the sample" if analysis.amount == "size" else "All words up to this length"
     axes.set(xlabel=amount, ylabel="Runs that learned the target", ylim=(-0.02, 1.02))
     axes.set_title("Successes by amount of data")

@@ -12,8 +12,8 @@ from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.listing import Listing
 
-# Each example takes a search through its item.
-_MOST_EXAMPLES = 2_000
+# Each example takes a search through its item, so a large item counts as several.
+_MOST_EXAMPLES, _LARGE_ITEM = 2_000, 1_000
 _EVIDENCE_HEADER = ("Without", "this training item would be rejected", "Items like it", "From")
 
 
@@ -66,13 +66,13 @@ class _Details:
             return [0]
         reasons = explain_constraint(self._grammar, constraint, 1).reasons
         rows = [self._row(symbol, found[0]) for symbol, found in reasons.items() if found]
-        self._room -= len(rows)
         progress.info("evidence from %s found", counted(len(self.items), "item"))
         return [{"header": _EVIDENCE_HEADER, "rows": rows}]
 
     def _row(self, symbol: str, evidence: Evidence) -> list[str]:
         shown = evidence.shown
         self.items.add(shown.item)
+        self._room -= 1 + len(shown.item.symbols) // _LARGE_ITEM
         if sentence := shown.item.sentence():
             example = f"{shortened(sentence, 200)} — {places_text(shown)}"
         else:
