@@ -3,6 +3,8 @@
 import importlib.util
 import subprocess
 import sys
+from types import SimpleNamespace
+from urllib.parse import unquote
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +12,8 @@ from hypothesis import given, settings
 import subreg
 from helpers import EXAMPLES, trees
 from subreg import InputError, Tree
+from subreg.api.notebooks import register_displays
+from subreg.formats.sweep_tables import Run
 from subreg.report.pages.cells import cell_html
 
 
@@ -128,6 +132,27 @@ def test_a_display_escapes_symbols_and_says_what_it_leaves_out():
     assert "only the first 20 of 200 arcs" in cell_html(subreg.load("regex:a{200}"))
 
 
+def test_ipython_is_told_of_every_display(monkeypatch):
+    formatters = pytest.importorskip("IPython.core.formatters", reason="needs the extra notebook")
+    shell = SimpleNamespace(display_formatter=formatters.DisplayFormatter())
+    monkeypatch.setattr("IPython.get_ipython", lambda: shell)
+    register_displays()
+    model, robust = subreg.learn(["abc"]), subreg.learn(EXAMPLES / "lexicon.txt", "robust")
+    machine = subreg.load("regex:a+b")
+    for result, text in [
+        (robust, "Observed"),
+        (subreg.explain(robust, next(robust.constraints())), "expected"),
+        (subreg.explain(model, "*a c on {a b c}"), "b is on the tier"),
+        (subreg.evaluate(model, ["abc"], ["cba"]), "F1"),
+        (subreg.classify(machine), "SL: k=2"),
+        (subreg.diagnose(machine, ["ab"]), "not representative"),
+        (subreg.analyze([Run("a", "forward", size=1)]), "1 gave up"),
+        (machine.violations("b")[0], "rejected: b"),
+        (Tree("a", ["b"]), "(a (b))"),
+    ]:
+        assert text in shell.display_formatter.format(result)[0]["text/html"]
+
+
 def test_the_command_starts_without_the_libraries_that_draw():
     code = "import sys, subreg.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
@@ -143,7 +168,7 @@ def test_the_tutorial_runs_and_displays_its_results(tmp_path):
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert not any(cell.outputs for cell in code)
     nbclient.execute(notebook, cwd=tmp_path)
-    shown = {cell.id: "".join(str(out.get("data", "")) for out in cell.outputs) for cell in code}
+    shown = {cell.id: unquote(str([out.get("data") for out in cell.outputs])) for cell in code}
     for name in ("verdict", "projection", "tree", "tree-verdict", "stress", "merged"):
         assert "<svg" in shown[name]
     assert "*a ä" in shown["grammar"]

@@ -72,7 +72,7 @@ def test_a_grammar_with_its_evidence_and_checked_words(run, opened):
     assert texts(page, ".ban") == ["*a ä", "*ä a"]
     page.fill("#factor", "*k t")
     page.click(".ban")
-    assert texts(page, ".evidence td")[:4] == ["a", "[k] a [t] a", "2", "harmony.txt:9"]
+    assert texts(page, ".evidence td")[:4] == ["a", "[k] a [t] a", "harmony.txt:9", "2"]
     page.fill("#factor", "")
     page.fill("#tier", "a i ä")
     assert len(texts(page, ".ban")) == sum({*"aiä"} <= c.tier for c in listing.constraints)
@@ -83,6 +83,25 @@ def test_a_grammar_with_its_evidence_and_checked_words(run, opened):
     assert texts(page.locator("article").first, "text[fill='#b3202c']")[:3] == [
         "*a ä on {a ä}", "a", "ä",
     ]  # fmt: skip
+
+
+def test_a_robust_grammar_has_its_figures_classes_and_exceptions(write, opened):
+    features = EXAMPLES / "lexicon-features.csv"
+    model = subreg.learn(EXAMPLES / "lexicon.txt", "robust", features=features)
+    subreg.write_report(model, "p.html", check=["kkka"])
+    page = opened()
+    assert texts(page, ".ban")[0].startswith(next(model.constraints()).ban("words"))
+    assert f"score {model.score('kkka'):.2f}" in page.inner_text("article")
+    constraint, support = next((c, s) for c, s in model.support.items() if s.exceptions)
+    page.fill("#factor", constraint.ban("words"))
+    assert f"observed {support.observed}, expected {support.expected:.0f}" in page.inner_text(
+        ".ban"
+    )
+    page.click(".ban")
+    assert "that is, {" in page.inner_text(".evidence")
+    assert texts(page, ".evidence td + td") == [f"lexicon.txt:{i.line}" for i in support.exceptions]
+    subreg.write_report(model, "p.html", evidence=False)
+    assert "lexicon.txt" not in Path("p.html").read_text(encoding="utf-8")
 
 
 def test_the_script_runs_under_the_pages_own_policy(browser, write):

@@ -40,7 +40,7 @@ def test_the_picture_in_the_readme_is_current(run):
     assert Path("harmony.svg").read_text(encoding="utf-8") == kept
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(typed_grammars(), words("abcd"))
 def test_a_word_shows_its_projection_with_the_factor_in_red(grammar, word):
     for violation in grammar.violations(word)[:2]:

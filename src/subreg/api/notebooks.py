@@ -6,7 +6,8 @@ import sys
 _DISPLAYED = (
     "automata.automaton.Exit", "core.model.Model", "core.trees.Tree", "core.verdicts.Verdict",
     "stress.system.StressSystem", "study.analysis.Analysis", "study.classification.Classification",
-    "study.diagnosis.Diagnosis", "tiers.evidence.Explanation", "tiers.violations.Violation",
+    "study.diagnosis.Diagnosis", "study.evaluation.Scores", "tiers.evidence.Explanation",
+    "tiers.robust.grammar.Exceptions", "tiers.violations.Violation",
 )  # fmt: skip
 
 

@@ -87,7 +87,7 @@ def robust_summary_lines(grammar: RobustGrammar) -> Iterator[str]:
 
 def exceptions_lines(found: Exceptions, kind: Kind) -> Iterator[str]:
     yield found.constraint.written(kind)
-    yield _evidence_text(found.support)
+    yield evidence_text(found.support)
     for violation in found.shown:
         yield f"  {headline(violation.item)}"
         yield f"    at: {places_text(violation)}"
@@ -104,19 +104,30 @@ def exceptions_json(found: Exceptions) -> dict[str, Any]:
     }
 
 
+def spelled_out(constraint: Constraint) -> str:
+    """The members of the factor's named classes, or "" if it has none."""
+    positions = constraint.factor.positions
+    if not any(isinstance(position, NamedClass) for position in positions):
+        return ""
+    return "that is, " + " ".join(
+        _some_members(sorted(members(position))) or (END if place else START)
+        for place, position in enumerate(positions)
+    )
+
+
+def evidence_text(support: Support) -> str:
+    bound = math.ceil(support.log10_p)
+    return f"observed {support.observed:,}, expected {support.expected:,.0f}, p < 1e{bound}"
+
+
 def _ranked(grammar: RobustGrammar, listing: Listing) -> Iterator[tuple[int, Constraint]]:
     ranks = {constraint: rank for rank, constraint in enumerate(grammar.support, 1)}
     return ((ranks[constraint], constraint) for constraint in listing.constraints)
 
 
 def _about(grammar: RobustGrammar, constraint: Constraint, rank: int) -> Iterator[str]:
-    positions, support = constraint.factor.positions, grammar.support[constraint]
-    if any(isinstance(position, NamedClass) for position in positions):
-        yield "that is, " + " ".join(
-            _some_members(sorted(members(position))) or (END if place else START)
-            for place, position in enumerate(positions)
-        )
-    yield _evidence_text(support)
+    support = grammar.support[constraint]
+    yield from filter(None, [spelled_out(constraint), evidence_text(support)])
     examples = support.exceptions[:_EXAMPLES]
     more = f"{support.observed - len(examples):,} more (explain {rank})"
     if grammar.kind == "trees":
@@ -142,11 +153,6 @@ def _word_text(item: Item, grammar: RobustGrammar) -> str:
 def _tree_text(item: Item) -> str:
     name = shortened(item.name, 200) or printable(item.where)
     return f"{name}: {shortened(item.sentence(), 70) or item_text(item)}"
-
-
-def _evidence_text(support: Support) -> str:
-    bound = math.ceil(support.log10_p)
-    return f"observed {support.observed:,}, expected {support.expected:,.0f}, p < 1e{bound}"
 
 
 def _support_json(constraint: Constraint, support: Support) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from subreg.core.verdicts import Verdict
 from subreg.report.analyses import overview_lines, regression_tables
 from subreg.report.automata import automaton_table
 from subreg.report.classes import classification_lines, diagnosis_lines
+from subreg.report.evaluations import scores_lines
 from subreg.report.items import item_text
 from subreg.report.listings import listing_table
 from subreg.report.pages.rendering import Drawn, drawn, render
@@ -23,8 +24,10 @@ from subreg.stress.system import StressSystem
 from subreg.study.analysis import Analysis
 from subreg.study.classification import Classification
 from subreg.study.diagnosis import Diagnosis
+from subreg.study.evaluation import Scores
 from subreg.tiers.evidence import Explanation
 from subreg.tiers.grammar import TierGrammar
+from subreg.tiers.robust.grammar import Exceptions
 from subreg.tiers.violations import Violation
 
 _MOST_ROWS = 20
@@ -79,6 +82,17 @@ def _explanation(explanation: Explanation) -> str:
     groups = [explanation.counterexamples, *explanation.reasons.values()]
     kind: Kind = next((group[0].shown.item.kind for group in groups if group), "trees")
     return _html(lines=explanation_lines(explanation, kind))
+
+
+@cell_html.register
+def _exceptions(found: Exceptions) -> str:
+    kind = found.shown[0].item.kind if found.shown else "trees"
+    return _html(lines=explanation_lines(found, kind))
+
+
+@cell_html.register
+def _scores(scores: Scores) -> str:
+    return _html(lines=scores_lines(scores))
 
 
 @cell_html.register

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from subreg.core.verdicts import Verdict
 from subreg.report.items import headline, places_text
-from subreg.report.pages.rendering import Drawn, drawn
+from subreg.report.pages.rendering import Drawn, drawn, without_folders
 from subreg.report.pictures.items import verdict_picture
 from subreg.report.verdicts import verdict_lines
 from subreg.tiers.violations import Violation
@@ -25,6 +24,7 @@ class Reason(NamedTuple):
 
 class Rejection(NamedTuple):
     headline: str
+    score: float | None
     reasons: list[Reason]
     more: bool
 
@@ -47,8 +47,7 @@ def checked_items(verdicts: Iterable[Verdict[Any]], most: int) -> Checked:
         checked.unknown_count += bool(verdict.unknown)
         if len(checked.accepted if verdict.accepted else checked.rejected) >= most:
             continue
-        # A page gets passed around, so it tells nothing of the folders of whoever made it.
-        item = verdict.item._replace(source=PurePath(verdict.item.source).name)
+        item = without_folders(verdict.item)
         if verdict.accepted:
             checked.accepted.append(headline(item))
             continue
@@ -57,7 +56,9 @@ def checked_items(verdicts: Iterable[Verdict[Any]], most: int) -> Checked:
             singles.insert(0, Verdict(item, (), verdict.unknown))
         reasons = [_reason(single, shapes < _MOST_SHAPES) for single in singles]
         shapes += sum(len(r.drawn.picture.scene.shapes) for r in reasons if r.drawn.picture)
-        checked.rejected.append(Rejection(headline(item), reasons, verdict.more_violations))
+        checked.rejected.append(
+            Rejection(headline(item), verdict.score, reasons, verdict.more_violations)
+        )
     return checked
 
 

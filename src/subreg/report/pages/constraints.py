@@ -6,15 +6,20 @@ from subreg.core.items import Item
 from subreg.core.log import progress
 from subreg.core.symbols import counted, quoted, shortened
 from subreg.report.items import marked_text, places_text
+from subreg.report.pages.rendering import without_folders
+from subreg.report.support import evidence_text, spelled_out
 from subreg.tiers.constraints import Constraint
-from subreg.tiers.evidence import Evidence, explain_constraint
+from subreg.tiers.evidence import explain_constraint
+from subreg.tiers.factors import NamedClass
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.listing import Listing
+from subreg.tiers.robust.grammar import RobustGrammar
+from subreg.tiers.violations import Violation
 
 # Each example takes a search through its item, so a large item counts as several.
 _MOST_EXAMPLES, _LARGE_ITEM = 2_000, 1_000
-_EVIDENCE_HEADER = ("Without", "this training item would be rejected", "Items like it", "From")
+_MOST_EXCEPTIONS = 20
 
 
 class Constraints(NamedTuple):
@@ -28,23 +33,33 @@ class Constraints(NamedTuple):
 
 def constraints_of(grammar: TierGrammar, listing: Listing, evidence: bool) -> Constraints:
     numbers = {symbol: number for number, symbol in enumerate(grammar.alphabet)}
-    details = _Details(grammar, evidence)
+    details, ranked = _Details(grammar, evidence), isinstance(grammar, RobustGrammar)
 
     def entry(constraint: Constraint) -> list[Any]:
         symbols = sorted(numbers[symbol] for symbol in constraint.factor.symbols)
         return [constraint.ban(grammar.kind), symbols, *details.of(constraint)]
 
+    groups = listing.by_tier()
+    if ranked:
+        groups.sort(key=lambda group: listing.constraints.index(group[1][0]))
     tiers = [
-        [[numbers[symbol] for symbol in tier], list(map(entry, constraints))]
-        for tier, constraints in listing.by_tier()
+        [[numbers[symbol] for symbol in tier], list(map(entry, group)), *_name(group[0].tier)]
+        for tier, group in groups
     ]
     data = {
         "symbols": grammar.alphabet,
         "written": list(map(quoted, grammar.alphabet)),
         "tiers": tiers,
         "learned": getattr(grammar, "training", None) is not None,
+        "ranked": ranked,
     }
     return Constraints(data, len(tiers), len(details.items), details.unexplained)
+
+
+def _name(tier: frozenset[str]) -> list[str]:
+    if not isinstance(tier, NamedClass):
+        return []
+    return [tier.name if tier.values else "All symbols"]
 
 
 class _Details:
@@ -57,25 +72,42 @@ class _Details:
         self.unexplained = 0
 
     def of(self, constraint: Constraint) -> list[Any]:
-        if not isinstance(self._grammar, LearnedGrammar):
-            return []
-        if constraint.tier == constraint.factor.symbols:
+        grammar = self._grammar
+        if isinstance(grammar, RobustGrammar):
+            return [self._exceptions(grammar, constraint)]
+        if not isinstance(grammar, LearnedGrammar) or constraint.tier == constraint.factor.symbols:
             return []
         if self._room <= 0:
             self.unexplained += 1
             return [0]
-        reasons = explain_constraint(self._grammar, constraint, 1).reasons
-        rows = [self._row(symbol, found[0]) for symbol, found in reasons.items() if found]
-        progress.info("evidence from %s found", counted(len(self.items), "item"))
-        return [{"header": _EVIDENCE_HEADER, "rows": rows}]
+        reasons = explain_constraint(grammar, constraint, 1).reasons
+        rows = [
+            [quoted(symbol), *self._example(found[0].shown), f"{found[0].items:,}"]
+            for symbol, found in reasons.items()
+            if found
+        ]
+        header = ["Without", "this training item would be rejected", "From", "Items like it"]
+        return [{"header": header, "rows": rows}]
 
-    def _row(self, symbol: str, evidence: Evidence) -> list[str]:
-        shown = evidence.shown
-        self.items.add(shown.item)
-        self._room -= 1 + len(shown.item.symbols) // _LARGE_ITEM
-        if sentence := shown.item.sentence():
-            example = f"{shortened(sentence, 200)} — {places_text(shown)}"
+    def _exceptions(self, grammar: RobustGrammar, constraint: Constraint) -> dict[str, Any]:
+        found = grammar.explained(constraint, _MOST_EXCEPTIONS * (self._room > 0))
+        more = found.support.observed - len(found.shown)
+        text = f"Not on this page: {counted(more, 'exception')}." if more else ""
+        return {
+            "figures": evidence_text(found.support),
+            "members": spelled_out(constraint),
+            "header": ["Exception", "From"],
+            "rows": list(map(self._example, found.shown)),
+            "text": "It has no exceptions." if found.holds else text,
+        }
+
+    def _example(self, shown: Violation) -> list[str]:
+        item = shown.item
+        self.items.add(item)
+        self._room -= 1 + len(item.symbols) // _LARGE_ITEM
+        progress.info("evidence from %s found", counted(len(self.items), "item"))
+        if sentence := item.sentence():
+            text = f"{shortened(sentence, 200)} — {places_text(shown)}"
         else:
-            example = marked_text(shown.item, *(n for n in shown.at if n is not None))
-        where = shortened(shown.item.where, 80)
-        return [quoted(symbol), example, f"{evidence.items:,}", where]
+            text = marked_text(item, *(place for place in shown.at if place is not None))
+        return [text, shortened(without_folders(item).where, 80)]

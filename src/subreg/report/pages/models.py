@@ -14,15 +14,17 @@ from subreg.report.pictures.machines import machine_picture
 from subreg.stress.rules import Description
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.listing import Listing
+from subreg.tiers.robust.grammar import RobustGrammar
 
 
 def grammar_page(
     grammar: TierGrammar, listing: Listing, evidence: bool, title: str, checked: Checked | None
 ) -> str:
     constraints = constraints_of(grammar, listing, evidence)
-    count = f"{len(listing.constraints):,}"
-    facts = {"constraints" if listing.complete else "constraints listed": count}
-    facts["tiers" if listing.complete else "tiers listed"] = f"{constraints.tier_count:,}"
+    counts = {"constraint": len(listing.constraints), "tier": constraints.tier_count}
+    facts = {name + " listed" * (not listing.complete): n for name, n in _facts(counts).items()}
+    if isinstance(grammar, RobustGrammar):
+        facts |= _facts({"exception": len(grammar.exceptions)})
     return render(
         "grammar.html",
         **_about(grammar, facts, title, checked),
@@ -35,7 +37,7 @@ def grammar_page(
 def automaton_page(
     model: Automaton, description: Description | None, title: str, checked: Checked | None
 ) -> str:
-    facts = {"states": f"{model.state_count:,}", "arcs": f"{model.arc_count:,}"}
+    facts = _facts({"state": model.state_count, "arc": model.arc_count})
     return render(
         "automaton.html",
         **_about(model, facts, title, checked),
@@ -45,15 +47,19 @@ def automaton_page(
     )
 
 
+def _facts(counts: dict[str, int]) -> dict[str, str]:
+    return {noun + "s" * (count != 1): f"{count:,}" for noun, count in counts.items()}
+
+
 def _about(
     model: Model[Any], facts: dict[str, str], title: str, checked: Checked | None
 ) -> dict[str, Any]:
-    facts = facts | {"symbols": f"{len(model.alphabet):,}"}
+    facts = facts | _facts({"symbol": len(model.alphabet)})
     subtitle = "An automaton" if isinstance(model, Automaton) else f"A grammar of {model.kind}"
     if training := getattr(model, "training", None):
         settings = "".join(f" {name}={value}" for name, value in training.settings.items())
         subtitle += f", learned with {training.learner}{settings}"
-        facts[f"training {model.kind}"] = f"{training.item_count:,}"
+        facts |= _facts({f"training {model.kind[:-1]}": training.item_count})
     if (share := getattr(model, "expected_acceptance", None)) is not None:
         facts[f"of new {model.kind} expected to pass (leave-one-out; repeats count)"] = (
             f"{share:.1%}"

@@ -20,9 +20,9 @@ for (const input of document.querySelectorAll("[data-filters]")) {
   });
 }
 
-// A tier is [symbols, constraints], and a constraint is [ban, symbols, evidence]; a symbol is its
-// place in `listing.symbols`. The evidence is a table, 0 if it was left out, or absent if no
-// item bears on the constraint. Only a few hundred constraints at a time become elements.
+// A tier is [symbols, constraints, name?], and a constraint is [ban, symbols, evidence?]; a symbol
+// is its place in `listing.symbols`. The evidence is a table with remarks, 0 if it was left out, or
+// absent if no item bears on it. Only a few hundred constraints at a time become elements.
 function showListing(listing) {
   const STEP = 400;
   const [factorInput, tierInput, count, view, more] = ["factor", "tier", "count", "tiers", "more"]
@@ -34,21 +34,23 @@ function showListing(listing) {
   function evidenceOf(ban, evidence) {
     const panel = element("div", "evidence");
     if (evidence === 0) {
-      panel.append(element("p", "cut", "Its evidence is not on this page. `subreg explain` gives it."));
+      panel.append(element("p", "cut", "Its evidence is not on this page. The command subreg explain gives it."));
     } else if (!evidence) {
       const why = `No training item shows ${ban.slice(1)} on this tier.`;
-      panel.append(element("p", "", listing.learned ? why : "This grammar keeps no evidence."));
+      panel.append(element("p", "", listing.learned ? why : "A typed grammar keeps no evidence."));
     } else {
       const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
       const rows = evidence.rows.map((cells) => row("td", cells));
-      if (evidence.text) panel.append(element("p", "", evidence.text));
+      if (evidence.members) panel.append(element("p", "", `${ban}: ${evidence.members}`));
       if (rows.length) panel.append(element("table", "", row("th", evidence.header), ...rows));
+      if (evidence.text) panel.append(element("p", "", evidence.text));
     }
     return panel;
   }
 
   function banButton([ban, , evidence]) {
     const button = element("button", "ban", ban);
+    if (evidence?.figures) button.append(element("small", "", evidence.figures));
     button.ariaExpanded = "false";
     button.addEventListener("click", () => {
       const opening = button.ariaExpanded === "false";
@@ -65,8 +67,9 @@ function showListing(listing) {
     for (; shown < end; shown++) {
       const [tier, constraint] = found[shown];
       if (tier !== found[shown - 1]?.[0]) {
-        const title = `{${tier[0].map((n) => listing.written[n]).join(" ")}}`;
-        view.append(element("div", "tier", element("h3", "", title), element("div", "bans")));
+        const members = `{${tier[0].map((n) => listing.written[n]).join(" ")}}`;
+        const title = tier[2] ? [tier[2], element("small", "", members)] : [members];
+        view.append(element("div", "tier", element("h3", "", ...title), element("div", "bans")));
       }
       view.lastChild.lastChild.append(banButton(constraint));
     }
@@ -76,9 +79,10 @@ function showListing(listing) {
 
   function search() {
     const inFactor = words(factorInput), onTier = words(tierInput);
-    const start = inFactor.join(" ") + " ";
+    const start = inFactor.join(" ");
+    // *a finds *a b, but not *aː b.
     const fits = start.startsWith("*") && !places.has(inFactor[0])
-      ? ([ban]) => start === "* " || (ban + " ").startsWith(start)
+      ? ([ban]) => ban.startsWith(start) && (start === "*" || " [".includes(ban[start.length] ?? " "))
       : ([ban, symbols]) => inFactor.every((word) =>
         places.has(word) ? symbols.includes(places.get(word)) : ban.includes(word));
     found = listing.tiers
