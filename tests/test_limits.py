@@ -9,11 +9,15 @@ import sys
 import tracemalloc
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import subreg
 from helpers import EXAMPLES, index_contents, random_tree, random_word
 from subreg import LimitExceeded
 from subreg.core.limits import MAX_ITEM_SIZE
+from subreg.core.segmentation import _fewest_characters
+from subreg.core.symbols import normalised
 from test_treebanks import conllu
 
 SYMBOLS = [f"s{number}" for number in range(2_049)]
@@ -90,6 +94,35 @@ def test_tree_readers_stop_just_past_the_limit(write, monkeypatch, module, name,
     monkeypatch.setattr(f"subreg.{module}.MAX_ITEM_SIZE", 3)
     with pytest.raises(LimitExceeded, match=f"{name}:1: "):
         list(subreg.read(name))
+
+
+@pytest.mark.parametrize("options", [{}, {"drop_words": True}])
+def test_a_large_tree_is_measured_before_it_is_parsed(write, monkeypatch, options):
+    rng = random.Random(0)
+    trees = [random_tree(rng, "abä", size) for size in (30, 3, 40, 25)]
+    write("t.trees", "\n# (\n".join(str(tree).replace(" ", "\n") for tree in trees))
+    expected = list(subreg.read("t.trees", **options))
+    for name, value in {"_LARGE_TREE": 5, "_LINES_AT_ONCE": 7, "_PIECE_LENGTH": 4}.items():
+        monkeypatch.setattr(f"subreg.core.brackets.{name}", value)
+    monkeypatch.setattr("subreg.core.brackets.MAX_ITEM_SIZE", 40)
+    assert list(subreg.read("t.trees", **options)) == expected
+    monkeypatch.setattr("subreg.core.brackets.MAX_ITEM_SIZE", 39)
+    with pytest.raises(LimitExceeded, match=f"t.trees:{expected[2].line}: ") as refusal:
+        list(subreg.read("t.trees", **options))
+    assert refusal.traceback[-1].name == "parse_trees"
+
+
+@given(st.text("aˈːʰ \u0301\u0361\u200d\u0600\u094d\u0915\u1100\u1161😀", max_size=12))
+def test_the_quick_count_of_characters_is_never_too_high(text):
+    assert _fewest_characters(normalised(text)) <= len(subreg.characters(text))
+
+
+def test_too_many_factors(monkeypatch):
+    monkeypatch.setattr("subreg.tiers.trie_table.MAX_FACTORS", 5_000)
+    word = random_word(random.Random(0), SYMBOLS[:30], 3_000)
+    for learner in ("mtsl", "sl", "tsl", "sp"):
+        with pytest.raises(LimitExceeded, match=r"over 5,000 different factors.*smaller -k"):
+            subreg.learn([word], learner, k=5)
 
 
 def test_limits_on_a_line_and_on_the_index(write, monkeypatch):

@@ -12,8 +12,9 @@ import subreg
 from helpers import EXAMPLES, constraint_set, index_contents
 from subreg import InputError, Tree
 
-# These files were written by the first release of format 1. Never write them again.
-FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+# These files were written by the first release of their format. Never write them again.
+FIXTURES = Path(__file__).parent / "fixtures"
+FORMAT_1, FORMAT_2 = FIXTURES / "format-1", FIXTURES / "format-2"
 
 WORDS = "items: words\nalphabet: a b c\n"
 
@@ -58,6 +59,29 @@ def test_format_1_automata_open_whole():
     assert model.reading.segment == "characters"
 
 
+@pytest.mark.parametrize(
+    ("name", "learner", "options"),
+    [("wide", "mtsl", {}), ("substrings", "tsl", {"tier": "ab"}), ("subsequences", "sp", {})],
+)
+def test_format_2_learned_grammars_open_whole(name, learner, options):
+    sample = ["aab", "aaxb", "xaab", "aabaab", ""]
+    model = subreg.load(FORMAT_2 / f"{name}.json")
+    for opened, words in ((model, sample), (subreg.learn(["ba"], update=model), [*sample, "ba"])):
+        fresh = subreg.learn(words, learner, k=3, **options)
+        assert constraint_set(opened) == constraint_set(fresh)
+        assert opened.training == fresh.training
+        assert opened.expected_acceptance == fresh.expected_acceptance
+
+
+@pytest.mark.parametrize("name", ["constraints.json", "constraints.grammar"])
+def test_format_2_constraints_open_whole(name):
+    assert constraint_set(subreg.load(FORMAT_2 / name)) == {
+        ((None, frozenset("ab"), "c", "dominance"), frozenset("abc")),
+        (("a", "b", "a", "precedence"), frozenset("abc")),
+        (("c", "c", "c", "dominance"), frozenset("c")),
+    }
+
+
 def test_a_failed_save_leaves_the_old_file(write, monkeypatch):
     write("m.json", "old")
 
@@ -82,13 +106,15 @@ def places(value):
             yield from places(value[key])
 
 
-@pytest.mark.parametrize("name", ["words.json", "trees.json", "constraints.json", "automaton.json"])
+@pytest.mark.parametrize(
+    "name", [str(path.relative_to(FIXTURES)) for path in sorted(FIXTURES.glob("*/*.json"))]
+)
 @given(
     rng=st.randoms(use_true_random=True),
     junk=st.sampled_from([None, -1, 0, 1, 3, 10**6, 10**30, 0.5, "", "x", [], [[]], {}, True]),
 )
 def test_a_damaged_model_is_refused_or_safe_to_use(tmp_path, name, rng, junk):
-    document = json.loads((FORMAT_1 / name).read_text(encoding="utf-8"))
+    document = json.loads((FIXTURES / name).read_text(encoding="utf-8"))
     holder, key = rng.choice(list(places(document)))
     holder[key] = junk
     (tmp_path / "m.json").write_text(json.dumps(document))

@@ -41,7 +41,8 @@ class Acceptor:
         for bits, part in ((symbol_bits, symbols), (state_bits, targets)):
             keys <<= bits
             keys |= part if len(part) else 0
-        keys.sort()
+        if (keys[1:] < keys[:-1]).any():
+            keys.sort()
         keys = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
         first = keys.searchsorted(np.arange(len(final) + 1) << symbol_bits + state_bits)
         return cls(

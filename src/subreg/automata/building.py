@@ -1,6 +1,7 @@
 """An acceptor from arcs as people and files give them: any state names, and empty arcs."""
 
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -42,18 +43,29 @@ def build_acceptor(
     final = np.zeros(len(numbers), np.bool_)
     columns: tuple[list[int], list[int], list[int]] = ([], [], [])
     entered = {*start_numbers, *(target for arcs in labelled.values() for _, target in arcs)}
-    steps = -sum(map(len, labelled.values())) - len(numbers)
-    for state in entered:
-        for near in breadth_first([state], lambda q: empty.get(q, ())):
-            final[state] |= near in final_numbers
-            steps += 1 + len(labelled.get(near, ()))
+    for state, closure in _closures(entered, empty, labelled, len(numbers)).items():
+        final[state] = not final_numbers.isdisjoint(closure)
+        for near in closure:
             for label, end in labelled.get(near, ()):
                 columns[0].append(state)
                 columns[1].append(codes[label])
                 columns[2].append(end)
+    return Acceptor.of(symbols, start_numbers, final, *map(np.array, columns)).trimmed()
+
+
+def _closures(
+    states: set[int], empty: dict[int, list[int]], labelled: dict[int, list[Any]], count: int
+) -> dict[int, list[int]]:
+    """For each state, those that empty arcs lead to. All are found before any arc is added."""
+    costs = [1 + len(labelled.get(state, ())) for state in range(count)]
+    successors = [empty.get(state, ()) for state in range(count)]
+    steps, closures = -sum(costs), {}
+    for state in states:
+        closures[state] = breadth_first([state], successors.__getitem__)
+        steps += sum(map(costs.__getitem__, closures[state]))
         if steps > _MAX_CLOSURE_STEPS:
             raise LimitExceeded(
                 f"removing the empty arcs would add over {_MAX_CLOSURE_STEPS:,} others. "
                 "Use a machine with fewer empty arcs."
             )
-    return Acceptor.of(symbols, start_numbers, final, *map(np.array, columns)).trimmed()
+    return closures

@@ -5,8 +5,10 @@ since treebanks use both as words.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import count, islice
 
 from subreg.core.errors import InputError, located
 from subreg.core.items import Item
@@ -18,6 +20,8 @@ _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _NEEDS_ESCAPE = re.compile(r"[\s()\x00-\x1f\x7f-\x9f\u202a-\u202e\ufeff]|\\(?=u[0-9a-fA-F]{4})")
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
 _PIECE_LENGTH = 1 << 18
+# A tree that spans lines is measured before more than so many of its nodes are parsed.
+_LARGE_TREE, _LINES_AT_ONCE = 200_000, 10_000
 
 
 def node_texts(labels: Iterable[str], depths: Sequence[int]) -> Iterator[str]:
@@ -45,10 +49,14 @@ def parse_tree(text: str, reading: Reading, source: str = "tree") -> Item:
 def parse_trees(lines: Iterable[str], reading: Reading, source: str) -> Iterator[Item]:
     """Each tree in `lines`. Between trees, a line that starts with `#` is a comment."""
     tree = _OpenTree(reading, source, 0)
-    for number, line in enumerate(lines, 1):
+    lines, ahead = iter(lines), deque[str]()
+    for number in count(1):
+        line = ahead.popleft() if ahead else next(lines, None)
+        if line is None:
+            break
         if not tree.brackets and line.lstrip().startswith("#"):
             continue
-        if len(line) > MAX_ITEM_SIZE and not tree.brackets and _starts_too_large(line, reading):
+        if len(line) > MAX_ITEM_SIZE and not tree.brackets and _too_large([line], tree):
             raise item_too_large(located(source, number))
         for tokens in _tokens(line):
             while tokens:
@@ -57,28 +65,46 @@ def parse_trees(lines: Iterable[str], reading: Reading, source: str) -> Iterator
                 tree.take(tokens, number)
                 if not tree.brackets:
                     yield tree.finished()
+        if tree.brackets and len(tree.labels) > _LARGE_TREE and not tree.measured:
+            tree.measured = True
+            if _too_large(_read_ahead(lines, ahead), tree):
+                raise item_too_large(located(source, tree.line))
     if tree.brackets:
         raise tree.error("the tree that begins here is never closed. Add the missing `)`.")
 
 
-def _starts_too_large(line: str, reading: Reading) -> bool:
-    """Whether the line's first tree is plainly past the limit. Far quicker than parsing it."""
+def _read_ahead(lines: Iterator[str], ahead: deque[str]) -> Iterator[str]:
+    """The text to come, many lines at a time. Those taken from `lines` are kept in `ahead`."""
+    yield "\n" + "\n".join(ahead)
+    while some := list(islice(lines, _LINES_AT_ONCE)):
+        ahead += some
+        yield "\n" + "\n".join(some)
+
+
+def _too_large(texts: Iterable[str], tree: "_OpenTree") -> bool:
+    """Whether the open tree, or else the next, is plainly past the limit. Quicker than parsing."""
     import numpy as np
 
-    depth = nodes = 0
-    for start in range(0, len(line), _PIECE_LENGTH):
-        # One character of overlap, to see whether a label begins at the start of the piece.
-        text = np.frombuffer(line[start : start + _PIECE_LENGTH + 1].encode(), np.uint8)
-        opens, closes = text == ord("("), text == ord(")")
-        depths = depth + np.cumsum(opens[:-1].astype(np.int8) - closes[:-1])
-        closed = np.flatnonzero(closes[:-1] & (depths <= 0))
-        gaps = opens | closes | (text <= ord(" "))
-        before_label = (opens if reading.drop_words else gaps)[:-1] & ~gaps[1:]
-        nodes += int(before_label[: closed[0] if len(closed) else None].sum())
-        if len(closed) or not len(depths):
-            break
-        depth = int(depths[-1])
-    return nodes > MAX_ITEM_SIZE and "(ID" not in line
+    depth, nodes = len(tree.brackets), len(tree.labels) if tree.brackets else 0
+    for whole in texts:
+        if "(ID" in whole:
+            return False
+        for start in range(0, len(whole), _PIECE_LENGTH):
+            # One character of overlap, to see whether a label begins at the start of the piece.
+            piece = whole[start : start + _PIECE_LENGTH + 1] + " " * (
+                start + _PIECE_LENGTH >= len(whole)
+            )
+            text = np.frombuffer(piece.encode(errors="replace"), np.uint8)
+            opens, closes = text == ord("("), text == ord(")")
+            depths = depth + np.cumsum(opens[:-1].astype(np.int8) - closes[:-1])
+            closed = np.flatnonzero(closes[:-1] & (depths <= 0))
+            gaps = opens | closes | (text <= ord(" "))
+            before_label = (opens if tree.reading.drop_words else gaps)[:-1] & ~gaps[1:]
+            nodes += int(before_label[: closed[0] if len(closed) else None].sum())
+            if len(closed) or nodes > MAX_ITEM_SIZE:
+                return nodes > MAX_ITEM_SIZE
+            depth = int(depths[-1])
+    return False
 
 
 def _tokens(line: str) -> Iterator[list[str]]:
@@ -115,6 +141,7 @@ class _OpenTree:
         self.awaits_label = False
         self.name = ""
         self.in_name = False
+        self.measured = False
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{located(self.source, self.line)}: {cause}")

@@ -1,5 +1,6 @@
 """Cutting written words into symbols."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import regex
@@ -15,6 +16,7 @@ _CHARACTER = regex.compile(
     rf"(?=[ˈˌ\s])\X|\X(?:(?<=[\u035c\u0361]\p{{M}}*)(?![ˈˌ\s])\X|(?={_MODIFIER})\X)*", regex.V1
 )
 _MAY_JOIN = regex.compile(rf"{_MODIFIER}|\P{{Grapheme_Cluster_Break=Other}}", regex.V1)
+_NEVER_LINKS = regex.compile(rf"{_MODIFIER}|[\u0300-\u035b]", regex.V1)
 _PIECE_LENGTH = 10_000
 _OPENS_TREE = regex.compile(r"\(\s*\(?[^\s()]+\s+\(?[^\s()]")
 
@@ -58,6 +60,8 @@ def split_word(
     else:
         symbols = text = without_edges(text, edge) if edge else text
         if _may_join(text):
+            if len(text) > MAX_ITEM_SIZE and _fewest_characters(text) > MAX_ITEM_SIZE:
+                raise item_too_large(where)
             symbols = _joined_characters(text)
     # The cutting stops just past the limit, so such a word is not whole.
     if len(symbols) > MAX_ITEM_SIZE:
@@ -126,6 +130,14 @@ def _look_like_trees(texts: Sequence[str]) -> bool:
 def _may_join(text: str) -> bool:
     """Whether some character of the text may have several code points."""
     return not text.isascii() and _MAY_JOIN.search(text) is not None
+
+
+def _fewest_characters(text: str) -> int:
+    """A lower bound, far quicker than cutting: a mark joins at most one letter to another."""
+    return sum(
+        0 if _NEVER_LINKS.match(point) else -count if _MAY_JOIN.match(point) else count
+        for point, count in Counter(text).items()
+    )
 
 
 def _without_edge_symbols(symbols: Sequence[str], marks: list[str]) -> Sequence[str]:

@@ -4,7 +4,10 @@ After a factor, what matters is the states that the machine can be in, each with
 of symbols passed on the way. Few such *fronts* are different, so each is extended only once.
 """
 
+from collections import Counter
+from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -41,15 +44,15 @@ class _Move(NamedTuple):
 def language_paths(minimal: Acceptor, k: int, learner: str = "mtsl") -> LanguagePaths:
     """For `sl`, only the paths that pass nothing; for `sp`, subsequences, with empty sets."""
     fronts = _Fronts(StateSets(minimal), learner)
+    # Factors that pass nothing are quick to count, so most refusals come before the work.
+    for count in accumulate(islice(fronts.attested_counts(), k)):
+        _require_few_paths(count, k)
     keys = [-1]
     factors: list[int] = []
     choices: list[int] = []
     numbers: dict[int, int] = {}
     level: list[tuple[int, int, list[_Move]]] = [(ROOT, 0, fronts.first_moves())]
     for width in range(1, k + 1):
-        # Factors that pass nothing are sure to count, so most refusals come before the work.
-        sure = sum(move.minimal_sets[0] == 0 for _, _, moves in level for move in moves)
-        _require_few_paths(len(factors) + sure, k)
         shorter, level = level, []
         for node, own, moves in shorter:
             for code, bit, front, minimal_sets in moves:
@@ -78,6 +81,19 @@ class _Fronts:
     def first_moves(self) -> list[_Move]:
         edge = [_Move(EDGE, 0, ((0, self._states.start),), [0])] * (self._learner != "sp")
         return edge + [move for move in self.moves(((0, self._states.every),)) if move.bit]
+
+    def attested_counts(self) -> Iterator[int]:
+        """For each width, how many factors without edges the language shows."""
+        level = Counter({self._states.every: 1})
+        while level:
+            shorter, level = level, Counter()
+            for reached, count in shorter.items():
+                self._spend(len(self._states.alphabet))
+                if self._learner == "sp":
+                    reached = self._after_passing(((0, reached),))[0][1]
+                for following in filter(None, self._states.steps(reached)):
+                    level[following] += count
+            yield level.total()
 
     def _moves(self, front: _Front) -> list[_Move]:
         states, moves = self._states, []

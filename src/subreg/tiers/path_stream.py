@@ -78,6 +78,8 @@ def wide_path_stream(
             words.codes, words.ends, first_item, *factors.arrays, *counting,
             state, stack, marks, rows, members, places,
         )  # fmt: skip
+        # The table must be free to let go of its rows.
+        del counting
         if len(words.codes) > _LONG_BATCH:
             progress.info("%s symbols into a long word", f"{stack[0, 1]:,}")
         if written:

@@ -1,5 +1,7 @@
 """For each factor, a family of sets that can be searched for a subset or a disjoint set."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,6 +25,8 @@ class SetTable:
     def __init__(self, factors: int, sets: Sets | None = None) -> None:
         """Factors are numbered below `factors`."""
         self.shortcuts = np.zeros(factors, np.int64)
+        self._slots: NDArray[Any]
+        self._rows: NDArray[Any]
         self._fill(sets)
 
     def add(self, sets: Sets) -> None:
@@ -85,6 +89,8 @@ class SetTable:
         rows, members = (len(sets.rows), len(sets.members)) if sets else (0, 0)
         # Doubling, but not far past the limit: the refusal comes when the table is full.
         rows += _SPARE_ROWS + min(rows, max(MAX_INDEX_BYTES // SET.itemsize - rows, rows // 8))
+        # The old arrays go first, or near the limit both would take gigabytes.
+        self._slots = self._rows = self._members = np.empty(0, np.int16)
         self._slots = np.zeros(len(self.shortcuts) + _SLOTS_PER_ROW * rows, np.int32)
         self._rows = np.empty(rows, SET)
         self._members = np.empty(2 * members + _MEMBERS_PER_ROW * rows, np.int16)
