@@ -18,6 +18,7 @@ from subreg.report.pictures.nodes import label_of
 from subreg.report.pictures.scenes import AMBER, BLUE, RED, Box, Stroke, Text
 
 HARMONY = EXAMPLES / "harmony.grammar"
+THAT_TRACE = EXAMPLES / "that-trace-test.trees"
 
 
 def shapes(picture, kind):
@@ -33,11 +34,19 @@ def svg_texts(svg):
     return [node.text for node in ElementTree.fromstring(svg).findall(".//{*}text")]
 
 
-def test_the_picture_in_the_readme_is_current(run):
-    run("learn", EXAMPLES / "harmony.txt", "-o", "harmony.json")
-    assert run("draw", "harmony.json", "--item", "takitikä", "-o", "harmony.svg").status == 0
-    kept = (ROOT / "docs" / "harmony.svg").read_text(encoding="utf-8")
-    assert Path("harmony.svg").read_text(encoding="utf-8") == kept
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        ("harmony.txt", ["--item", "takitikä"]),
+        ("that-trace.trees", ["--data", THAT_TRACE, "--number", 3, "--violation", 1]),
+    ],
+)
+def test_the_pictures_in_the_readme_and_the_manual_are_current(run, data, options):
+    run("learn", EXAMPLES / data, "-o", "m.json")
+    assert run("draw", "m.json", *options, "-o", "p.svg").status == 0
+    assert Path("p.svg").read_text("utf-8") == (ROOT / "docs" / data).with_suffix(".svg").read_text(
+        "utf-8"
+    )
 
 
 @settings(max_examples=25)
@@ -150,9 +159,8 @@ def test_another_font_steps_in_or_a_note_names_the_character(tmp_path, monkeypat
 
 def test_one_violation_of_one_tree_of_a_file(run):
     run("learn", EXAMPLES / "that-trace.trees", "-o", "m.json")
-    data = EXAMPLES / "that-trace-test.trees"
-    run("draw", "m.json", "--data", data, "--number", 3, "--violation", 2, "-o", "p.svg")
-    second = subreg.load("m.json").violations(list(subreg.read(data))[2])[1]
+    run("draw", "m.json", "--data", THAT_TRACE, "--number", 3, "--violation", 2, "-o", "p.svg")
+    second = subreg.load("m.json").violations(list(subreg.read(THAT_TRACE))[2])[1]
     captions = [text for text in svg_texts(Path("p.svg").read_bytes()) if text[0] == "*"]
     assert captions == [str(second.constraint)]
 
