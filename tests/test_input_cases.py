@@ -6,7 +6,7 @@ import pickle
 import pytest
 
 import subreg
-from helpers import EXAMPLES, constraint_set
+from helpers import EXAMPLES, all_words, constraint_set
 from subreg import Tree
 from test_treebanks import conllu
 
@@ -166,3 +166,17 @@ def test_a_saved_model_that_is_cut_short_or_from_the_future(run, write, tmp_path
     result = run("show", write("later.json", json.dumps(json.loads(text) | {"version": 99})))
     assert result.status == 2
     assert "version 99, from a later subreg" in result.err
+
+
+def test_tsl_finds_the_tier_that_x_is_off():
+    words = [word for word in all_words("abcx", 4) if "ab" not in word.replace("x", "")]
+    assert len(words) == 275
+    assert list(map(str, subreg.learn(words, "tsl").constraints())) == ["*a ◁ b on {a b c}"]
+
+
+@pytest.mark.parametrize(
+    ("given", "tier"), [("ts", ["ts"]), ("t s", ["s", "t"]), ("sa", ["a", "s"])]
+)
+def test_a_tier_of_one_long_symbol(run, write, given, tier):
+    write("w.txt", "ts a\nt s a\n")
+    assert run("learn", "w.txt", "--learner", "tsl", "--tier", given, "--json").json["tier"] == tier

@@ -28,7 +28,6 @@ from subreg.tiers.baselines import BaselineGrammar
 from subreg.tiers.features import FeatureTable
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.learners import TIER_LEARNERS, Updatable, learn_grammar
-from subreg.tiers.projection import as_tier
 from subreg.tiers.robust.grammar import ROBUST, RobustGrammar
 
 Data = FileName | Iterable[ItemLike] | Iterable[os.PathLike[str]]
@@ -159,9 +158,8 @@ def learn(
     if parallel and isinstance(sample, FileSample):
         with chosen_executor(jobs, scheduler, executor, len(sample.paths)) as workers:
             return learn_by_file(sample, learner, settings["k"], earlier, *workers)
-    symbols = None if tier is None else as_tier(tier)
     remembered = earlier[0].reading if earlier else None
-    return learn_grammar(sample, learner, settings["k"], symbols, earlier, remembered)
+    return learn_grammar(sample, learner, settings["k"], tier, earlier, remembered)
 
 
 def merge(first: AnyModel, *others: AnyModel) -> Updatable:

@@ -3,41 +3,57 @@
 from collections.abc import Iterator
 from functools import cache
 
+import numpy as np
+
 from subreg.automata.acceptor import Acceptor
+from subreg.core.errors import LimitExceeded
+
+# So many cells of an array cost about as much as one step in Python.
+_CELLS_PER_STEP = 30
 
 
 class StateSets:
-    """For a minimal acceptor with some word. Each step is worked out once."""
+    """For a minimal acceptor with some word. Each move is worked out once.
 
-    def __init__(self, minimal: Acceptor) -> None:
+    Its own work and its user's share `most_steps`, after which it raises `refusal`.
+    """
+
+    def __init__(self, minimal: Acceptor, most_steps: int, refusal: LimitExceeded) -> None:
         self.alphabet = minimal.alphabet
+        self._steps_left, self._refusal = most_steps, refusal
+        self._cells = minimal.state_count * len(minimal.alphabet)
+        self.spend(self._cells // 2)
+        self._table = minimal.table()
         self.start, self.every = 1, (1 << minimal.state_count) - 1
-        self.finals = sum(1 << state for state in minimal.finals())
-        self._first, self._arcs = minimal.first.tolist(), minimal
-        self.steps = cache(self._steps)
+        self.finals = int.from_bytes(np.packbits(minimal.final, bitorder="little"), "little")
+        self.moves = cache(self._moves)
         self.closure = cache(self._closure)
-        # How many arcs have been followed, for callers that must give up at some point.
-        self.work = 0
 
-    def _steps(self, states: int) -> list[int]:
+    def spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise self._refusal
+
+    def _moves(self, states: int) -> list[int]:
         """For each symbol, where it leads from these states."""
-        reached, machine = [0] * len(self.alphabet), self._arcs
-        for state in bits(states):
-            arcs = slice(self._first[state], self._first[state + 1])
-            for symbol, target in zip(
-                machine.symbols[arcs].tolist(), machine.targets[arcs].tolist(), strict=True
-            ):
-                reached[symbol] |= 1 << target
-        self.work += (states.bit_count() + 1) * len(reached) * (1 + len(self._first) // 2_000)
-        return reached
+        count, symbols = self._table.shape
+        self.spend(30 + symbols + self._cells // _CELLS_PER_STEP)
+        packed = np.frombuffer(states.to_bytes(count // 8 + 1, "little"), np.uint8)
+        sources = np.flatnonzero(np.unpackbits(packed, bitorder="little"))
+        # The last column takes the missing arcs.
+        reached = np.zeros((symbols, count + 1), np.bool_)
+        reached[np.arange(symbols), self._table[sources]] = True
+        rows = np.packbits(reached[:, :-1], axis=1, bitorder="little")
+        return [int.from_bytes(row, "little") for row in rows]
 
     def _closure(self, states: int, symbols: int) -> int:
         """With the states to which strings of these symbols lead."""
-        new = states
+        new = states if symbols else 0
         while new:
-            steps, reached = self.steps(new), 0
+            moves, reached = self.moves(new), 0
+            self.spend(symbols.bit_count())
             for symbol in bits(symbols):
-                reached |= steps[symbol]
+                reached |= moves[symbol]
             new = reached & ~states
             states |= new
         return states

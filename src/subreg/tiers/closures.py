@@ -7,10 +7,11 @@ import numpy as np
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.determinisation import too_many_states
 from subreg.automata.state_sets import StateSets, bits
+from subreg.core.limits import EASY_STATES
 from subreg.tiers.conversion import avoiding_acceptor
 from subreg.tiers.factors import Factor
 
-_STEPS_PER_STATE = 50
+_STEPS_PER_STATE = 30
 
 
 class Closures:
@@ -21,9 +22,10 @@ class Closures:
     """
 
     def __init__(self, minimal: Acceptor, max_states: int) -> None:
-        self._states, self._max_states = StateSets(minimal), max_states
+        steps = _STEPS_PER_STATE * max(max_states, EASY_STATES)
+        self._states = StateSets(minimal, steps, too_many_states(max_states))
+        self._max_states = max_states
         self._every_symbol = (1 << len(minimal.alphabet)) - 1
-        self._steps = 0
 
     def on_tier(self, word: Sequence[int], k: int, off_tier: int) -> Acceptor | None:
         window: tuple[int, ...] | None = self._first_window(k, off_tier)
@@ -45,9 +47,9 @@ class Closures:
         # By the states that a subsequence can lead to, a shortest one so far.
         shortest: dict[int, tuple[int, ...]] = {states.every: ()}
         for symbol in word:
-            self._spend(len(shortest))
+            self._states.spend(len(shortest))
             for reached, taken in list(shortest.items()):
-                following = states.closure(states.steps(reached)[symbol], self._every_symbol)
+                following = states.closure(states.moves(reached)[symbol], self._every_symbol)
                 if len(taken) < k and len(taken) < len(shortest.get(following, range(k + 1))) - 1:
                     shortest[following] = (*taken, symbol)
         if 0 not in shortest:
@@ -76,9 +78,9 @@ class Closures:
         return (states.every, *[states.closure(states.start, off_tier)] * (k - 1))
 
     def _moved(self, window: tuple[int, ...], symbol: int, off_tier: int) -> tuple[int, ...] | None:
-        self._spend(len(window))
+        self._states.spend(len(window))
         states = self._states
-        moved = [states.closure(states.steps(reached)[symbol], off_tier) for reached in window]
+        moved = [states.closure(states.moves(reached)[symbol], off_tier) for reached in window]
         return (states.every, *moved[:-1]) if moved[-1] else None
 
     def _may_end(self, window: tuple[int, ...]) -> bool:
@@ -90,7 +92,7 @@ class Closures:
         # The open paths, as the symbols taken and passed, each with its fewest positions.
         paths = {(0, 0): 1} if k > 1 else {}
         for symbol in word:
-            self._spend(len(paths))
+            self._states.spend(len(paths))
             bit, earlier, paths = 1 << symbol, paths, {}
             for (taken, passed), width in earlier.items():
                 if not passed & bit:
@@ -102,8 +104,3 @@ class Closures:
             if k > 1:
                 paths[bit, 0] = 1
         return iter(found.union(passed for _, passed in paths))
-
-    def _spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps + self._states.work // 8 > _STEPS_PER_STATE * self._max_states:
-            raise too_many_states(self._max_states)

@@ -43,7 +43,11 @@ class _Move(NamedTuple):
 
 def language_paths(minimal: Acceptor, k: int, learner: str = "mtsl") -> LanguagePaths:
     """For `sl`, only the paths that pass nothing; for `sp`, subsequences, with empty sets."""
-    fronts = _Fronts(StateSets(minimal), learner)
+    refusal = LimitExceeded(
+        f"gave up on finding the language's paths after {_MOST_STEPS:,} steps. "
+        "Their number can be exponential. Use a smaller -k."
+    )
+    fronts = _Fronts(StateSets(minimal, _MOST_STEPS, refusal), learner)
     # Factors that pass nothing are quick to count, so most refusals come before the work.
     for count in accumulate(islice(fronts.attested_counts(), k)):
         _require_few_paths(count, k)
@@ -75,7 +79,6 @@ def language_paths(minimal: Acceptor, k: int, learner: str = "mtsl") -> Language
 class _Fronts:
     def __init__(self, states: StateSets, learner: str) -> None:
         self._states, self._learner = states, learner
-        self._steps = 0
         self.moves = cache(self._moves)
 
     def first_moves(self) -> list[_Move]:
@@ -88,10 +91,10 @@ class _Fronts:
         while level:
             shorter, level = level, Counter()
             for reached, count in shorter.items():
-                self._spend(len(self._states.alphabet))
+                self._states.spend(len(self._states.alphabet))
                 if self._learner == "sp":
                     reached = self._after_passing(((0, reached),))[0][1]
-                for following in filter(None, self._states.steps(reached)):
+                for following in filter(None, self._states.moves(reached)):
                     level[following] += count
             yield level.total()
 
@@ -101,8 +104,8 @@ class _Fronts:
         ending = [passed for passed, reached in entries if reached & states.finals]
         if ending and self._learner != "sp":
             moves.append(_Move(EDGE, 0, (), self._least(ending)))
-        steps = [(passed, states.steps(reached)) for passed, reached in entries]
-        self._spend(len(steps) * len(states.alphabet))
+        steps = [(passed, states.moves(reached)) for passed, reached in entries]
+        self._states.spend(len(steps) * len(states.alphabet))
         for symbol in range(len(states.alphabet)):
             bit = 1 << symbol
             following: list[tuple[int, int]] = []
@@ -128,8 +131,8 @@ class _Fronts:
             larger = by_size[size + 1]
             for passed, reached in sorted(by_size[size].items()):
                 if new := self._add(entries, passed, states.closure(reached, passed)):
-                    self._spend(symbols)
-                    for symbol, further in enumerate(states.steps(new)):
+                    self._states.spend(symbols)
+                    for symbol, further in enumerate(states.moves(new)):
                         more = passed | 1 << symbol
                         if more != passed and further & ~new:
                             larger[more] = larger.get(more, 0) | further
@@ -139,23 +142,15 @@ class _Fronts:
         """Add the states that no subset of `passed` reaches, and return them."""
         for steps, (other, known) in enumerate(entries):
             if not other & ~passed and not (reached := reached & ~known):
-                self._spend(steps + 1)
+                self._states.spend(steps + 1)
                 return 0
-        self._spend(len(entries))
+        self._states.spend(len(entries))
         entries.append((passed, reached))
         return reached
 
     def _least(self, sets: list[int]) -> list[int]:
         entries: list[tuple[int, int]] = []
         return [passed for passed in sets if self._add(entries, passed, 1)]
-
-    def _spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps + self._states.work > _MOST_STEPS:
-            raise LimitExceeded(
-                f"gave up on finding the language's paths after {_MOST_STEPS:,} steps. "
-                "Their number can be exponential. Use a smaller -k."
-            )
 
 
 def _require_few_paths(count: int, k: int) -> None:

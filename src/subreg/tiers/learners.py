@@ -1,15 +1,18 @@
 """The learners of tier grammars by name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 
 from subreg.core.errors import InputError
 from subreg.core.limits import MAX_MTSL_WIDTH, MAX_WIDTH
 from subreg.core.reading import Reading
 from subreg.core.samples import Sample
+from subreg.core.symbols import normalised
 from subreg.tiers.baseline_learning import BaselineLearner
 from subreg.tiers.baselines import BASELINES, BaselineGrammar
 from subreg.tiers.indexing import build_index
 from subreg.tiers.learned import LearnedGrammar
+from subreg.tiers.projection import as_tier
 
 Updatable = LearnedGrammar | BaselineGrammar
 
@@ -25,7 +28,7 @@ def learn_grammar(
     sample: Sample,
     learner: str,
     k: int,
-    tier: frozenset[str] | None = None,
+    tier: Iterable[str] | None = None,
     earlier: Sequence[Updatable] = (),
     remembered: Reading | None = None,
 ) -> Updatable:
@@ -50,6 +53,13 @@ def learn_grammar(
         indexes = [model.index for model in earlier if isinstance(model, LearnedGrammar)]
         return LearnedGrammar(learner, build_index(sample, indexes, k), reading())
     baselines = [model for model in earlier if isinstance(model, BaselineGrammar)]
+    batches = sample.word_batches(f"{learner} learns")
+    head = list(islice(batches, 1))
+    # A tier of one long symbol, such as `ts`, has no spaces to show that.
+    known = [*(batch.symbols for batch in head), *(model.alphabet for model in earlier)]
+    if isinstance(tier, str) and any(normalised(tier) in symbols for symbols in known):
+        tier = [tier]
+    tier = None if tier is None else as_tier(tier)
     if learner == "tsl" and baselines:
         tier = tier or baselines[0].given_tier
         if any(model.given_tier is None or model.given_tier != tier for model in baselines):
@@ -58,7 +68,7 @@ def learn_grammar(
                 "learned with one and the same --tier. Learn from all the data at once."
             )
     collector = BaselineLearner(learner, k, tier, baselines)
-    collector.add(sample.word_batches(f"{learner} learns"))
+    collector.add(chain(head, batches))
     return collector.grammar(reading())
 
 
