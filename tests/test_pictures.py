@@ -14,6 +14,8 @@ import hostile
 import subreg
 from helpers import EXAMPLES, ROOT, automaton, machines, trees, typed_grammars, words
 from subreg import Constraint, Factor, ListedGrammar, Tree
+from subreg.formats.sweep_tables import Run
+from subreg.report.pictures.fonts import text_width
 from subreg.report.pictures.nodes import label_of
 from subreg.report.pictures.scenes import AMBER, BLUE, RED, Box, Stroke, Text
 
@@ -121,6 +123,14 @@ def test_a_diagram_has_every_state_and_arrow(machine):
     assert sorted(on_arcs) == sorted(symbol for _, symbol, _ in part.arcs())
 
 
+@pytest.mark.parametrize("name", ["hopi", "latin", "arabic-cairene", "asheninca"])
+def test_no_two_labels_of_a_diagram_overlap(name):
+    for one, other in combinations(shapes(subreg.draw(subreg.stress_system(name)), Text), 2):
+        (x, y), (other_x, other_y) = one.points[0], other.points[0]
+        reach = (text_width(one.text, one.size) + text_width(other.text, other.size)) / 2
+        assert abs(x - other_x) > reach or abs(y - other_y) >= one.size
+
+
 def test_a_crowded_arrow_says_how_many_symbols_it_leaves_out():
     model = subreg.learn([[f"s{n}"] for n in range(100)], "kl", k=0)
     *lines, more, _ = svg_texts(subreg.draw(model).svg)
@@ -194,6 +204,17 @@ def test_refusals(run, write, arguments, message):
     result = run("draw", "-o", "p.svg", *arguments)
     assert (result.status, message in result.err) == (2, True), result.err
     assert [path.name for path in Path().iterdir()] == ["w.svg"]
+
+
+def test_what_has_no_one_picture():
+    model = subreg.learn([Tree("a", ["b"])])
+    for subject, message in [
+        (model, "has no diagram"),
+        (list(model.check([Tree("a")])), "Pick one"),
+        (subreg.analyze([Run("a", "forward", size=1)]), "`figures`"),
+    ]:
+        with pytest.raises(subreg.InputError, match=message):
+            subreg.draw(subject)
 
 
 def test_a_tangle_is_refused_and_a_missing_graphviz_is_explained(monkeypatch):

@@ -15,8 +15,9 @@ from subreg.core.log import notes
 from subreg.core.model import Model
 from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
+from subreg.formats.file_sample import FileSample
 from subreg.formats.sweep_tables import Run
-from subreg.formats.text import write_atomically
+from subreg.formats.text import require_output, write_atomically
 from subreg.report.listings import filtered_listing
 from subreg.report.pages.checked import checked_items
 from subreg.report.pages.models import automaton_page, grammar_page
@@ -49,9 +50,13 @@ def write_report(
     the training items behind them. `check` is data for the model to judge, of which the first
     `items` rejected ones are drawn. The page says what it leaves out, and what items it holds.
     """
-    path = require_page_name(Path(path))
+    path, sample = Path(path), None if check is None else as_sample(check, Reading())
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path}: a page's name ends in .html. Rename it.")
+    require_output(path, sample.paths if isinstance(sample, FileSample) else ())
     if isinstance(subject, str | os.PathLike):
         name = os.fspath(subject)
+        require_output(path, [name])
         title = title or shortened(name if name.startswith(REGEX) else Path(name).name, 100)
         subject = _opened(name, weighted_acceptor)
     title, description = title or path.stem, None
@@ -60,13 +65,13 @@ def write_report(
     if (max_tier is not None or symbols) and not isinstance(subject, TierGrammar):
         raise InputError("only a grammar has tiers. Leave out --max-tier and --symbol.")
     if not isinstance(subject, Model):
-        if check is not None:
+        if sample is not None:
             raise InputError("a sweep judges no items. Leave out the data, or name a model.")
         write_atomically(path, [_sweep_page(subject, title, prune)])
         return
     checked = None
-    if check is not None:
-        checked = checked_items(subject.check(as_sample(check, Reading()), FAULTS_DRAWN), items)
+    if sample is not None:
+        checked = checked_items(subject.check(sample, FAULTS_DRAWN), items)
     if isinstance(subject, Automaton):
         page = automaton_page(subject, description, title, checked)
     else:
@@ -77,12 +82,6 @@ def write_report(
             notes.warning("The page's listing is cut short: %s.", listing.cut)
         page = grammar_page(subject, listing, evidence, title, checked)
     write_atomically(path, [page])
-
-
-def require_page_name(path: Path) -> Path:
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path}: a page's name ends in .html. Rename it.")
-    return path
 
 
 def _opened(name: str, weighted_acceptor: bool) -> AnyModel | StressSystem | Path:

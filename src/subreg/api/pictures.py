@@ -18,6 +18,7 @@ from subreg.report.pictures.items import item_picture, verdict_picture
 from subreg.report.pictures.machines import machine_picture
 from subreg.report.pictures.picture import Picture
 from subreg.stress.system import StressSystem
+from subreg.study.analysis import Analysis
 from subreg.tiers.conversion import as_automaton
 from subreg.tiers.projection import as_tier
 from subreg.tiers.violations import Violation
@@ -52,6 +53,10 @@ def draw(
         picture = machine_picture(as_automaton(subject, max_states))
     elif isinstance(subject, Verdict):
         picture = verdict_picture(subject)
+    elif isinstance(subject, Analysis):
+        raise InputError("an analysis has several plots, which `figures` gives.")
+    elif isinstance(subject, list) and any(isinstance(v, Verdict | Violation) for v in subject):
+        raise InputError("draw takes one verdict or violation. Pick one from the list.")
     else:
         item = next(iter(lone_sample(subject)))
         picture = item_picture(item, None if tier is None else _tier_for(item, tier))

@@ -131,9 +131,6 @@ def report(
     strip_tags: options.StripTags = None,
 ) -> None:
     """Write one HTML page, which works offline, on a grammar, an automaton or a sweep."""
-    from subreg.formats.text import require_output
-
-    require_output(output, [subject, *(data or [])])
     with interrupts.cleaning_up_first():
         subreg.write_report(
             subject,

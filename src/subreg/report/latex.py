@@ -28,22 +28,12 @@ _ESCAPES = str.maketrans(
 )
 # A longer table may have to run over pages, which `longtable` cannot do in a two-column paper.
 _ROWS_ON_A_PAGE = 30
-# In characters. A column with a longer cell is wrapped.
-_LINE_LENGTH = 60
+# In characters: a line of the page, the gap between columns, and a column that is never wrapped.
+_LINE_LENGTH, _GAP, _NARROW = 66, 2, 14
 
 
 def latex_lines(table: Table) -> Iterator[str]:
     header, rows = table.header, table.rows
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    wrapped = sum(widths) > _LINE_LENGTH
-    # The square root keeps a narrow column usable beside a very wide one.
-    shares = [min(width, _LINE_LENGTH) ** 0.5 for width in widths]
-    columns = "".join(
-        rf">{{\raggedright\arraybackslash}}p{{{0.9 * share / sum(shares):.2f}\linewidth}}"
-        if wrapped
-        else "l"
-        for share in shares
-    )
     height = sum(1 + len("".join(row)) // _LINE_LENGTH for row in rows)
     long = height > _ROWS_ON_A_PAGE
     environment = "longtable" if long else "tabular"
@@ -54,8 +44,8 @@ def latex_lines(table: Table) -> Iterator[str]:
         yield r"% For IPA and other scripts, use XeLaTeX or LuaLaTeX, \usepackage{fontspec}, and"
         yield r"% a font that has them, as in \setmainfont{DejaVu Serif}."
     yield r"\begingroup\tracinglostchars=3 % A symbol that the font lacks is an error, not a gap."
-    yield r"\hyphenpenalty=10000"
-    yield rf"\begin{{{environment}}}{{@{{}}{columns}@{{}}}}"
+    yield r"\hyphenpenalty=10000 \exhyphenpenalty=10000"
+    yield rf"\begin{{{environment}}}{{@{{}}{_columns(table)}@{{}}}}"
     yield r"\toprule"
     yield _row(header)
     yield r"\midrule" + r"\endhead" * long
@@ -67,5 +57,20 @@ def latex_lines(table: Table) -> Iterator[str]:
     yield r"\endgroup"
 
 
+def _columns(table: Table) -> str:
+    widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+    room = _LINE_LENGTH - _GAP * (len(widths) - 1)
+    if sum(widths) <= room:
+        return "l" * len(widths)
+    room -= sum(width for width in widths if width <= _NARROW)
+    # The wide columns share what is left, and the root keeps one from crowding out another.
+    claims = [min(width, _LINE_LENGTH) ** 0.5 * (width > _NARROW) for width in widths]
+    shares = [claim / sum(claims) * room / _LINE_LENGTH for claim in claims]
+    wrapped = r">{\raggedright\arraybackslash}p"
+    return "".join(rf"{wrapped}{{{share:.2f}\linewidth}}" if share else "l" for share in shares)
+
+
 def _row(cells: Sequence[str]) -> str:
-    return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
+    row = " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
+    # No space stands between two named classes.
+    return row.replace("{]}{[}", r"{]}\allowbreak{[}")

@@ -32,7 +32,8 @@ from subreg.report.pictures.scenes import (
 
 _RADIUS, _RING = 17, 3.5
 _SIZE, _LINE = 12, 14
-_LABEL_WIDTH, _MOST_LINES = 90, 8
+# Graphviz keeps no more room for a loop's label than its state takes.
+_LABEL_WIDTH, _LOOP_WIDTH, _MOST_LINES = 90, 50, 8
 
 
 def machine_picture(model: Automaton) -> Picture:
@@ -59,7 +60,10 @@ def _too_large(size: str, limit: int) -> LimitExceeded:
 def _diagram(part: Acceptor, symbols: dict[tuple[int, int], list[str]]) -> Scene:
     if not part.state_count:
         return caption(extent(part), FAINT)
-    labels = {pair: _label_lines(listed) for pair, listed in symbols.items()}
+    labels = {
+        (source, target): _label_lines(listed, _LOOP_WIDTH if source == target else _LABEL_WIDTH)
+        for (source, target), listed in symbols.items()
+    }
     graph = _laid_out(part, labels)
     width, height = map(float, graph.graph_attr["bb"].split(",")[2:])
 
@@ -108,11 +112,11 @@ def _laid_out(part: Acceptor, labels: dict[tuple[int, int], list[str]]) -> Any:
     return graph
 
 
-def _label_lines(symbols: list[str]) -> list[str]:
+def _label_lines(symbols: list[str], width: float) -> list[str]:
     first, *others = (json_line(s) if s == "," else label_of(s) for s in symbols)
     lines = [first]
     for done, label in enumerate(others, 1):
-        if text_width(longer := f"{lines[-1]}, {label}", _SIZE) <= _LABEL_WIDTH:
+        if text_width(longer := f"{lines[-1]}, {label}", _SIZE) <= width:
             lines[-1] = longer
         elif len(lines) < _MOST_LINES:
             lines.append(label)
