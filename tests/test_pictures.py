@@ -123,7 +123,7 @@ def test_a_diagram_has_every_state_and_arrow(machine):
     assert sorted(on_arcs) == sorted(symbol for _, symbol, _ in part.arcs())
 
 
-@pytest.mark.parametrize("name", ["hopi", "latin", "arabic-cairene", "asheninca"])
+@pytest.mark.parametrize("name", ["hopi", "latin", "arabic-cairene", "piraha"])
 def test_no_two_labels_of_a_diagram_overlap(name):
     for one, other in combinations(shapes(subreg.draw(subreg.stress_system(name)), Text), 2):
         (x, y), (other_x, other_y) = one.points[0], other.points[0]

@@ -31,7 +31,7 @@ MAX_VARIANTS = 1_000
 # What a picture holds: symbols or nodes of an item, states, and pairs of states that arcs join.
 MAX_DRAWN_NODES = 500
 MAX_DRAWN_STATES = 100
-MAX_DRAWN_ARROWS = 150
+MAX_DRAWN_ARROWS = 160
 
 # States that an operation on automata may build, unless the user allows more.
 DEFAULT_MAX_STATES = 1_000_000

@@ -29,7 +29,7 @@ _ESCAPES = str.maketrans(
 # A longer table may have to run over pages, which `longtable` cannot do in a two-column paper.
 _ROWS_ON_A_PAGE = 30
 # In characters: a line of the page, the gap between columns, and a column that is never wrapped.
-_LINE_LENGTH, _GAP, _NARROW = 66, 2, 14
+_LINE_LENGTH, _GAP, _NARROW = 63, 2, 14
 
 
 def latex_lines(table: Table) -> Iterator[str]:
@@ -45,7 +45,7 @@ def latex_lines(table: Table) -> Iterator[str]:
         yield r"% a font that has them, as in \setmainfont{DejaVu Serif}."
     yield r"\begingroup\tracinglostchars=3 % A symbol that the font lacks is an error, not a gap."
     yield r"\hyphenpenalty=10000 \exhyphenpenalty=10000"
-    yield rf"\begin{{{environment}}}{{@{{}}{_columns(table)}@{{}}}}"
+    yield r"\noindent" * (not long) + rf"\begin{{{environment}}}{{@{{}}{_columns(table)}@{{}}}}"
     yield r"\toprule"
     yield _row(header)
     yield r"\midrule" + r"\endhead" * long
@@ -58,8 +58,8 @@ def latex_lines(table: Table) -> Iterator[str]:
 
 
 def _columns(table: Table) -> str:
-    widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
-    room = _LINE_LENGTH - _GAP * (len(widths) - 1)
+    widths = [max(map(_length, column)) for column in zip(table.header, *table.rows, strict=True)]
+    room: float = _LINE_LENGTH - _GAP * (len(widths) - 1)
     if sum(widths) <= room:
         return "l" * len(widths)
     room -= sum(width for width in widths if width <= _NARROW)
@@ -68,6 +68,10 @@ def _columns(table: Table) -> str:
     shares = [claim / sum(claims) * room / _LINE_LENGTH for claim in claims]
     wrapped = r">{\raggedright\arraybackslash}p"
     return "".join(rf"{wrapped}{{{share:.2f}\linewidth}}" if share else "l" for share in shares)
+
+
+def _length(cell: str) -> float:
+    return len(cell) + 0.4 * sum(map(str.isupper, cell))
 
 
 def _row(cells: Sequence[str]) -> str:
