@@ -16,16 +16,19 @@ from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_MTSL_WIDTH
 from subreg.core.log import progress
 from subreg.tiers.coded_words import CodedWords
+from subreg.tiers.coding import ALL_PATHS
 from subreg.tiers.index import PathIndex
 from subreg.tiers.indexing import build_index
 from subreg.tiers.language_paths import LanguagePaths, language_paths
 from subreg.tiers.path_stream import wide_path_stream
 from subreg.tiers.set_table import SetTable
+from subreg.tiers.trie import ROOT
 from subreg.tiers.trie_table import TrieTable
 from subreg.tiers.witnesses import Witnesses
 
 # A word that goes on through unseen factors saves others, but has more paths to look up.
-_LONGEST_CHAIN = 24
+_LONGEST_CHAIN, _SHORT_CHAIN = 24, 14
+_FEW_PATHS_A_PLACE = 10_000
 # The words of one round are chosen without regard to each other.
 _ROUNDS = 300
 
@@ -69,8 +72,11 @@ def _covering(paths: LanguagePaths, witnesses: Witnesses, k: int) -> Iterator[_C
     """Words that between them show all paths, each with the rows that it shows."""
     trie, sets = paths
     table, factors = SetTable(len(trie), sets), TrieTable(trie)
-    no_shortcuts = np.zeros(len(trie), np.int64)
     nodes, attested = sets.rows["factor"], sets.rows["size"] == 0
+    # Of an attested factor's paths, only the one that passes nothing matters.
+    shortcuts = np.zeros(len(trie), np.int64)
+    shortcuts[nodes[attested]] = ~ALL_PATHS
+    few = (len(trie.children(ROOT)) - 1) ** (k - 1) < _FEW_PATHS_A_PLACE
     # Long words show many paths by the way, and attested factors can be chained on to any word.
     # But a word has only one beginning, so each should have a new one.
     lengths, opened = np.diff(witnesses.words(np.arange(len(nodes))).bounds), trie.opened[nodes]
@@ -81,10 +87,10 @@ def _covering(paths: LanguagePaths, witnesses: Witnesses, k: int) -> Iterator[_C
     while len(waiting):
         # Neighbours in the trie are alike, so one round takes them from far apart.
         turn = waiting[: at_once * _LONGEST_CHAIN : _LONGEST_CHAIN if at_once > 1 else len(waiting)]
-        words = witnesses.words(turn, wanted, _LONGEST_CHAIN)
+        words = witnesses.words(turn, wanted, _LONGEST_CHAIN if few else _SHORT_CHAIN)
         coded = CodedWords(words.codes + np.int16(1), words.bounds[1:])
         pairs = []
-        for found, _ in wide_path_stream(coded, k, factors, no_shortcuts):
+        for found, _ in wide_path_stream(coded, k, factors, shortcuts):
             rows = table.equal_rows(found)
             pairs.append((found.rows["witness"] * len(nodes) + rows)[rows >= 0])
         numbers, rows = np.divmod(np.unique(np.concatenate(pairs)), len(nodes))
