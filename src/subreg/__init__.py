@@ -14,10 +14,11 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from subreg.api.classes import canonical, classify, diagnose
+    from subreg.api.data import read
     from subreg.api.evaluation import cross_validate, evaluate
     from subreg.api.frames import data_frame
     from subreg.api.languages import compare, determinise, intersect, minimise, reverse
-    from subreg.api.learning import learn, merge, read
+    from subreg.api.learning import learn, merge
     from subreg.api.models import explain, load, save, show
     from subreg.api.pages import write_report
     from subreg.api.pictures import draw
@@ -59,7 +60,7 @@ __all__ = [
 _MODULES = (
     "core.errors", "core.items", "core.segmentation", "core.trees", "core.verdicts",
     "tiers.projection", "tiers.factors", "tiers.constraints", "tiers.violations", "tiers.listed",
-    "automata.automaton", "api.models", "api.learning", "api.languages", "api.studies",
+    "automata.automaton", "api.models", "api.data", "api.learning", "api.languages", "api.studies",
     "api.classes", "api.evaluation", "api.sampling", "api.stress", "api.frames", "api.pictures",
     "api.pages", "report.plots",
 )  # fmt: skip

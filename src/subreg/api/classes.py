@@ -3,8 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
+from subreg.api.data import Data, as_sample
 from subreg.api.languages import Language, as_model
-from subreg.api.learning import Data, as_sample
 from subreg.api.models import AnyModel
 from subreg.automata.acceptor import Acceptor
 from subreg.core.errors import InputError, LimitExceeded

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from subreg.api.learning import Data, as_sample, learn, options_of
+from subreg.api.data import Data, as_sample
+from subreg.api.learning import learn, options_of
 from subreg.api.models import AnyModel
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind

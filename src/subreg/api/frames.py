@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from subreg.automata.automaton import Automaton
 from subreg.automata.words import Words
-from subreg.core.errors import InputError, SubregError
+from subreg.core.errors import InputError, SubregError, needs_extra
 from subreg.core.items import Item
 from subreg.core.log import notes
 from subreg.core.symbols import counted, shortened
@@ -39,9 +39,7 @@ def data_frame(result: Any, table: str | None = None, **bounds: Any) -> "DataFra
     try:
         import pandas
     except ImportError:
-        raise SubregError(
-            'data frames need pandas. In subreg\'s folder, run: pip install ".[notebook]"'
-        ) from None
+        raise SubregError(f"a data frame {needs_extra('pandas', 'notebook')}") from None
     if table is not None and not isinstance(result, Analysis):
         raise InputError("only an analysis has several tables. Leave out the table's name.")
     if bounds and not isinstance(result, TierGrammar):

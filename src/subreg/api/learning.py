@@ -1,25 +1,23 @@
-"""Reading data, and learning from it."""
+"""Learning by a learner's name, and merging what was learned."""
 
 import os
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Executor
 from contextlib import suppress
-from itertools import chain, islice
 from typing import Any, Literal, overload
 
+from subreg.api.data import Data, as_sample
 from subreg.api.models import AnyModel, FileName
 from subreg.automata.automaton import Automaton
 from subreg.automata.learners import MERGERS, learn_automaton
-from subreg.core.coercion import ItemLike, is_one_item, require_not_a_frame
 from subreg.core.errors import InputError
-from subreg.core.items import Kind
 from subreg.core.limits import DEFAULT_MAX_EXCEPTIONS
 from subreg.core.log import notes
 from subreg.core.reading import Reading, flag
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import shortened
 from subreg.formats.feature_tables import FeatureSheet
-from subreg.formats.file_sample import FORMAT_OF_SUFFIX, FileSample
+from subreg.formats.file_sample import FileSample
 from subreg.formats.ipa_features import IpaFeatures
 from subreg.formats.text import STDIN
 from subreg.study.parallel_learning import MERGEABLE, learn_by_file
@@ -30,7 +28,6 @@ from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.learners import TIER_LEARNERS, Updatable, learn_grammar
 from subreg.tiers.robust.grammar import ROBUST, RobustGrammar
 
-Data = FileName | Iterable[ItemLike] | Iterable[os.PathLike[str]]
 Learned = Updatable | RobustGrammar | Automaton
 
 _DEFAULT_SETTINGS = {
@@ -45,15 +42,6 @@ _LEARNERS = (*TIER_LEARNERS, ROBUST, *MERGERS)
 
 # Options that change what a label means, so that samples read with two values cannot be mixed.
 _LABEL_OPTIONS = ("label", "drop_words", "strip_tags")
-
-
-def read(*paths: FileName, **options: Any) -> FileSample:
-    """The words or trees of some files, streamed. Pass them to `learn` or to a model's `check`.
-
-    `options` are the command's reading options: `column=2`, `label="udeprel"` and so on. For
-    `check` and for an update, the model's own options fill in the rest.
-    """
-    return FileSample([os.fspath(path) for path in paths], Reading.of(options))
 
 
 @overload
@@ -128,11 +116,7 @@ def learn(
     if earlier and k is None and learner in TIER_LEARNERS:
         k = earlier[0].k
     settings = _settings(learner, {"k": k, "l": l, "complete_to": complete_to})
-    for name, value in {
-        "tier": tier,
-        "features": features,
-        "max_exceptions": max_exceptions,
-    }.items():
+    for name, value in zip(_OWNERS, (tier, features, max_exceptions), strict=True):
         if value is not None and learner != _OWNERS[name]:
             raise InputError(
                 f"{learner} takes no {flag(name)}. Leave it out, or add --learner {_OWNERS[name]}."
@@ -264,31 +248,3 @@ def _require_same_labels(first: Reading, second: Reading) -> None:
                 f"the samples were read with different {flag(name)}, so their labels do not mean "
                 "the same. Read both the same way."
             )
-
-
-def as_sample(data: Any, given: Reading) -> Sample:
-    if isinstance(data, Sample):
-        if given.options():
-            raise InputError("give the reading options to `read`, not to `learn`.")
-        return data
-    if isinstance(data, str | os.PathLike):
-        return read(data, **given.options())
-    if is_one_item(data) or not isinstance(data, Iterable):
-        raise InputError("learn takes a file name, or a list of words or trees.")
-    require_not_a_frame(data)
-    values = iter(data)
-    head = list(islice(values, 2))
-    if head and all(isinstance(value, os.PathLike) for value in head):
-        return read(*head, *values, **given.options())
-    if head and all(map(_names_a_file, head)):
-        raise InputError("these strings name files. To learn from them, pass read(*names).")
-    kind: Kind = "trees" if given.input_format == "brackets" else "words"
-    return ValueSample(chain(head, values), given, kind)
-
-
-def _names_a_file(value: object) -> bool:
-    return (
-        isinstance(value, str)
-        and os.path.splitext(value)[1] in FORMAT_OF_SUFFIX
-        and os.path.isfile(value)
-    )

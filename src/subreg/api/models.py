@@ -8,7 +8,7 @@ from pathlib import Path
 from subreg.api.stress import RULES_SUFFIX, STRESS, stress_system
 from subreg.automata.automaton import Automaton
 from subreg.automata.regexes import parse_regex
-from subreg.core.errors import InputError
+from subreg.core.errors import InputError, errors_in
 from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_LISTED, DEFAULT_MAX_STATES
 from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
@@ -51,10 +51,8 @@ def load(model: FileName, *, weighted_acceptor: bool = False) -> AnyModel:
     """
     name = os.fspath(model)
     if name.startswith(REGEX):
-        try:
+        with errors_in(shortened(name)):
             acceptor, segment = parse_regex(name.removeprefix(REGEX))
-        except InputError as error:
-            raise type(error)(f"{shortened(name)}: {error}") from None
         return Automaton([acceptor], Reading(segment=segment))
     if name.lower().startswith(STRESS) or Path(name).suffix.lower() == RULES_SUFFIX:
         return stress_system(name).automaton()

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from subreg.api.learning import Data, as_sample
+from subreg.api.data import Data, as_sample
 from subreg.api.models import REGEX, AnyModel, FileName, load
 from subreg.api.stress import RULES_SUFFIX, STRESS, stress_system
 from subreg.api.studies import analyze

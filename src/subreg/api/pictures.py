@@ -7,12 +7,10 @@ from subreg.api.models import AnyModel, FileName
 from subreg.automata.automaton import Exit
 from subreg.core.coercion import ItemLike
 from subreg.core.errors import InputError
-from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_MAX_STATES
 from subreg.core.model import Model
 from subreg.core.reading import Reading
 from subreg.core.samples import Sample, ValueSample
-from subreg.core.symbols import normalised
 from subreg.core.verdicts import Verdict
 from subreg.report.pictures.items import item_picture, verdict_picture
 from subreg.report.pictures.machines import machine_picture
@@ -59,7 +57,9 @@ def draw(
         raise InputError("draw takes one verdict or violation. Pick one from the list.")
     else:
         item = next(iter(lone_sample(subject)))
-        picture = item_picture(item, None if tier is None else _tier_for(item, tier))
+        if isinstance(tier, str) and item.kind == "trees":
+            tier = tier.split()
+        picture = item_picture(item, None if tier is None else as_tier(tier, item.symbols))
     if path is not None:
         picture.save(path)
     return picture
@@ -70,10 +70,3 @@ def lone_sample(item: ItemLike, **options: Any) -> Sample:
     reading = Reading.of(options)
     tree = isinstance(item, str) and item.lstrip().startswith("(") and not reading.segment
     return ValueSample([item], reading, "trees" if tree else "words")
-
-
-def _tier_for(item: Item, tier: Iterable[str]) -> frozenset[str]:
-    # `NP` or `ts` alone would be cut into characters.
-    if isinstance(tier, str) and (item.kind == "trees" or normalised(tier) in tuple(item.symbols)):
-        return as_tier(tier.split())
-    return as_tier(tier)

@@ -11,7 +11,7 @@ from subreg.api.models import REGEX, FileName
 from subreg.api.stress import RULES_SUFFIX, STRESS, stress_catalogue, stress_system
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.random_words import DEFAULT_LENGTHS, Lengths
-from subreg.core.errors import InputError
+from subreg.core.errors import InputError, errors_in
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_RUNS
 from subreg.core.log import notes, progress
 from subreg.core.symbols import counted, normalised, printable
@@ -156,10 +156,8 @@ def _minimal_targets(
         if name in machines:
             raise InputError(f"two targets are named {name}, so their rows would mix. Rename one.")
         machine = as_model(model, weighted_acceptor)
-        try:
+        with errors_in(name):
             machines[name] = minimise(machine, max_states=max_states).parts[0]
-        except InputError as error:
-            raise type(error)(f"{name}: {error}") from None
         progress.info("%s loaded", counted(len(machines), "target"))
     if not machines:
         raise InputError("a sweep needs targets. Name some automata, or a folder of them.")

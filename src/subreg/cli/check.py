@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,8 +13,9 @@ from subreg.core.symbols import counted, json_line
 _VIOLATIONS_IN_TEXT, _VIOLATIONS_IN_JSON = 3, 100
 
 
+@options.reads_data()
 def check(
-    context: typer.Context,
+    reading: dict[str, Any],
     model: options.Model,
     data: Annotated[
         list[str],
@@ -32,16 +33,6 @@ def check(
     ] = None,
     json: options.Json = False,
     weighted_acceptor: options.WeightedAcceptor = False,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    segment: options.Segment = None,
-    separator: options.Separator = None,
-    column: options.Column = None,
-    header: options.Header = None,
-    edge: options.Edge = None,
-    label: options.Label = None,
-    drop_words: options.DropWords = None,
-    strip_tags: options.StripTags = None,
 ) -> None:
     """Judge each word or tree, and say why it is rejected.
 
@@ -50,7 +41,7 @@ def check(
     from subreg.report.verdicts import verdict_json, verdict_lines
 
     judge = subreg.load(model, weighted_acceptor=weighted_acceptor)
-    sample = subreg.read(*data, **options.reading_options(context))
+    sample = subreg.read(*data, **reading)
     sample = sample.read_like(judge.reading, judge.kind)
     if max_violations is None:
         max_violations = _VIOLATIONS_IN_JSON if json else _VIOLATIONS_IN_TEXT

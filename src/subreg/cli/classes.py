@@ -1,6 +1,6 @@
 """`subreg classify` and `subreg diagnose`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -33,8 +33,9 @@ def classify(
     )
 
 
+@options.reads_data()
 def diagnose(
-    context: typer.Context,
+    reading: dict[str, Any],
     target: Annotated[str, typer.Argument(metavar="TARGET", help=options.MODELS)],
     data: Annotated[
         list[str],
@@ -50,16 +51,6 @@ def diagnose(
     json: options.Json = False,
     max_states: options.MaxStates = DEFAULT_MAX_STATES,
     weighted_acceptor: options.WeightedAcceptor = False,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    segment: options.Segment = None,
-    separator: options.Separator = None,
-    column: options.Column = None,
-    header: options.Header = None,
-    edge: options.Edge = None,
-    label: options.Label = None,
-    drop_words: options.DropWords = None,
-    strip_tags: options.StripTags = None,
 ) -> None:
     """Say which paths of a target a sample lacks, and which constraints it wrongly leads to.
 
@@ -69,7 +60,7 @@ def diagnose(
 
     found = subreg.diagnose(
         subreg.load(target, weighted_acceptor=weighted_acceptor),
-        subreg.read(*data, **options.reading_options(context)),
+        subreg.read(*data, **reading),
         learner,
         k=k,
         limit=None if everything else limit,

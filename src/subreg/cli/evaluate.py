@@ -19,8 +19,9 @@ def _validation(*names: str, metavar: str = "N", help: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="Cross-validation")
 
 
+@options.reads_data()
 def evaluate(
-    context: typer.Context,
+    reading: dict[str, Any],
     arguments: Annotated[
         list[str] | None,
         typer.Argument(
@@ -59,16 +60,6 @@ def evaluate(
     ] = None,
     json: options.Json = False,
     weighted_acceptor: options.WeightedAcceptor = False,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    segment: options.Segment = None,
-    separator: options.Separator = None,
-    column: options.Column = None,
-    header: options.Header = None,
-    edge: options.Edge = None,
-    label: options.Label = None,
-    drop_words: options.DropWords = None,
-    strip_tags: options.StripTags = None,
 ) -> None:
     """Score a model on good and bad items, or compare learners by cross-validation.
 
@@ -89,7 +80,6 @@ def evaluate(
     paths = list(arguments or [])
     if not learner and not paths:
         raise InputError("name a MODEL, or a --learner. See `subreg evaluate --help`.")
-    reading = options.reading_options(context)
     if learner:
         if train:
             raise InputError("cross-validation trains on the good items. Leave --train out.")

@@ -1,7 +1,7 @@
 """`subreg learn`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,8 +11,9 @@ from subreg.core.errors import InputError
 from subreg.core.symbols import json_line
 
 
+@options.reads_data()
 def learn(
-    context: typer.Context,
+    reading: dict[str, Any],
     data: Annotated[
         list[str] | None,
         typer.Argument(metavar="DATA...", help="Word lists or treebanks; - is standard input."),
@@ -67,16 +68,6 @@ def learn(
     ] = None,
     scheduler: options.Scheduler = None,
     json: options.Json = False,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    segment: options.Segment = None,
-    separator: options.Separator = None,
-    column: options.Column = None,
-    header: options.Header = None,
-    edge: options.Edge = None,
-    label: options.Label = None,
-    drop_words: options.DropWords = None,
-    strip_tags: options.StripTags = None,
 ) -> None:
     """Learn a grammar or an automaton from words or trees, and print a summary."""
     from subreg.report.summary import summary_json, summary_lines
@@ -87,7 +78,7 @@ def learn(
         _check_output(output, data or [], learner)
     models = [subreg.load(path) for path in update or []]
     earlier = subreg.merge(*models) if len(models) > 1 else next(iter(models), None)
-    sample = subreg.read(*data or [], **options.reading_options(context))
+    sample = subreg.read(*data or [], **reading)
     if earlier:
         sample = sample.read_like(earlier.reading, earlier.kind)
     model = subreg.learn(

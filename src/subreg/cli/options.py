@@ -1,21 +1,19 @@
 """Arguments and options that several commands share."""
 
 import re
-from dataclasses import fields
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from itertools import chain
 from typing import Annotated, Any
 
 import typer
 
 from subreg.core.errors import InputError
-from subreg.core.reading import INPUT_FORMATS, Reading
+from subreg.core.reading import INPUT_FORMATS
 from subreg.core.symbols import shortened
 
 _RANGE = re.compile(r"\s*([0-9]{1,18})\s*(?:\.\.\s*([0-9]{1,18})\s*)?")
-
-
-def _reading(*names: str, metavar: str | None = None, help: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="Reading the data")
 
 
 MODELS = "A .json, .grammar, .att, .jeff or .toml file; regex:PATTERN; or stress:NAME."
@@ -56,52 +54,70 @@ Prune = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 
-InputFormat = Annotated[
-    str | None,
-    _reading(metavar="NAME", help=f"{', '.join(INPUT_FORMATS)}. By default, by extension."),
-]
-Encoding = Annotated[str | None, _reading(metavar="NAME", help="For text that is not UTF-8.")]
-Segment = Annotated[
-    str | None,
-    _reading(
-        metavar="HOW", help="spaces or characters. By default, spaces if most words have them."
+
+def _reading(kind: type, *names: str, metavar: str | None = None, help: str) -> Any:
+    option = typer.Option(*names, metavar=metavar, help=help, rich_help_panel="Reading the data")
+    return Annotated[kind | None, option]
+
+
+_READING = {
+    "input_format": _reading(
+        str, metavar="NAME", help=f"{', '.join(INPUT_FORMATS)}. By default, by extension."
     ),
-]
-Separator = Annotated[
-    str | None, _reading(metavar="MARK", help="What stands between columns: tab , ; | or none.")
-]
-Column = Annotated[
-    str | None,
-    _reading(metavar="N|NAME", help="The column of words: its number from 1, or its header."),
-]
-Header = Annotated[bool | None, _reading("--header/--no-header", help="Skip a first row.")]
-Edge = Annotated[
-    str | None, _reading(metavar="MARK", help="Strip this mark, such as '#', from word edges.")
-]
-Label = Annotated[
-    str | None,
-    _reading(
+    "encoding": _reading(str, metavar="NAME", help="For text that is not UTF-8."),
+    "segment": _reading(
+        str, metavar="HOW", help="spaces or characters. By default, spaces if most words have them."
+    ),
+    "separator": _reading(
+        str, metavar="MARK", help="What stands between columns: tab , ; | or none."
+    ),
+    "column": _reading(
+        str, metavar="N|NAME", help="The column of words: its number from 1, or its header."
+    ),
+    "header": _reading(bool, "--header/--no-header", help="Skip a first row."),
+    "edge": _reading(str, metavar="MARK", help="Strip this mark, such as '#', from word edges."),
+    "label": _reading(
+        str,
         metavar="NAME",
         help="CoNLL-U labels: upos (default), xpos, deprel, udeprel, a feature, or several with +.",
     ),
-]
-DropWords = Annotated[
-    bool | None, _reading("--drop-words/--keep-words", help="Leave out a tree's bare leaves.")
-]
-StripTags = Annotated[
-    bool | None, _reading("--strip-tags/--keep-tags", help="Cut labels like NP-SBJ-1 to NP.")
-]
+    "drop_words": _reading(
+        bool, "--drop-words/--keep-words", help="Leave out a tree's bare leaves."
+    ),
+    "strip_tags": _reading(
+        bool, "--strip-tags/--keep-tags", help="Cut labels like NP-SBJ-1 to NP."
+    ),
+}
+
+_Command = Callable[..., None]
+
+
+def reads_data(*only: str) -> Callable[[_Command], _Command]:
+    """Give a command the reading options, or `only` some. It gets them as its first argument."""
+    annotations = {name: _READING[name] for name in only or _READING}
+
+    def decorate(command: _Command) -> _Command:
+        @wraps(command)
+        def with_options(**given: Any) -> None:
+            reading = {name: given.pop(name) for name in annotations}
+            command(reading, **given)
+
+        _, *own = signature(command).parameters.values()
+        added = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+            for name, annotation in annotations.items()
+        ]
+        # Typer reads the options off the signature.
+        vars(with_options)["__signature__"] = Signature([*own, *added])
+        return with_options
+
+    return decorate
 
 
 def listing_limit(limit: int | None, everything: bool, default: int) -> int | None:
     if everything and limit is not None:
         raise InputError("give --limit or --all, not both.")
     return default if limit is None and not everything else limit
-
-
-def reading_options(context: typer.Context) -> dict[str, Any]:
-    """The reading options of the command being run."""
-    return {field.name: context.params.get(field.name) for field in fields(Reading)}
 
 
 def number_list(text: str | None, option: str) -> "chain[int] | None":

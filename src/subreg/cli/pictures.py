@@ -18,8 +18,9 @@ from subreg.core.limits import (
 from subreg.core.symbols import counted
 
 
+@options.reads_data()
 def draw(
-    context: typer.Context,
+    reading: dict[str, Any],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="A .svg, .png or .pdf file.")
     ],
@@ -41,16 +42,6 @@ def draw(
     ] = None,
     max_states: options.MaxStates = DEFAULT_MAX_STATES,
     weighted_acceptor: options.WeightedAcceptor = False,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    segment: options.Segment = None,
-    separator: options.Separator = None,
-    column: options.Column = None,
-    header: options.Header = None,
-    edge: options.Edge = None,
-    label: options.Label = None,
-    drop_words: options.DropWords = None,
-    strip_tags: options.StripTags = None,
 ) -> None:
     """Draw a model's automaton, a word or a tree, or a model's verdict on one."""
     from subreg.api.pictures import lone_sample
@@ -71,7 +62,6 @@ def draw(
     judge = None if model is None else subreg.load(model, weighted_acceptor=weighted_acceptor)
     subject: Any = judge
     if item is not None or data is not None:
-        reading = options.reading_options(context)
         sample = subreg.read(data, **reading) if data else lone_sample(item or "", **reading)
         if judge:
             sample = sample.read_like(judge.reading, judge.kind)
@@ -86,8 +76,9 @@ def draw(
     console.say(f"Drew {output}: {picture.description}")
 
 
+@options.reads_data()
 def report(
-    context: typer.Context,
+    reading: dict[str, Any],
     subject: Annotated[
         str, typer.Argument(metavar="MODEL|CSV", help="A model, or the table of a sweep.")
     ],
@@ -119,23 +110,13 @@ def report(
     ] = DEFAULT_PAGE_ITEMS,
     prune: options.Prune = True,
     weighted_acceptor: options.WeightedAcceptor = False,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    segment: options.Segment = None,
-    separator: options.Separator = None,
-    column: options.Column = None,
-    header: options.Header = None,
-    edge: options.Edge = None,
-    label: options.Label = None,
-    drop_words: options.DropWords = None,
-    strip_tags: options.StripTags = None,
 ) -> None:
     """Write one HTML page, which works offline, on a grammar, an automaton or a sweep."""
     with interrupts.cleaning_up_first():
         subreg.write_report(
             subject,
             output,
-            check=subreg.read(*data, **options.reading_options(context)) if data else None,
+            check=subreg.read(*data, **reading) if data else None,
             title=title,
             limit=options.listing_limit(limit, everything, DEFAULT_PAGE_LISTED),
             max_tier=max_tier,

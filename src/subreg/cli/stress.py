@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -99,8 +99,9 @@ def transducer(
 
 
 @stress.command()
+@options.reads_data("encoding", "separator", "column", "header")
 def identify(
-    context: typer.Context,
+    reading: dict[str, Any],
     words: Annotated[
         list[str],
         typer.Argument(
@@ -112,10 +113,6 @@ def identify(
         bool, typer.Option("--main-only", help="Ignore secondary stress.")
     ] = False,
     json: options.Json = False,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    column: options.Column = None,
-    header: options.Header = None,
 ) -> None:
     """Find the built-in systems that fit stressed words, and a word that tells them apart.
 
@@ -125,12 +122,11 @@ def identify(
     from subreg.stress.syllables import looks_like_word
 
     def given() -> Iterator[str | Item]:
-        reading = options.reading_options(context) | {"segment": "spaces"}
         for argument in words:
             if looks_like_word(argument) and not os.path.exists(argument):
                 yield argument
             else:
-                yield from subreg.read(argument, **reading)
+                yield from subreg.read(argument, segment="spaces", **reading)
 
     found = subreg.identify_stress(given(), main_only=main_only)
     console.write_lines(

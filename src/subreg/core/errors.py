@@ -16,6 +16,11 @@ class LimitExceeded(InputError):
     """The job is past one of the stated limits."""
 
 
+def needs_extra(package: str, extra: str) -> str:
+    """The end of a message about an optional package. subreg is installed from its source."""
+    return f'needs {package}: in subreg\'s folder, run pip install ".[{extra}]"'
+
+
 def located(source: str, line: int = 0) -> str:
     """A place in a file, as editors and compilers write it."""
     return f"{source}:{line}" if line else source

@@ -39,6 +39,11 @@ class Item(NamedTuple):
             return located(self.source, self.line)
         return f"item {self.line}" if self.line else "the item"
 
+    def without_folders(self) -> "Item":
+        """Models and pages get passed around, so they name files but not where those are kept."""
+        source = self.source.replace("\\", "/").rpartition("/")[2]
+        return Item(tuple(self.symbols), self.depths, source, *self[3:])
+
     def words_under(self, node: int) -> str:
         """The node's own word form; for a phrase, the forms below it."""
         if self.forms is None or self.depths is None:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
 
-from subreg.core.errors import InputError
+from subreg.core.errors import InputError, needs_extra
 from subreg.core.log import notes
 from subreg.core.symbols import normalised, spaced, with_code_points
 from subreg.formats.feature_tables import as_ipa
@@ -22,9 +22,7 @@ class IpaFeatures:
     def __init__(self) -> None:
         package = find_spec("panphon")
         if package is None or package.origin is None:
-            raise InputError(
-                '--features ipa needs panphon: in subreg\'s folder, run pip install ".[ipa]"'
-            )
+            raise InputError(f"--features ipa {needs_extra('panphon', 'ipa')}")
         path = Path(package.origin).parent / "data/ipa_all.csv"
         (_, *names), *rows = csv.reader(read_lines(str(path)))
         self._all_values = [sign + name for name in names for sign in "+-"]

@@ -7,7 +7,7 @@ from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
-from subreg.core.errors import InputError, SubregError
+from subreg.core.errors import InputError, SubregError, needs_extra
 from subreg.core.log import notes
 from subreg.core.symbols import shortened
 
@@ -22,9 +22,7 @@ def cluster_executor(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise SubregError(
-            'a cluster needs Dask. In a copy of subreg\'s repository, run: pip install ".[cluster]"'
-        ) from None
+        raise SubregError(f"a cluster {needs_extra('Dask', 'cluster')}") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from subreg.core.errors import needs_extra
 from subreg.core.log import progress
 from subreg.formats.sweep_tables import Run
 
@@ -117,9 +118,7 @@ def _fit(design: Any, groups: Any, shares: Any, trials: Any) -> Any:
     try:
         import gpboost
     except ImportError:
-        raise NoRegression(
-            'it needs gpboost: in subreg\'s folder, run pip install ".[stats]"'
-        ) from None
+        raise NoRegression(f"it {needs_extra('gpboost', 'stats')}") from None
     except OSError as error:
         raise NoRegression(f"gpboost is installed but does not load: {error}") from None
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from os.path import basename
 
 import numpy as np
 
@@ -96,7 +95,7 @@ class _Builder:
         trie, new_nodes = self.factors.frozen(new_codes) if self.factors else (None, None)
         sets = self.table.minimal().recoded(new_codes, new_nodes)
         numbers, sets.rows["witness"] = np.unique(sets.rows["witness"], return_inverse=True)
-        witnesses = tuple(_kept(self.witnesses[number]) for number in numbers.tolist())
+        witnesses = tuple(self.witnesses[number].without_folders() for number in numbers.tolist())
         frequencies = self.inventory.frequencies(alphabet.symbols)
         return PathIndex(
             self.kind, alphabet, frequencies, self.item_count, sets, witnesses, self.k, trie
@@ -109,8 +108,3 @@ class _Builder:
             self.witnesses[number] = latest[number - self.item_count]
         if len(self.witnesses) > 2 * len(numbers) + _SPARE_WITNESSES:
             self.witnesses = {number: self.witnesses[number] for number in numbers.tolist()}
-
-
-def _kept(item: Item) -> Item:
-    # Models get passed around, so they name the file but not the folders above it.
-    return Item(tuple(item.symbols), item.depths, basename(item.source), *item[3:])

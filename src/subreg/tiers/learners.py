@@ -7,7 +7,6 @@ from subreg.core.errors import InputError
 from subreg.core.limits import MAX_MTSL_WIDTH, MAX_WIDTH
 from subreg.core.reading import Reading
 from subreg.core.samples import Sample
-from subreg.core.symbols import normalised
 from subreg.tiers.baseline_learning import BaselineLearner
 from subreg.tiers.baselines import BASELINES, BaselineGrammar
 from subreg.tiers.indexing import build_index
@@ -55,11 +54,8 @@ def learn_grammar(
     baselines = [model for model in earlier if isinstance(model, BaselineGrammar)]
     batches = sample.word_batches(f"{learner} learns")
     head = list(islice(batches, 1))
-    # A tier of one long symbol, such as `ts`, has no spaces to show that.
-    known = [*(batch.symbols for batch in head), *(model.alphabet for model in earlier)]
-    if isinstance(tier, str) and any(normalised(tier) in symbols for symbols in known):
-        tier = [tier]
-    tier = None if tier is None else as_tier(tier)
+    known = chain(*(batch.symbols for batch in head), *(model.alphabet for model in earlier))
+    tier = None if tier is None else as_tier(tier, known)
     if learner == "tsl" and baselines:
         tier = tier or baselines[0].given_tier
         if any(model.given_tier is None or model.given_tier != tier for model in baselines):

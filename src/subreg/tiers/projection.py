@@ -5,6 +5,7 @@ from typing import overload
 
 from subreg.core.coercion import ItemLike, as_item
 from subreg.core.items import Item
+from subreg.core.symbols import normalised
 from subreg.core.trees import Tree, forest
 
 
@@ -32,7 +33,7 @@ def project(item: ItemLike, tier: Iterable[str]) -> tuple[str, ...] | tuple[Tree
 
 def project_item(item: Item, tier: Iterable[str]) -> tuple[Item, list[int]]:
     """The projection in flat form, and for each of its nodes the position in `item`."""
-    on_tier = as_tier(tier)
+    on_tier = as_tier(tier, item.symbols)
     nodes = [node for node, symbol in enumerate(item.symbols) if symbol in on_tier]
     symbols = tuple(item.symbols[node] for node in nodes)
     if item.depths is None:
@@ -48,6 +49,8 @@ def project_item(item: Item, tier: Iterable[str]) -> tuple[Item, list[int]]:
     return Item(symbols, tuple(depths)), nodes
 
 
-def as_tier(symbols: Iterable[str]) -> frozenset[str]:
-    """A string is cut into symbols as a word would be."""
+def as_tier(symbols: Iterable[str], known: Iterable[str] = ()) -> frozenset[str]:
+    """A string is cut into symbols as a word would be, unless it is one of the `known` symbols."""
+    if isinstance(symbols, str) and normalised(symbols) in iter(known):
+        symbols = [symbols]
     return frozenset(as_item(symbols if isinstance(symbols, str) else tuple(symbols)).symbols)

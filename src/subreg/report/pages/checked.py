@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from subreg.core.verdicts import Verdict
 from subreg.report.items import headline, places_text
-from subreg.report.pages.rendering import Drawn, drawn, without_folders
+from subreg.report.pages.rendering import Drawn, drawn
 from subreg.report.pictures.items import verdict_picture
 from subreg.report.verdicts import verdict_lines
 from subreg.tiers.violations import Violation
@@ -47,7 +47,7 @@ def checked_items(verdicts: Iterable[Verdict[Any]], most: int) -> Checked:
         checked.unknown_count += bool(verdict.unknown)
         if len(checked.accepted if verdict.accepted else checked.rejected) >= most:
             continue
-        item = without_folders(verdict.item)
+        item = verdict.item.without_folders()
         if verdict.accepted:
             checked.accepted.append(headline(item))
             continue

@@ -6,7 +6,6 @@ from subreg.core.items import Item
 from subreg.core.log import progress
 from subreg.core.symbols import counted, quoted, shortened
 from subreg.report.items import marked_text, places_text
-from subreg.report.pages.rendering import without_folders
 from subreg.report.support import evidence_text, spelled_out
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.evidence import explain_constraint
@@ -110,4 +109,4 @@ class _Details:
             text = f"{shortened(sentence, 200)} — {places_text(shown)}"
         else:
             text = marked_text(item, *(place for place in shown.at if place is not None))
-        return [text, shortened(without_folders(item).where, 80)]
+        return [text, shortened(item.without_folders().where, 80)]

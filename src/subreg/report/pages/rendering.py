@@ -5,13 +5,11 @@ from base64 import b64encode
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from subreg.core.errors import SubregError
-from subreg.core.items import Item
 from subreg.report.pictures.picture import Picture
 from subreg.report.tables import cell_text
 
@@ -28,12 +26,6 @@ def drawn(draw: Callable[..., Picture], *arguments: Any) -> Drawn:
         return Drawn(draw(*arguments))
     except SubregError as error:
         return Drawn(None, str(error))
-
-
-def without_folders(item: Item) -> Item:
-    """A page gets passed around, so it names files but not where their owner keeps them."""
-    # A Windows path is parted by either kind of slash.
-    return item._replace(source=PureWindowsPath(item.source).name)
 
 
 def render(template: str, **values: Any) -> str:
