@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from subreg.core.errors import InputError, LimitExceeded, located
 from subreg.core.limits import MAX_FEATURES
-from subreg.core.symbols import normalised, shortened, with_code_points
+from subreg.core.symbols import counted, normalised, shortened, with_code_points
 from subreg.formats.sheets import Row, excel_hint, split_rows, trimmed
 from subreg.formats.text import read_lines, source_name
 from subreg.tiers.features import FeatureTable, feature_name
@@ -99,8 +99,8 @@ class FeatureSheet:
         where, (name, *cells) = located(self._source, row[0]), row[1]
         if any(cells[len(header) :]) or (len(cells) < len(header) and not gaps):
             raise InputError(
-                f"{where}: `{shortened(name)}` has {len(trimmed(row)[1]) - 1} values, but the "
-                f"header has {len(header)} names. Give it one for each, 0 where none applies."
+                f"{where}: `{shortened(name)}` has {counted(len(trimmed(row)[1]) - 1, 'value')}, "
+                f"but the header has {len(header)} names. Give one for each, 0 where none applies."
             )
         cells += [""] * len(header)
         for cell, column in zip(cells, header, strict=False):

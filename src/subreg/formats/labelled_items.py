@@ -54,6 +54,13 @@ def read_labelled(
             f"{source}: column {column + 1} cannot hold both the items and the labels."
         )
     by_line = {row[0]: row for row in rows[layout.skip :]}
+    for line, cells in by_line.values():
+        for place, noun in ((column, "label"), (layout.column, "item")):
+            if not cell((line, cells), place):
+                raise InputError(
+                    f"{located(source, line)}: there is no {noun} in column {place + 1}. "
+                    "Add one, or remove the row."
+                )
     reading = given.over(remembered)
     if kind == "trees":
         items = [_tree(row, layout.column, reading, source) for row in by_line.values()]
@@ -64,8 +71,7 @@ def read_labelled(
     found = Labelled([], [], Counter(), reading)
     wanted = _folded(good_label)
     for item in items:
-        if not (label := cell(by_line[item.line], column)):
-            raise InputError(f"{item.where}: there is no label in column {column + 1}. Add one.")
+        label = cell(by_line[item.line], column)
         found.labels[label] += 1
         (found.good if _folded(label) == wanted else found.bad).append(item)
     if not found.good:

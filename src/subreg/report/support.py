@@ -63,7 +63,7 @@ def robust_summary_lines(grammar: RobustGrammar) -> Iterator[str]:
         yield ""
         yield (
             f"No constraint is significant in {counted(different, 'different ' + noun)}. It takes "
-            "a gap where chance would put about 30; `mtsl` bans every gap, however small."
+            "a gap where chance would put some tens of them; `mtsl` bans every gap, however small."
         )
         return
     exceptions = len(grammar.exceptions)

@@ -14,6 +14,14 @@ _NAMING_STEPS = 20_000
 _SPELLED_OUT = 8
 
 
+class _NamingBudget(Budget):
+    """It reports no progress, which would speak of tiers."""
+
+    def __init__(self) -> None:
+        super().__init__(_NAMING_STEPS)
+        self._next_report = _NAMING_STEPS
+
+
 class FeatureTable:
     """For each feature value, such as `+back`, the symbols that have it.
 
@@ -84,19 +92,19 @@ class FeatureTable:
         shared = self._shared(symbols)
         # Each other symbol must lack one of the chosen values: a hitting set.
         lacked = {
-            tuple(n for n, value in enumerate(shared) if other not in self.values[value])
+            tuple(n for n, value in enumerate(shared, 1) if other not in self.values[value])
             for other in within - symbols
         }
         if () in lacked:
             return None
-        family, budget = Family(sorted(lacked, key=lambda s: (len(s), s))), Budget(_NAMING_STEPS)
+        family, budget = Family(sorted(lacked, key=lambda s: (len(s), s))), _NamingBudget()
         chosen = sorted(family.hitting_set_avoiding(()))
         with suppress(BudgetSpent):
             for size in range(len(chosen) + 1):
                 if found := [sorted(s) for s in family.hitting_sets(size, budget) if s is not None]:
                     chosen = min(found)
                     break
-        return [shared[n] for n in chosen]
+        return [shared[n - 1] for n in chosen]
 
 
 def class_union(parts: Sequence[str | NamedClass]) -> frozenset[str]:

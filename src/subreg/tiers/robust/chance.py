@@ -8,9 +8,8 @@ from subreg.tiers.robust.coding import BLOCK, Candidates, Corpus, Masks, Numbers
 from subreg.tiers.robust.kernels import scan
 
 _SWEEPS = 12
-# Offers are drawn from a list this long. Swaps let a symbol move that an item needs just one of.
-_OFFERS = 1 << 14
-_SWAP_SHARE = 0.25
+# Swaps offered for each new symbol. They let a symbol move that an item needs just one of.
+_SWAP_SHARE = 0.3
 # Added to a symbol's counts, so that a rare one's weight does not follow the noise.
 _STEADYING = 10
 _MOST_BOOST = 100
@@ -52,13 +51,12 @@ class Scrambler:
         tables = scan.pack(grammar.slots, grammar.sibling)
         codes, size = corpus.codes.copy(), len(self._boosts)
         wanted = np.bincount(codes, minlength=size)
-        swaps = -np.arange(int(_SWAP_SHARE * _OFFERS))
+        swaps = -np.arange(int(_SWAP_SHARE * len(codes)))
+        offers = np.append(swaps, codes)
         for _ in range(_SWEEPS):
-            weights = (wanted * self._boosts).cumsum()
-            ticks = self._random.uniform() + np.arange(_OFFERS - len(swaps))
-            drawn = np.searchsorted(weights, ticks * weights[-1] / len(ticks))
-            offers = np.append(swaps, drawn)[self._random.randint(_OFFERS, size=len(codes))]
-            scan.sweep(tables, codes, corpus.bounds, corpus.depths, offers)
+            drawn = offers[self._random.randint(len(offers), size=len(codes))]
+            luck = self._random.random_sample(len(codes) + corpus.size)
+            scan.sweep(tables, codes, corpus.bounds, corpus.depths, drawn, self._boosts, luck)
             shortfall = (wanted + _STEADYING) / (np.bincount(codes, minlength=size) + _STEADYING)
             self._boosts = (self._boosts * shortfall).clip(1 / _MOST_BOOST, _MOST_BOOST)
         return corpus._replace(codes=codes)

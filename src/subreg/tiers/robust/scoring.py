@@ -17,7 +17,7 @@ SIGNIFICANCE = 0.05
 _SHAPE_COST = math.log(8)
 # Past this many items, evidence counts as the root of their number. Otherwise a large lexicon
 # would bury its patterns under thousands of real but slight ones.
-_AMPLE_ITEMS = 1_200
+_AMPLE_ITEMS = 700
 # Times the log of the number of exceptions, so that only a strong constraint can afford any.
 _EXCEPTION_FEE = 8
 # For skipping any symbol, so that a local ban is not stretched over a tier for a small gain.
@@ -34,7 +34,7 @@ class Prices(NamedTuple):
 
 
 # Tried in turn until the exceptions fit. At the first, a ban cuts a count to a quarter.
-PRICES = (Prices(4, 0), *(Prices(4 * 1.2**step, 32 * 1.45**step) for step in range(8)))
+PRICES = (Prices(4, 0), *(Prices(4 * 1.2**step, 32 * 1.45**step) for step in (0, 1, 2, 3, 5, 7)))
 
 
 class Counts(NamedTuple):

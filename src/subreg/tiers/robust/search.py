@@ -23,8 +23,8 @@ from subreg.tiers.robust.vocabulary import PLAIN_TIER_COST, Vocabulary
 
 # The least number of chance items; the most symbols in them, and steps in a sweep over them.
 _CHANCE_ITEMS = 10_000
-_CHANCE_SYMBOLS = 300_000
-_SWEEP_STEPS = 30_000_000
+_CHANCE_SYMBOLS = 150_000
+_SWEEP_STEPS = 20_000_000
 # A round ends when this share of its chance items is left, when scores fall to this share of its
 # best, or after so many climbs that lead to nothing.
 _LEAST_LEFT = 0.6
@@ -36,6 +36,8 @@ _VARIED_CODES = 128
 _STRONG = 0.05
 # However few exceptions are allowed, this share of unseen items, and this many more, may be lost.
 _LEAST_RISK, _SPARE_RISK = 0.02, 5
+# Held-out parts of treebanks lose about this many trees for each close call.
+_TREE_RISK = 1.5
 
 
 class Finding(NamedTuple):
@@ -135,7 +137,7 @@ class _Search:
         pool, scores = pool.take(rows), scores[rows]
         untried: Masks = np.ones(pool.size, np.bool_)
         vain, top = 0, 0.0
-        while vain < _VAIN_CLIMBS and untried.any() and self._chance.size > too_few:
+        while vain < _VAIN_CLIMBS and untried.any():
             row = np.flatnonzero(untried)[scores[untried].argmax()]
             untried[row] = False
             best, score = self._climb(pool.take([row]), scores[row])
@@ -145,6 +147,8 @@ class _Search:
                 top = max(top, score)
             else:
                 vain += 1
+            if self._chance.size <= too_few:
+                break
             if score > 0:
                 scores = self._scores(pool)
         return len(self.findings) > before
@@ -228,7 +232,7 @@ class _Search:
         new = int((real & ~self._is_exception).sum())
         close_calls = self._close_calls + self._count_close_calls(candidate)
         room = self._room(self._close_calls)
-        risk = self._exceptions.size + new + close_calls
+        risk = self._exceptions.size + new + close_calls * (_TREE_RISK if self._data.trees else 1)
         if close_calls > self._close_calls and risk > self._most_risk and new <= room:
             return False
         if new > self._room(close_calls):

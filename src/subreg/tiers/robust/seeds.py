@@ -37,6 +37,8 @@ class Seeder:
         self._items = data.size
 
     def seeds(self, chance: Corpus, scorer: Scorer) -> Candidates:
+        # Tallies take most of the time, and a guess can do with half of the items.
+        chance = chance.take(np.arange(0, chance.size, 2))
         found: list[Candidates] = []
         for width, observed in self._observed.items():
             for start in range(0, len(self._tiers), _TIERS_AT_ONCE):

@@ -18,10 +18,11 @@ PLAIN_TIER_COST = math.log(4)
 # Where the latter is among `Vocabulary.tiers`.
 LOCAL_TIER = 1
 
-# The share of a constraint's gain that each nat of freely chosen blockers costs.
+# The share of a constraint's gain that each nat of its tier's description costs.
 _BLOCKER_DISCOUNT = 0.03
 # For a tier that is neither a natural class nor just the factor's own symbols.
-_PATCHED_TIER_COST = 8
+_PATCHED_TIER_COST = 16
+_POSITION_SHARE = 0.3
 _PROPOSALS = 8
 _MOST_CLASSES = 4_000
 _MOST_TIERS = 160
@@ -104,9 +105,7 @@ class FreeSets(Vocabulary):
         return costs
 
     def discounted(self, gains: Reals, candidates: Candidates) -> Reals:
-        extra = candidates.costs[:, BLOCKERS] - PLAIN_TIER_COST
-        discounted: Reals = np.minimum(gains, gains * np.exp(-_BLOCKER_DISCOUNT * extra))
-        return discounted
+        return _discounted(gains, candidates.costs[:, BLOCKERS] - PLAIN_TIER_COST)
 
     def _tiers(self) -> tuple[Masks, Reals]:
         groups = list(self._groups())
@@ -189,9 +188,14 @@ class NaturalClasses(Vocabulary):
         return np.array([self._cost_of.get(mask.tobytes(), longest) for mask in masks])
 
     def discounted(self, gains: Reals, candidates: Candidates) -> Reals:
-        blockers = candidates.slots[:, BLOCKERS]
-        patched = blockers.any(axis=1) & (blockers != candidates.tiers).any(axis=1)
-        discounted: Reals = gains - _PATCHED_TIER_COST * patched
+        blockers, tiers = candidates.slots[:, BLOCKERS], candidates.tiers
+        # To skip one symbol, such as a boundary, is plain however the rest is described.
+        plain = tiers.sum(axis=1) >= self.everything.sum() - 1
+        patched = ~plain & blockers.any(axis=1) & (blockers != tiers).any(axis=1)
+        extra = ~plain * (candidates.costs[:, BLOCKERS] - PLAIN_TIER_COST)
+        extra += _POSITION_SHARE * candidates.costs[:, :BLOCKERS].sum(axis=1) * ~plain
+        patching = _PATCHED_TIER_COST * patched
+        discounted: Reals = _discounted(gains, extra + patching) - patching
         return discounted
 
     def _tiers(self) -> tuple[Masks, Reals]:
@@ -217,3 +221,9 @@ class NaturalClasses(Vocabulary):
                     level += unseen(mask & values)
         singles = list(unseen(np.eye(len(self.everything), dtype=np.bool_)[1:]))
         return levels + [np.array(singles)] * bool(singles)
+
+
+def _discounted(gains: Reals, nats: Reals) -> Reals:
+    """In a large sample a fixed cost counts for little, so this one grows with the gain."""
+    discounted: Reals = np.minimum(gains, gains * np.exp(-_BLOCKER_DISCOUNT * nats))
+    return discounted

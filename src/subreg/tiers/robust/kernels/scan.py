@@ -119,28 +119,48 @@ def count_bits(numbers: Any) -> Any:
     return counts
 
 
-@kernel
-def sweep(tables: Any, codes: Any, bounds: Any, depths: Any, offers: Any) -> None:
-    """Offer each place a change, which is undone if the item then breaks a constraint.
+@inlined
+def _rotate(codes: Any, start: int, end: int, forward: bool) -> None:
+    for step in range(end - start - 1):
+        place = end - 2 - step if forward else start + step
+        codes[place], codes[place + 1] = codes[place + 1], codes[place]
 
-    An offer above 0 is a new code. Any other picks a place in the item to swap codes with.
+
+@kernel
+def sweep(
+    tables: Any, codes: Any, bounds: Any, depths: Any, offers: Any, boosts: Any, luck: Any
+) -> None:
+    """Offer each place a change, and each item a turn by one place; undo what breaks a constraint.
+
+    An offer above 0 is a new code, taken as Metropolis's rule says for the ratio of the `boosts`
+    and the place's `luck`. Any other offer picks a place in the item to swap codes with. `luck`
+    has a number from 0 to 1 for each place, and then for each item.
     """
     stack = _new_stack(depths)
     for item in range(len(bounds) - 1):
         start, end = bounds[item], bounds[item + 1]
-        for place in range(start, end):
-            offer, old = offers[place], codes[place]
-            other = place if offer > 0 else start + -offer % (end - start)
-            new, others_old = offer if offer > 0 else codes[other], codes[other]
-            if new == old:
-                continue
-            codes[other] = old
-            codes[place] = new
+        # If it always turned, an item that alternates would be as it was after every two sweeps.
+        turns, forward = luck[len(codes) + item] < 0.5, luck[len(codes) + item] < 0.25
+        for step in range(start, end + (turns and end > start)):
+            place = other = min(step, end - 1)
+            old = others_old = codes[place]
+            if step == end:
+                _rotate(codes, start, end, forward)
+            elif offers[place] > 0:
+                if offers[place] == old or luck[place] * boosts[old] > boosts[offers[place]]:
+                    continue
+                codes[place] = offers[place]
+            else:
+                other = start + -offers[place] % (end - start)
+                others_old = codes[other]
+                codes[place], codes[other] = others_old, old
+            broken = 0
             for block in range(len(tables)):
                 if len(depths):
-                    broken = _broken_in_tree(tables, block, codes, depths, start, end, stack)
+                    broken |= _broken_in_tree(tables, block, codes, depths, start, end, stack)
                 else:
-                    broken = _broken_in_word(tables, block, codes, start, end)
-                if broken:
-                    codes[other], codes[place] = others_old, old
-                    break
+                    broken |= _broken_in_word(tables, block, codes, start, end)
+            if broken and step == end:
+                _rotate(codes, start, end, not forward)
+            elif broken:
+                codes[place], codes[other] = old, others_old

@@ -1,0 +1,123 @@
+"""Accuracy and speed of `robust`: `SUBREG_DATA=... python benchmarks/robust.py [PART...]`."""
+
+import random
+import string
+
+from measure import row, run_command, run_parts
+
+import subreg
+
+ROOTS, WORDS = "words/quechua-roots", "words/quechua-words"
+WIKIPRON = {
+    "Finnish": "words/wikipron/fin_latn_broad.tsv",
+    "Hungarian": "words/wikipron/hun_latn_narrow_filtered.tsv",
+    "Turkish": "words/wikipron/tur_latn_broad.tsv",
+}
+TREEBANKS = {
+    "English EWT": "ud/english-ewt/en_ewt",
+    "Finnish TDT": "ud/finnish-tdt/fi_tdt",
+    "Turkish BOUN": "ud/turkish-boun/tr_boun",
+}
+BACK, FRONT = set("aou"), set("äöy")
+# The splits on which the defaults were chosen had seeds below 10.
+SEEDS = range(100, 105)
+
+
+def scores_row(name, model, scores):
+    shares = (scores.good_accepted, scores.bad_rejected)
+    cells = ["" if share is None else f"{share:.2%}" for share in shares]
+    size = len(model.support) if isinstance(model, subreg.RobustGrammar) else ""
+    row(name, *cells, "" if scores.f1 is None else f"{scores.f1:.3f}", size)
+
+
+def learners(data, features):
+    yield "mtsl", subreg.learn(data)
+    for k in (2, 3):
+        yield f"robust, k={k}", subreg.learn(data, "robust", k=k, features=features)
+
+
+def quechua(data, scratch):
+    """Quechua: good accepted, bad rejected, F1, constraints"""
+    roots, words = data / ROOTS, data / WORDS
+    for name, model in learners(roots / "LearningData.txt", roots / "Features.txt"):
+        scores = subreg.evaluate(
+            model, roots / "TestingData.txt", label_column=2, good_label="legal"
+        )
+        scores_row(f"roots, {name}", model, scores)
+    for name, model in learners(words / "train0.txt", words / "features.csv"):
+        scores = subreg.evaluate(model, words / "att_test0.txt", words / "cur_test0.txt", edge="#")
+        scores_row(f"words, {name}", model, scores)
+
+
+def harmony(data, scratch):
+    """Finnish, 1% disharmonic: good accepted, bad rejected, F1, constraints; harmony's ranks"""
+    text = (data / "words/finnish/finnish.txt").read_text(encoding="utf-8")
+    lines = text.translate(str.maketrans("{|}", "äöå")).split("\n")[1:]
+    spellings = sorted({line for line in lines if line.isalpha()})
+    for seed in SEEDS:
+        good, bad = [], []
+        for word in random.Random(seed).sample(spellings, len(spellings)):
+            (bad if BACK & set(word) and FRONT & set(word) else good).append(word)
+        model = subreg.learn(good[:19_800] + bad[:200], "robust")
+        scores_row(f"seed {seed}", model, subreg.evaluate(model, good[19_800:], bad[200:]))
+        for rank, constraint in enumerate(model.constraints(), 1):
+            if constraint.factor.symbols >= BACK | FRONT:
+                row(f"  {rank}  {constraint.written('words')}")
+
+
+def wikipron(data, scratch):
+    """WikiPron with IPA features, a tenth held out: accepted, constraints; the first ten"""
+    for name, path in WIKIPRON.items():
+        words = sorted({tuple(item.symbols) for item in subreg.read(data / path)})
+        random.Random(SEEDS[0]).shuffle(words)
+        held_out, training = words[: len(words) // 10], words[len(words) // 10 :]
+        for model in subreg.learn(training), subreg.learn(training, "robust", features="ipa"):
+            scores_row(f"{name}, {model.training.learner}", model, subreg.evaluate(model, held_out))
+        for constraint, support in list(model.support.items())[:10]:
+            row(f"  {constraint.written('words')}", support.observed, round(support.expected))
+
+
+def independent(data, scratch):
+    """Words of independent symbols, five samples: constraints found at k=2, at k=3"""
+    weights = [1 / rank for rank in range(1, 27)]
+    for count in (1_000, 100_000):
+        found = {2: 0, 3: 0}
+        for rng in map(random.Random, SEEDS):
+            lengths = rng.choices(range(2, 11), k=count)
+            words = [rng.choices(string.ascii_lowercase, weights, k=n) for n in lengths]
+            for k in found:
+                found[k] += len(subreg.learn(words, "robust", k=k).support)
+        row(f"{count:,} words", *found.values())
+
+
+def treebanks(data, scratch):
+    """UPOS, from dev to test: trees accepted, rejected with one label swapped, F1, constraints"""
+    for name, stem in TREEBANKS.items():
+        training, rng = data / f"{stem}-ud-dev.conllu", random.Random(SEEDS[0])
+        models = subreg.learn(training), subreg.learn(training, "robust")
+        trees, swapped = list(subreg.read(data / f"{stem}-ud-test.conllu")), []
+        for tree in trees:
+            labels, node = list(tree.symbols), rng.randrange(len(tree.symbols))
+            labels[node] = rng.choice([s for s in models[0].alphabet if s != labels[node]])
+            swapped.append(tree._replace(symbols=labels))
+        for model in models:
+            scores = subreg.evaluate(model, trees, swapped)
+            scores_row(f"{name}, {model.training.learner}", model, scores)
+
+
+def speed(data, scratch):
+    """Whole commands: seconds, peak memory, times as long as mtsl"""
+    roots = [data / ROOTS / "LearningData.txt", "--features", data / ROOTS / "Features.txt"]
+    for name, (path, *options) in {
+        "Quechua roots, k=2": roots,
+        "Quechua roots, k=3": [*roots, "-k", 3],
+        "WikiPron Finnish, IPA features": [data / WIKIPRON["Finnish"], "--features", "ipa"],
+        "English EWT dev": [data / f"{TREEBANKS['English EWT']}-ud-dev.conllu"],
+    }.items():
+        exact, _ = run_command("learn", path, rounds=2)
+        seconds, peak = run_command("learn", path, "--learner", "robust", *options, rounds=2)
+        row(name, f"{seconds:.1f} s", f"{peak:.0f} MB", f"{seconds / exact:.1f}")
+
+
+if __name__ == "__main__":
+    run_parts(quechua, harmony, wikipron, independent, treebanks, speed)
