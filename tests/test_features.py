@@ -42,6 +42,8 @@ def turned(text):
         TABLE.replace("-", "−").replace("+", "'+").replace(",0", ","),
         TABLE.replace(",", '","').replace("\n", '"\n"').join(['"', '"']),
         TABLE + "t,-,0\nunused,-,+\n",
+        "voice,back,symbol,remark\n+,0,ɡ,rare\n-,0,t,\n+,+,a,\n+,-,e,\n",
+        "No.,name,IPA,voice,back,x,y\n1,gee,ɡ,+,0,0,0\n2,tee,t,-,0,0,0\n3,ah,a,+,+,0,0\n4,eh,e,+,-,0,0",
     ],
 )
 @pytest.mark.parametrize("name", ["f.csv", "f.txt"])

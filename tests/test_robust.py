@@ -133,6 +133,7 @@ def test_harmony_is_found_across_neutral_vowels_with_its_loanwords(features):
     assert set(found.support) >= HARMONY
     loans = {"".join(item.symbols) for item in found.exceptions}
     assert loans == {"kalöri", "polymeri", "tyrani"}
+    assert {item.source for item in found.exceptions} == {"lexicon.txt"}
     assert accepted(found, ["takisenu", "takisenä", "kalöri"]) == ["takisenu"]
 
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from subreg.core.errors import InputError, LimitExceeded, located
 from subreg.core.limits import MAX_FEATURES
+from subreg.core.log import notes
 from subreg.core.symbols import counted, normalised, shortened, with_code_points
+from subreg.formats.columns import cell as cell_at
 from subreg.formats.sheets import Row, excel_hint, split_rows, trimmed
 from subreg.formats.text import read_lines, source_name
 from subreg.tiers.features import FeatureTable, feature_name
@@ -71,7 +73,7 @@ class FeatureSheet:
 
         def signs_found(separator: str | None) -> int:
             cells = (cell.strip('" ') for line in lines[:50] for cell in line.split(separator))
-            return sum(cell in _SIGNS for cell in cells if cell)
+            return sum(map(_is_sign, cells))
 
         if separator := max(("\t", ",", ";", "|", None), key=signs_found):
             return list(split_rows(lines, separator, self._source))
@@ -86,13 +88,34 @@ class FeatureSheet:
                 "of a name and values, each +, - or 0. The symbols may be either rows or columns."
             )
         margin = min(next(n for n, cell in enumerate(cells) if cell) for _, cells in rows[first:])
-        (line, header), *rows = ((n, cells[margin:]) for n, cells in rows[first - 1 :])
-        while header and not header[-1]:
+        (line, header), *rows = ((n, cells[margin:] or [""]) for n, cells in rows[first - 1 :])
+        while len(header) > 1 and not header[-1]:
             header.pop()
         widths = [len(trimmed(row)[1]) for row in rows]
         # R, and tables that are lined up with spaces, leave the corner out.
         cornerless = header[:1] != [""] and 2 * widths.count(len(header) + 1) > len(widths)
-        return (line, header if cornerless else header[1:]), rows
+        header = [""] * cornerless + header
+        kept = self._useful_columns(header, rows)
+        rows = [
+            (n, [cells[c] for c in kept if c < len(cells)] + cells[len(header) :])
+            for n, cells in rows
+        ]
+        return (line, [header[column] for column in kept[1:]]), rows
+
+    def _useful_columns(self, header: list[str], rows: list[Row]) -> list[int]:
+        """The column of names, and then all but those that hold remarks or row numbers."""
+        columns = [[cell_at(row, column) for row in rows] for column in range(len(header))]
+        texts = [
+            n for n, cells in enumerate(columns) if any(cells) and not any(map(_is_sign, cells))
+        ]
+        naming = [n for n in texts if all(columns[n]) and not "".join(columns[n]).isdigit()]
+        names = 0
+        if 0 in texts or not any(cell not in _SIGNS for cell in columns[0]):
+            names = min(naming, key=lambda n: len("".join(columns[n])), default=0)
+        for column in set(texts) - {names}:
+            name = shortened(header[column])
+            notes.warning("%s: skipped the column `%s`, which has no + or -.", self._source, name)
+        return [names, *(n for n in range(len(header)) if n != names and n not in texts)]
 
     def _signs(self, row: Row, header: list[str], gaps: bool) -> Sequence[str]:
         """`gaps` says that the table leaves cells blank, so that a row may end early."""
@@ -149,6 +172,9 @@ def _outline(symbol: str) -> str:
     return as_ipa(symbol.casefold()).replace(_TIE_BAR, "")
 
 
+def _is_sign(text: str) -> bool:
+    return bool(text) and text in _SIGNS
+
+
 def _has_signs(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell][1:]
-    return 2 * sum(cell in _SIGNS for cell in filled) >= max(len(filled), 1)
+    return 2 * sum(map(_is_sign, cells)) >= max(sum(map(bool, cells)) - 1, 1)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection
 from itertools import chain, compress
+from operator import attrgetter
 
 import numpy as np
 
@@ -47,7 +48,8 @@ def learn_robust(
         vocabulary = _vocabulary(corpus, symbols, table)
         most = math.ceil(round(max_exceptions * len(items), 6))
         for found in find_constraints(corpus, vocabulary, k, most):
-            exceptions = sorted((items[n] for n in found.exceptions), key=lambda i: i[2:4])
+            breaking = (items[number].without_folders() for number in found.exceptions)
+            exceptions = sorted(breaking, key=attrgetter("source", "line"))
             evidence = Support(tuple(exceptions), found.expected, found.log_p / math.log(10))
             support[_constraint(found.candidate, symbols)] = evidence
     training = Training(ROBUST, {"k": k}, count, inventory.frequencies(alphabet))
