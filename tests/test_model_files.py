@@ -27,6 +27,13 @@ def test_format_1_words_open_whole():
     assert subreg.learn(["abd"], update=model).accepts("abd")
 
 
+def test_a_robust_model_of_format_2_opens_whole():
+    model = subreg.load(FORMAT_2 / "robust.json")
+    assert [model.accepts(word) for word in ("axxa", "axxo", "oxa")] == [True, False, False]
+    assert [(item.symbols, item.source) for item in model.exceptions] == [(tuple("axo"), "w.txt")]
+    assert subreg.evaluate(model, ["axa", "axaxaxa"]).in_training == 1
+
+
 def test_format_1_trees_open_whole():
     model = subreg.load(FORMAT_1 / "trees.json")
     assert index_contents(model) == index_contents(
