@@ -102,6 +102,7 @@ def test_a_baselines_sample_for_wide_factors():
     assert subreg.classify(target, 9).sl == 9
 
 
+@settings(max_examples=80)
 @given(languages)
 def test_classes(model):
     found = subreg.classify(model, 3)

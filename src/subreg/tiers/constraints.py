@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from subreg.core.errors import InputError, LimitExceeded
@@ -9,6 +10,8 @@ from subreg.core.items import Kind
 from subreg.core.limits import MAX_WIDTH
 from subreg.core.symbols import braced, spaced
 from subreg.tiers.factors import RELATION_SIGNS, Factor, NamedClass, position_text
+
+_POSITION_TYPES = (str, frozenset, type(None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +84,7 @@ def _require_well_formed(factor: Factor) -> None:
         raise InputError(f"a relation is one of {', '.join(RELATION_SIGNS)}; not {relation!r}.")
     if len(positions) > MAX_WIDTH:
         raise LimitExceeded(f"a factor is over the limit of {MAX_WIDTH} positions.")
-    if not all(isinstance(position, str | frozenset | None) for position in positions):
+    if not all(map(isinstance, positions, repeat(_POSITION_TYPES))):
         raise InputError("a position is a symbol, a frozenset of symbols, or None for an edge.")
     if positions in ((), (None,)):
         raise InputError("a factor needs a symbol, or both edges.")

@@ -1,6 +1,7 @@
 """Factors and paths (Definitions 4 and 5 of *Syntactic Learning over Tree Tiers*)."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from subreg.core.coercion import ItemLike, as_item
@@ -70,7 +71,7 @@ class Factor(tuple[Any, ...]):
 
     @property
     def symbols(self) -> frozenset[str]:
-        return frozenset().union(*map(members, self.positions))
+        return _symbols(self.positions)
 
     def written(self, with_relation: bool = True) -> str:
         signed = with_relation or self.relation == "precedence"
@@ -98,6 +99,12 @@ class Factor(tuple[Any, ...]):
 def members(position: Position) -> Iterable[str]:
     """The symbols that can stand in a position."""
     return (position,) if isinstance(position, str) else position or ()
+
+
+# A listing has each factor on many tiers.
+@lru_cache(maxsize=10_000)
+def _symbols(positions: tuple[Position, ...]) -> frozenset[str]:
+    return frozenset().union(*map(members, positions))
 
 
 def position_text(position: str | frozenset[str]) -> str:
