@@ -233,6 +233,7 @@ class _Search:
         close_calls = self._close_calls + self._count_close_calls(candidate)
         room = self._room(self._close_calls)
         risk = self._exceptions.size + new + close_calls * (_TREE_RISK if self._data.trees else 1)
+        # One that has too many exceptions anyway goes on, since it may call for a higher price.
         if close_calls > self._close_calls and risk > self._most_risk and new <= room:
             return False
         if new > self._room(close_calls):

@@ -22,8 +22,10 @@ LOCAL_TIER = 1
 _BLOCKER_DISCOUNT = 0.03
 # For a tier that is neither a natural class nor just the factor's own symbols.
 _PATCHED_TIER_COST = 16
+# The positions help to make up a tier, so this share of their cost counts as the tier's.
 _POSITION_SHARE = 0.3
 _PROPOSALS = 8
+# Those with the shortest descriptions are kept.
 _MOST_CLASSES = 4_000
 _MOST_TIERS = 160
 _CLUSTERED_SYMBOLS = 48
