@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import random
 from itertools import combinations
 
 import pytest
@@ -132,7 +133,8 @@ def test_a_name_is_the_shortest_description(table, tier, chosen, other):
         ]
         named = table.named(symbols, tier)
         assert named == symbols
-        assert getattr(named, "name", None) == next(iter(fitting), None)
+        by_the_rest = [f"{{[] except {' '.join(sorted(tier - symbols))}}}"] * (len(symbols) > 8)
+        assert getattr(named, "name", None) == next(iter(fitting + by_the_rest), None)
 
 
 @given(tables, subsets)
@@ -152,6 +154,7 @@ HEAD = "items: words\nalphabet: a e i t [+x]\nclass [+syl] {a e i}\nclass [-back
         ("*[+syl][+syl -back] on []", ["aei", "ei"], {"a", "e", "i", "t", "[+x]"}),
         ("*[] [−back] on [+syl]", ["aei", "ei"], "aei"),
         ("tier {[-back] t}\n*[+syl]{t i}", ["ei", "ti"], "eit"),
+        ("*{[] except t}{[+syl] except a} on {[] except e [+x]}", ["ai", "i"], "ait"),
     ],
 )
 def test_a_typed_class_is_read_within_its_tier(write, line, positions, tier):
@@ -173,11 +176,33 @@ def test_a_symbol_that_looks_like_a_class_is_still_a_symbol(write):
         ("class [+a +b] {a}", "one feature value"),
         ("class [+round] {o}", "has no o"),
         ("*[-back] a on {a t}", "an empty class"),
+        ("*a a on {[+syl] except t}", r"list some of the symbols of \[\+syl\]: {a e i}"),
+        ("*a a on {[] except}", "list some of the symbols"),
     ],
 )
 def test_a_faulty_class_gets_a_message(write, line, message):
     with pytest.raises(InputError, match=message):
         subreg.load(write("g.grammar", f"{HEAD}{line}\nend"))
+
+
+def test_a_symbol_called_except_takes_nothing_out_of_a_union():
+    alphabet = [*"ghijklmnopqrstuvwxyz", "except"]
+    table = FeatureTable({"+f": "ghijklmn"})
+    tier = table.named_tier(frozenset([*"ghijklmnz", "except"]), frozenset(alphabet))
+    assert tier.name == '{[+f] "except" z}'
+    header = subreg.ListedGrammar(alphabet, [])
+    assert parse_constraint(f"*z z on {tier.name}", header, table).tier == tier
+
+
+@pytest.mark.parametrize("last", ["t", "[]", "except"])
+def test_a_learned_grammars_names_read_back(write, last):
+    rng = random.Random(0)
+    others = [*"bcdefghijklm", last]
+    words = [[rng.choice(["a", *others]), *rng.choices(others, k=4), "a"] for _ in range(900)]
+    model = subreg.learn(words, "robust")
+    text = str(subreg.show(model))
+    assert ("*{[] except a} ⋉ on []" in text) == (last != "[]")
+    assert list(subreg.load(write("g.grammar", text)).constraints()) == list(model.constraints())
 
 
 def test_a_name_is_dropped_on_a_tier_where_it_would_mean_more():

@@ -22,7 +22,7 @@ from subreg.core.symbols import (
     spaced,
 )
 from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import RELATION_SIGNS, Factor, NamedClass, Position, Relation
+from subreg.tiers.factors import EXCEPT, RELATION_SIGNS, Factor, NamedClass, Position, Relation
 from subreg.tiers.features import FeatureTable, class_union
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.listed import ListedGrammar
@@ -108,7 +108,7 @@ class _Token(NamedTuple):
     bare: bool
 
 
-_OPEN, _CLOSE, _ON = (_Token(text, True) for text in ("{", "}", "on"))
+_OPEN, _CLOSE, _ON, _EXCEPT = (_Token(text, True) for text in ("{", "}", "on", EXCEPT))
 
 
 def _tokens(text: str) -> list[_Token]:
@@ -148,12 +148,27 @@ def _member(
     return _symbols([token])[0] if values is None else features.members(values, frozenset(within))
 
 
+def _braced(tokens: list[_Token], member: Callable[[_Token], str | NamedClass]) -> frozenset[str]:
+    """What stands in braces: symbols and classes together, or one class `except` some symbols."""
+    parts = list(map(member, tokens))
+    if tokens[1:2] != [_EXCEPT] or not isinstance(whole := parts[0], NamedClass):
+        return class_union(parts)
+    excepted = frozenset(_symbols(tokens[2:]))
+    if not excepted or not excepted <= whole:
+        raise InputError(
+            f"after `{EXCEPT}`, list some of the symbols of {whole.name}: {braced(whole)}."
+        )
+    return whole.without(excepted)
+
+
 def _tier(tokens: list[_Token], grammar: TierGrammar, features: FeatureTable) -> frozenset[str]:
     if len(tokens) == 1 and (values := _class_values(tokens[0], grammar)) is not None:
         return features.members(values, frozenset(grammar.alphabet))
     if tokens[:1] != [_OPEN] or tokens[-1] != _CLOSE:
         raise InputError("write a tier in braces, with spaces between its symbols: {a b c}.")
-    tier = class_union([_member(t, grammar.alphabet, grammar, features) for t in tokens[1:-1]])
+    tier = _braced(
+        tokens[1:-1], partial(_member, within=grammar.alphabet, grammar=grammar, features=features)
+    )
     if any(s.endswith(",") and s not in grammar.alphabet for s in tier):
         raise InputError("put spaces between a tier's symbols, and no commas: {a b c}.")
     grammar.require_known(tier)
@@ -213,7 +228,10 @@ def _position(
     if group[0] == _OPEN:
         if group[-1] != _CLOSE:
             raise InputError("a `{` is never closed. Write a class of symbols as {a b c}.")
-        return frozenset(class_union(list(map(member, group[1:-1]))))
+        symbols = _braced(group[1:-1], member)
+        return (
+            symbols if isinstance(symbols, NamedClass) and symbols.excepted else frozenset(symbols)
+        )
     edges = START_MARKS if place == 0 else END_MARKS if place == width - 1 else ()
     return None if group[0].bare and group[0].text in edges else member(group[0])
 

@@ -107,7 +107,7 @@ def exceptions_json(found: Exceptions) -> dict[str, Any]:
 def spelled_out(constraint: Constraint) -> str:
     """The members of the factor's named classes, or "" if it has none."""
     positions = constraint.factor.positions
-    if not any(isinstance(position, NamedClass) for position in positions):
+    if not any(isinstance(at, NamedClass) and not at.excepted for at in positions):
         return ""
     return "that is, " + " ".join(
         _some_members(sorted(members(position))) or (END if place else START)

@@ -71,7 +71,7 @@ def _with_true_names(factor: Factor, tier: frozenset[str]) -> Factor:
     """A name is read within the tier, so one that was given for another tier may not fit."""
     positions = [
         frozenset(at)
-        if isinstance(at, NamedClass) and at != tier.intersection(*at.values.values())
+        if isinstance(at, NamedClass) and at != tier.intersection(*at.values.values()) - at.excepted
         else at
         for at in factor.positions
     ]

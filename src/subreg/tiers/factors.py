@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from subreg.core.coercion import ItemLike, as_item
 from subreg.core.items import Item, tour
-from subreg.core.symbols import END, GAP, START, braced, quoted
+from subreg.core.symbols import END, GAP, START, braced, quoted, spaced
 from subreg.tiers.projection import project_item
 
 Relation = Literal["dominance", "sibling", "precedence"]
@@ -14,6 +14,7 @@ Relation = Literal["dominance", "sibling", "precedence"]
 Position = str | frozenset[str] | None
 
 RELATION_SIGNS: dict[Relation, str] = {"dominance": "◁", "sibling": "Y", "precedence": GAP}
+EXCEPT = "except"
 
 
 class NamedClass(frozenset[str]):
@@ -22,6 +23,8 @@ class NamedClass(frozenset[str]):
     name: str
     # For each feature value in the name, the symbols that have it.
     values: Mapping[str, frozenset[str]]
+    # The symbols that the name leaves out, as in `{[] except k}`.
+    excepted: frozenset[str] = frozenset()
 
     @classmethod
     def of(
@@ -29,6 +32,12 @@ class NamedClass(frozenset[str]):
     ) -> "NamedClass":
         named = cls(symbols)
         named.name, named.values = name, values
+        return named
+
+    def without(self, symbols: frozenset[str]) -> "NamedClass":
+        name = f"{{{self.name} {EXCEPT} {spaced(sorted(symbols))}}}"
+        named = NamedClass.of(self - symbols, name, self.values)
+        named.excepted = symbols
         return named
 
 

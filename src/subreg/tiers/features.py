@@ -4,14 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from subreg.core.errors import InputError
-from subreg.core.symbols import quoted, shortened
-from subreg.tiers.factors import NamedClass, members
+from subreg.core.symbols import shortened
+from subreg.tiers.factors import EXCEPT, NamedClass, members, position_text
 from subreg.tiers.hitting_sets import Budget, BudgetSpent, Family
 
 # Past this many steps, a description that cannot be shortened will do for the shortest.
 _NAMING_STEPS = 20_000
-# A tier of up to so many symbols is read more easily than a union of classes.
+# Up to so many symbols are read more easily than a union of classes, or than what they lack.
 _SPELLED_OUT = 8
+# A larger set is named by what it lacks if it has this many times as much.
+_MOSTLY = 3
 
 
 class _NamingBudget(Budget):
@@ -54,14 +56,25 @@ class FeatureTable:
         return NamedClass.of(within.intersection(*used.values()), f"[{' '.join(values)}]", used)
 
     def named(self, symbols: frozenset[str], within: frozenset[str]) -> frozenset[str]:
-        """The symbols under their shortest description, if they are a natural class `within`."""
-        values = self._description(symbols, within)
-        return symbols if values is None else self.members(values, within)
+        """The symbols under their shortest description, if they are a natural class `within`.
+
+        If they are not, but are most of `within`, they are named by the rest.
+        """
+        values, rest = self._description(symbols, within), within - symbols
+        if values is not None:
+            return self.members(values, within)
+        if len(symbols) > _SPELLED_OUT and len(symbols) >= _MOSTLY * len(rest):
+            return self.members((), within).without(rest)
+        return symbols
+
+    def named_position(self, symbols: frozenset[str], tier: frozenset[str]) -> frozenset[str]:
+        """As `named`; but without features, `*{a ä} ⋉ on {a ä}` says more than `*[] ⋉`."""
+        return self.named(symbols, tier) if self.values or len(symbols) > _SPELLED_OUT else symbols
 
     def named_tier(self, tier: frozenset[str], alphabet: frozenset[str]) -> frozenset[str]:
         """As `named`; but a large tier that is no natural class is written as a union of some."""
         whole = self.named(tier, alphabet)
-        if isinstance(whole, NamedClass) or len(tier) <= _SPELLED_OUT:
+        if (isinstance(whole, NamedClass) and not whole.excepted) or len(tier) <= _SPELLED_OUT:
             return whole
         classes = [self._widest(symbol, tier, alphabet) for symbol in sorted(tier)]
         parts: list[str | NamedClass] = []
@@ -69,7 +82,7 @@ class FeatureTable:
         while len(left & (part := max(classes, key=lambda c: len(c & left)))) > 2:
             parts.append(self.members(self._description(part, alphabet) or (), alphabet))
             left -= part
-        return class_union([*parts, *sorted(left)])
+        return min(whole, class_union([*parts, *sorted(left)]), key=_length)
 
     def _shared(self, symbols: frozenset[str]) -> list[str]:
         return [value for value, having in self.values.items() if symbols <= having]
@@ -107,15 +120,21 @@ class FeatureTable:
         return [shared[n - 1] for n in chosen]
 
 
+def _length(symbols: frozenset[str]) -> int:
+    """The feature values and symbols in a set's written form."""
+    return len(position_text(symbols).split())
+
+
 def class_union(parts: Sequence[str | NamedClass]) -> frozenset[str]:
     """Symbols and classes together, written as they stand: `{[+syllabic] h}`."""
     symbols = frozenset().union(*map(members, parts))
     named = [part for part in parts if isinstance(part, NamedClass)]
     if not named:
         return symbols
-    name = " ".join(quoted(part) if isinstance(part, str) else part.name for part in parts)
+    # Bare, this symbol would be read as taking the later ones out of the class before it.
+    texts = (f'"{EXCEPT}"' if part == EXCEPT else position_text(part) for part in parts)
     values = {value: having for part in named for value, having in part.values.items()}
-    return NamedClass.of(symbols, "{" + name + "}", values)
+    return NamedClass.of(symbols, "{" + " ".join(texts) + "}", values)
 
 
 def feature_name(text: str) -> str:

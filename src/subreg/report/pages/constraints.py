@@ -58,7 +58,7 @@ def constraints_of(grammar: TierGrammar, listing: Listing, evidence: bool) -> Co
 def _name(tier: frozenset[str]) -> list[str]:
     if not isinstance(tier, NamedClass):
         return []
-    return [tier.name if tier.values else "All symbols"]
+    return [tier.name if tier.values or tier.excepted else "All symbols"]
 
 
 class _Details:

@@ -131,13 +131,14 @@ class RobustGrammar(ListedGrammar):
     def _named(self, constraint: Constraint) -> Constraint:
         tier = constraint.tier
         positions = [
-            self.features.named(at, tier)
-            if isinstance(at, frozenset) and self.features.values
-            else at
+            self.features.named_position(at, tier) if isinstance(at, frozenset) else at
             for at in constraint.factor.positions
         ]
         factor = Factor.of(positions, constraint.factor.relation)
-        return Constraint(factor, self.features.named_tier(tier, frozenset(self.alphabet)))
+        named = Constraint(factor, self.features.named_tier(tier, frozenset(self.alphabet)))
+        # A name that is also a symbol, as `[]` may be, would be read back as that symbol.
+        text = str(named)
+        return constraint if any(s[0] == "[" and s in text for s in self.alphabet) else named
 
 
 def fingerprint(item: Item) -> int:
