@@ -48,6 +48,12 @@ CASES = {
     "path index, k=6": ("learn FILE.txt -k 6", lambda: random_words(50_000, 12, 40)),
     "factors, sl": ("learn FILE.txt --learner sl -k 20", lambda: random_words(50_000, 30, 40)),
     "factors, sp": ("learn FILE.txt --learner sp -k 8", lambda: random_words(5_000, 30, 40)),
+    "robust, an item": ("learn FILE.txt --learner robust", lambda: "a" * 1_001),
+    "robust, the sample": ("learn FILE.txt --learner robust", lambda: random_words(10**6, 11, 40)),
+    "features": (
+        "learn - --segment spaces --learner robust --features FILE.txt",
+        lambda: "s0\n" + "".join(f"f{n} +\n" for n in range(501)),
+    ),
     "classes": ("check FILE.grammar -", lambda: grammar(SYMBOLS, f"*{CLASS * 3} on {CLASS}")),
     "paths of a language": (
         "sample FILE.grammar --method representative -k 3",

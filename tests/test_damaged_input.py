@@ -13,6 +13,7 @@ import pytest
 import subreg
 from helpers import EXAMPLES
 from subreg import InputError
+from subreg.formats.feature_tables import FeatureSheet
 from subreg.stress.syllables import parse_word
 from test_treebanks import conllu
 
@@ -73,6 +74,20 @@ def use_stressed_word(name):
     assert parse_word(Path(name).read_text(encoding="utf-8", errors="replace"))
 
 
+def use_features(name):
+    assert FeatureSheet(name).table(["t͡ʃ", "a", "e"]).named(frozenset("a"), frozenset("ae"))
+
+
+def use_labels(name):
+    model = subreg.learn(["ab", "ba"])
+    assert subreg.evaluate(model, name, label_column=2, good_label="good").good
+
+
+def use_labelled_trees(name):
+    model = subreg.learn([subreg.Tree("a", ["b"])])
+    assert subreg.evaluate(model, name, label_column="label", good_label="good").good
+
+
 def example(name):
     return (EXAMPLES / name).read_text(encoding="utf-8")
 
@@ -91,12 +106,20 @@ READERS = {
         use_model,
         'items: words\nalphabet: a b "c d"\ntier {a b}\n*^ a b\n*{a b} $\n*a … b\n*b on {b}\nend',
     ),
+    "classes.grammar": (
+        use_model,
+        "items: words\nalphabet: a b c\nclass [+f] {a b}\n*[+f][] on []\n*a a on {[] except c}\nend",
+    ),
     "machine.att": (use_model, "0\t1\ta\tb\t0.5\n1\t0\t@0@\t@0@\n1\t2\tts\n2\t1.0\n1\n"),
     "machine.jeff": (use_model, "0,1!\n0,1,a\n1,1,b!\n1\n"),
     "pattern.txt": (use_regex, r"(ab+c|e\*{2,3}d?)*()"),
     "rules.toml": (use_rules, example("stress-rules/cairene.toml")),
     "shapes.toml": (use_rules, example("stress-rules/hindi-kelkar.toml")),
     "stressed.txt": (use_stressed_word, "ˈL.H ,L Ĺ w1.s1"),
+    "features.csv": (use_features, 'Mine\n,voice,back,note\nt͡ʃ,-,0,"a, b"\na,+,+,\ne,+,−,\n'),
+    "features.txt": (use_features, "  t͡ʃ a e\nvoice - + +\nback 0 + -\n"),
+    "labels.tsv": (use_labels, "a b\tgood\nb b\tbad\n\nb a\tGood\n"),
+    "labels.csv": (use_labelled_trees, 'tree;Label\n(a b);good\n"(b (a))";bad\n'),
     "runs.csv": (
         subreg.analyze,
         "target,learner,k,l,size,outcome,target_accepted\na,sl,2,,9,learned,1\nb,sp,1,,5,wrong,.5\n",
