@@ -108,7 +108,7 @@ READERS = {
     ),
     "classes.grammar": (
         use_model,
-        "items: words\nalphabet: a b c\nclass [+f] {a b}\n*[+f][] on []\n*a a on {[] except c}\nend",
+        "items: words\nalphabet: a b c\nclass [+f] {a b}\n*[+f][] on []\n*a on {[] except c}\nend",
     ),
     "machine.att": (use_model, "0\t1\ta\tb\t0.5\n1\t0\t@0@\t@0@\n1\t2\tts\n2\t1.0\n1\n"),
     "machine.jeff": (use_model, "0,1!\n0,1,a\n1,1,b!\n1\n"),
