@@ -1,13 +1,12 @@
 """AT&T, Jeff, DOT and Abbadingo files, and regular expressions."""
 
 import re
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pygraphviz import AGraph
 
 import merging_oracle as oracle
 import subreg
@@ -91,10 +90,7 @@ def test_symbols_stay_text_in_dot_and_tsv():
     model = subreg.learn([symbols], "kl")
     cells = [row.split("\t")[2] for row in subreg.show(model, "tsv").splitlines()]
     assert not any(cell.startswith(("=", '"')) for cell in cells)
-    if not shutil.which("dot"):
-        pytest.skip("needs Graphviz")
-    source = subreg.show(model, "dot").encode()
-    svg = subprocess.run(["dot", "-Tsvg"], input=source, capture_output=True, check=True).stdout
+    svg = AGraph(string=str(subreg.show(model, "dot"))).draw(format="svg", prog="dot")
     texts = {node.text for node in ElementTree.fromstring(svg).findall(".//{*}text")}
     assert texts == {*symbols, *"012345"}
 
