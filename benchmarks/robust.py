@@ -18,7 +18,8 @@ TREEBANKS = {
     "Finnish TDT": "ud/finnish-tdt/fi_tdt",
     "Turkish BOUN": "ud/turkish-boun/tr_boun",
 }
-BACK, FRONT = set("aou"), set("äöy")
+# The back and the front vowels that harmonise, in spelling.
+VOWELS = {"Finnish": ("aou", "äöy"), "Hungarian": ("aáoóuú", "öőüű"), "Turkish": ("aıou", "eiöü")}
 # The splits on which the defaults were chosen had seeds below 10.
 SEEDS = range(100, 105)
 
@@ -50,18 +51,28 @@ def quechua(data, scratch):
 
 
 def harmony(data, scratch):
-    """Finnish, 1% disharmonic: good accepted, bad rejected, F1, constraints; harmony's ranks"""
+    """Spellings, 1% disharmonic: good accepted, bad rejected, F1, constraints; harmony's ranks"""
     text = (data / "words/finnish/finnish.txt").read_text(encoding="utf-8")
     lines = text.translate(str.maketrans("{|}", "äöå")).split("\n")[1:]
-    spellings = sorted({line for line in lines if line.isalpha()})
+    harmony_rows("Finnish", lines, 200)
+    for name, exceptions in ("Hungarian", 200), ("Turkish", 30):
+        lines = (data / WIKIPRON[name]).read_text(encoding="utf-8").splitlines()
+        spellings = (line.split("\t")[0] for line in lines)
+        harmony_rows(name, filter(str.islower, spellings), exceptions)
+
+
+def harmony_rows(language, words, exceptions):
+    back, front = map(set, VOWELS[language])
+    spellings, regular = sorted(set(filter(str.isalpha, words))), 99 * exceptions
     for seed in SEEDS:
         good, bad = [], []
         for word in random.Random(seed).sample(spellings, len(spellings)):
-            (bad if BACK & set(word) and FRONT & set(word) else good).append(word)
-        model = subreg.learn(good[:19_800] + bad[:200], "robust")
-        scores_row(f"seed {seed}", model, subreg.evaluate(model, good[19_800:], bad[200:]))
+            (bad if back & set(word) and front & set(word) else good).append(word)
+        model = subreg.learn(good[:regular] + bad[:exceptions], "robust")
+        scores = subreg.evaluate(model, good[regular:], bad[exceptions:])
+        scores_row(f"{language}, seed {seed}", model, scores)
         for rank, constraint in enumerate(model.constraints(), 1):
-            if constraint.factor.symbols >= BACK | FRONT:
+            if back | front <= constraint.tier <= constraint.factor.symbols:
                 row(f"  {rank}  {constraint.written('words')}")
 
 

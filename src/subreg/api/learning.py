@@ -205,6 +205,8 @@ def _why_not_parallel(sample: Sample, learner: str) -> str | None:
 
 
 def _updatable(model: AnyModel, action: str) -> Updatable:
+    if isinstance(model, RobustGrammar):
+        raise InputError(f"a model of robust cannot be {action}. Give it all the data at once.")
     if not isinstance(model, LearnedGrammar | BaselineGrammar):
         what = "an automaton" if isinstance(model, Automaton) else "a list of constraints"
         raise InputError(
