@@ -137,6 +137,24 @@ def test_harmony_is_found_across_neutral_vowels_with_its_loanwords(features):
     assert accepted(found, ["takisenu", "takisenä", "kalöri"]) == ["takisenu"]
 
 
+def test_a_symbol_that_the_search_missed_is_taken_from_a_like_tier(monkeypatch):
+    text = "".join(LEXICON.read_text(encoding="utf-8").split())
+    by_code = ["#", *sorted(set(text), key=lambda symbol: (-text.count(symbol), symbol))]
+
+    def find_harmony_without_one_o(search, give_up_for):
+        search._chance = search._scrambler.scrambled(search._to_scramble(), search._grammar)
+        for classes in (FRONT, BACK), ("au", FRONT):
+            ban = Candidates.blank(1, len(by_code))
+            ban.slots[0, [FIRST, LAST]] = [[s in members for s in by_code] for members in classes]
+            assert search._adopt(ban, give_up_for)
+        return True
+
+    monkeypatch.setattr("subreg.tiers.robust.search._Search.run", find_harmony_without_one_o)
+    found = subreg.learn(LEXICON, "robust")
+    assert set(found.support) == HARMONY
+    assert len(found.exceptions) == 3
+
+
 def test_classes_get_their_shortest_names_within_the_tier(model):
     names = {constraint.written("words") for constraint in model.constraints()}
     assert {"*[+back][-back] on {a o u y ä ö}", "*[+syllabic][+syllabic] on []"} <= names

@@ -1,15 +1,14 @@
 """Choosing constraints one by one, each for what it adds to those before it."""
 
 import math
-from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
 from subreg.core.log import progress
 from subreg.core.symbols import counted
 from subreg.tiers.robust.chance import Scrambler, breaking, count_breaking, log_p_value
-from subreg.tiers.robust.coding import BLOCKERS, SLOTS, Candidates, Corpus, Masks, Numbers, Reals
+from subreg.tiers.robust.coding import BLOCKERS, SLOTS, Candidates, Corpus, Masks, Reals
+from subreg.tiers.robust.findings import Finding, akin_symbols, without_implied
 from subreg.tiers.robust.scoring import (
     PRICES,
     SIGNIFICANCE,
@@ -40,15 +39,6 @@ _LEAST_RISK, _SPARE_RISK = 0.02, 5
 _TREE_RISK = 1.5
 
 
-class Finding(NamedTuple):
-    candidate: Candidates
-    # The items that break it.
-    exceptions: Numbers
-    expected: float
-    # Corrected for the search.
-    log_p: float
-
-
 def find_constraints(
     data: Corpus, vocabulary: Vocabulary, k: int, most_exceptions: int
 ) -> list[Finding]:
@@ -61,29 +51,8 @@ def find_constraints(
     else:
         search = _Search(data, vocabulary, seeder, PRICES[-1], most_exceptions)
         search.run(give_up_for=math.inf)
-    return _without_implied(search.findings)
-
-
-def _without_implied(findings: list[Finding]) -> list[Finding]:
-    """A later constraint may ban all that an earlier one does, and then takes over its evidence."""
-
-    def implies(one: Candidates, other: Candidates) -> bool:
-        wider, narrower = one.slots[0, :BLOCKERS], other.slots[0, :BLOCKERS]
-        return bool(
-            one.sibling == other.sibling
-            and (wider.any(axis=1) == narrower.any(axis=1)).all()
-            and (wider >= narrower).all()
-            and (one.tiers <= other.tiers).all()
-        )
-
-    kept: list[Finding] = []
-    for finding in findings:
-        implied = [implies(finding.candidate, earlier.candidate) for earlier in kept]
-        merged = [finding, *compress(kept, implied)]
-        kept = [earlier for earlier, gone in zip(kept, implied, strict=True) if not gone]
-        expected, log_p = max(f.expected for f in merged), min(f.log_p for f in merged)
-        kept.append(finding._replace(expected=expected, log_p=log_p))
-    return kept
+    search.widen()
+    return without_implied(search.findings)
 
 
 class _TooManyExceptions(Exception):
@@ -120,6 +89,46 @@ class _Search:
         except _TooManyExceptions:
             return False
         return True
+
+    def widen(self) -> None:
+        """Offer each constraint the symbols of the tiers that are much like its own.
+
+        Exceptions are dear while the search runs, so a rare member of a class is easily left out.
+        But a language uses a tier more than once, and now the room for exceptions is known.
+        """
+        tiers = self._grammar.tiers
+        offers = [akin_symbols(tier, tiers) for tier in tiers]
+        if any(map(len, offers)) and len(self._regular.codes):
+            self._chance = self._scrambler.scrambled(self._to_scramble(), self._grammar)
+            for number, symbols in enumerate(offers):
+                for symbol in symbols:
+                    self.findings[number] = self._widened(self.findings[number], symbol)
+
+    def _widened(self, finding: Finding, symbol: Masks) -> Finding:
+        """With the symbol in the position where it gains most at the lowest price, if in any."""
+        own, vocabulary = finding.candidate, self._vocabulary
+        masks = {s: own.slots[:, s] | symbol for s in range(BLOCKERS) if own.slots[0, s, 1:].any()}
+        if not masks or not self._chance.size:
+            return finding
+        options = Candidates.joined(
+            [own.varied(s, m, vocabulary.costs(m)) for s, m in masks.items()]
+        )
+        counts = self._counts(options)
+        gains = self._scorer.weight * (counts.expected - PRICES[0].each * counts.new)
+        gains *= (counts.new <= self._room(0)) & vocabulary.allows(options)
+        wider = options.take([gains.argmax()])
+        real = breaking(wider, self._data)
+        expected = finding.expected + float(counts.expected[gains.argmax()])
+        log_p = self._log_p(wider, real, round(expected / self._data.size * self._chance.size))
+        if max(-gains.max(), log_p) > math.log(SIGNIFICANCE):
+            return finding
+        self._set_aside(real, breaking(wider, self._chance))
+        return Finding(wider, np.flatnonzero(real), expected, log_p)
+
+    def _log_p(self, candidate: Candidates, real: Masks, by_chance: int) -> float:
+        items = self._chance.size
+        log_p = log_p_value(int(real.sum()), len(real), min(by_chance, items), items)
+        return log_p + float(description_lengths(candidate)[0])
 
     def _room(self, close_calls: int) -> int:
         """How many more items may become exceptions. Close calls may take up half the room."""
@@ -225,8 +234,7 @@ class _Search:
     def _adopt(self, candidate: Candidates, give_up_for: float) -> bool:
         """Add the candidate to the grammar, if it is significant and its exceptions fit."""
         real, by_chance = breaking(candidate, self._data), breaking(candidate, self._chance)
-        log_p = log_p_value(int(real.sum()), len(real), int(by_chance.sum()), len(by_chance))
-        log_p += float(description_lengths(candidate)[0])
+        log_p = self._log_p(candidate, real, int(by_chance.sum()))
         if log_p > math.log(SIGNIFICANCE):
             return False
         new = int((real & ~self._is_exception).sum())
@@ -246,10 +254,14 @@ class _Search:
         expected = float(by_chance.mean()) * self._data.size
         self.findings.append(Finding(candidate, np.flatnonzero(real), expected, log_p))
         self._grammar = Candidates.joined([self._grammar, candidate])
+        self._set_aside(real, by_chance)
+        progress.info("%s found", counted(len(self.findings), "constraint"))
+        return True
+
+    def _set_aside(self, real: Masks, by_chance: Masks) -> None:
+        """Take out the items that break a new constraint."""
         self._chance = self._chance.take(np.flatnonzero(~by_chance))
-        if new:
+        if (real & ~self._is_exception).any():
             self._is_exception |= real
             self._regular = self._data.take(np.flatnonzero(~self._is_exception))
             self._exceptions = self._data.take(np.flatnonzero(self._is_exception))
-        progress.info("%s found", counted(len(self.findings), "constraint"))
-        return True
