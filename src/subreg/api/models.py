@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from subreg.api.stress import RULES_SUFFIX, STRESS, stress_system
+from subreg.api.stress import RULES_SUFFIX, names_a_stress_system, stress_system
 from subreg.automata.automaton import Automaton
 from subreg.automata.regexes import parse_regex
 from subreg.core.errors import InputError, errors_in
@@ -54,7 +54,7 @@ def load(model: FileName, *, weighted_acceptor: bool = False) -> AnyModel:
         with errors_in(shortened(name)):
             acceptor, segment = parse_regex(name.removeprefix(REGEX))
         return Automaton([acceptor], Reading(segment=segment))
-    if name.lower().startswith(STRESS) or Path(name).suffix.lower() == RULES_SUFFIX:
+    if names_a_stress_system(name):
         return stress_system(name).automaton()
     lines, source, suffix = read_lines(name), source_name(name), Path(name).suffix.lower()
     if name == STDIN:

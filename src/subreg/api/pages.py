@@ -6,7 +6,7 @@ from pathlib import Path
 
 from subreg.api.data import Data, as_sample
 from subreg.api.models import REGEX, AnyModel, FileName, load
-from subreg.api.stress import RULES_SUFFIX, STRESS, stress_system
+from subreg.api.stress import names_a_stress_system, stress_system
 from subreg.api.studies import analyze
 from subreg.automata.automaton import Automaton
 from subreg.core.errors import InputError
@@ -85,11 +85,11 @@ def write_report(
 
 
 def _opened(name: str, weighted_acceptor: bool) -> AnyModel | StressSystem | Path:
-    suffix = "" if name.startswith(REGEX) else Path(name).suffix.lower()
-    if suffix in (".csv", ".tsv"):
-        return Path(name)
-    if name.lower().startswith(STRESS) or suffix == RULES_SUFFIX:
-        return stress_system(name)
+    if not name.startswith(REGEX):
+        if Path(name).suffix.lower() in (".csv", ".tsv"):
+            return Path(name)
+        if names_a_stress_system(name):
+            return stress_system(name)
     return load(name, weighted_acceptor=weighted_acceptor)
 
 

@@ -1,6 +1,5 @@
 """Words or trees that a model accepts."""
 
-from contextlib import suppress
 from itertools import islice
 
 from subreg.api.classes import note_if_outside, width_for
@@ -11,12 +10,12 @@ from subreg.automata.covering import covering_words
 from subreg.automata.random_words import DEFAULT_LENGTHS, Lengths, random_words
 from subreg.automata.shortest_words import shortest_words
 from subreg.automata.words import Words, require_sample_size
-from subreg.core.errors import InputError, LimitExceeded
-from subreg.core.limits import DEFAULT_MAX_STATES, DEFAULT_SAMPLE_SIZE, EASY_STATES
+from subreg.core.errors import InputError
+from subreg.core.limits import DEFAULT_MAX_STATES, DEFAULT_SAMPLE_SIZE
 from subreg.core.log import notes
 from subreg.core.symbols import counted
 from subreg.core.trees import Tree
-from subreg.tiers.conversion import as_automaton, minimal_acceptor
+from subreg.tiers.conversion import automaton_if_easy, minimal_acceptor
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.learners import TIER_LEARNERS
 from subreg.tiers.random_trees import random_trees
@@ -86,7 +85,7 @@ def sample(
 def _shortest(
     model: AnyModel, n: int | None, max_length: int | None, seed: int | None, max_states: int
 ) -> Words:
-    model = _automaton_if_easy(model, max_states)
+    model = automaton_if_easy(model, max_states)
     if isinstance(model, Automaton):
         return shortest_words(model.parts, n, max_length, seed, max_states)
     words = words_in_order(model, max_length, seed, max_states)
@@ -99,7 +98,7 @@ def _random(
     require_sample_size(n * (1 + max(lengths.mean, lengths.low)))
     if isinstance(model, TierGrammar) and model.kind == "trees":
         return list(map(Tree.from_item, random_trees(model, n, lengths, seed)))
-    model = _automaton_if_easy(model, max_states)
+    model = automaton_if_easy(model, max_states)
     if isinstance(model, Automaton):
         return random_words(model.parts, n, lengths, seed, max_states)
     notes.warning(
@@ -119,9 +118,3 @@ def _representative(model: AnyModel, learner: str, k: int | None, max_states: in
     if words:
         note_if_outside(minimal, learner, width, max_states)
     return words
-
-
-def _automaton_if_easy(model: AnyModel, max_states: int) -> AnyModel:
-    with suppress(LimitExceeded):
-        return as_automaton(model, min(max_states, EASY_STATES))
-    return model

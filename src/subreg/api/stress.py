@@ -31,6 +31,10 @@ def stress_system(system: str | os.PathLike[str]) -> StressSystem:
     return StressSystem(stress_description(system))
 
 
+def names_a_stress_system(model: str) -> bool:
+    return model.lower().startswith(STRESS) or Path(model).suffix.lower() == RULES_SUFFIX
+
+
 def stress_description(system: str | os.PathLike[str]) -> Description:
     name = os.fspath(system)
     if name.lower().startswith(STRESS):

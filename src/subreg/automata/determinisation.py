@@ -108,10 +108,11 @@ def determinisations(parts: Parts, max_states: int) -> Iterator[tuple[Acceptor, 
         yield parts[0], None
         return
     for found in explorations(parts, (), max_states):
-        unfinished = (
-            None if found.finished else _word_to(found.expanded, found.subsets, found.alphabet)
-        )
-        yield _acceptor(found, len(parts)), None if unfinished is None else len(unfinished)
+        acceptor = _acceptor(found, len(parts))
+        if found.finished:
+            yield acceptor, None
+        else:
+            yield acceptor, len(_word_to(found.expanded, found.subsets, found.alphabet))
 
 
 def subset_acceptor(parts: Parts, max_states: int) -> Acceptor:

@@ -17,10 +17,7 @@ _VIOLATIONS_IN_TEXT, _VIOLATIONS_IN_JSON = 3, 100
 def check(
     reading: dict[str, Any],
     model: options.Model,
-    data: Annotated[
-        list[str],
-        typer.Argument(metavar="DATA...", help="Word lists or treebanks; - is standard input."),
-    ],
+    data: options.Data,
     rejected: Annotated[bool, typer.Option("--rejected", help="Print only rejections.")] = False,
     max_violations: Annotated[
         int | None,

@@ -37,10 +37,7 @@ def classify(
 def diagnose(
     reading: dict[str, Any],
     target: Annotated[str, typer.Argument(metavar="TARGET", help=options.MODELS)],
-    data: Annotated[
-        list[str],
-        typer.Argument(metavar="DATA...", help="Word lists or treebanks; - is standard input."),
-    ],
+    data: options.Data,
     learner: Annotated[str, typer.Option(metavar="NAME", help="mtsl or cutia.")] = "mtsl",
     k: options.Width = None,
     limit: Annotated[

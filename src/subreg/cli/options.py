@@ -32,6 +32,10 @@ WordLengths = Annotated[
         help="For random words: poisson:4 (default) or geometric:4 by mean, or uniform:2..8.",
     ),
 ]
+Data = Annotated[
+    list[str],
+    typer.Argument(metavar="DATA...", help="Word lists or treebanks; - is standard input."),
+]
 Width = Annotated[
     int | None,
     typer.Option("-k", metavar="N", help="The widest factors; by default a grammar's own, or 2."),

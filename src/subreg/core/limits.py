@@ -39,6 +39,8 @@ DEFAULT_MAX_STATES = 1_000_000
 EASY_STATES = 40_000
 # Steps of search that one listing may take, unless the user gives another budget.
 DEFAULT_BUDGET = 5_000_000
+# A few tenths of a second: a summary or a notebook's display is not worth a long search.
+PREVIEW_BUDGET = 100_000
 # Constraints or arcs that `show` lists, and words that `sample` gives, unless asked for more.
 DEFAULT_LISTED = 1_000
 DEFAULT_SAMPLE_SIZE = 20

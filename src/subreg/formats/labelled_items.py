@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from subreg.core.brackets import parse_tree
-from subreg.core.errors import InputError, located
+from subreg.core.errors import InputError, errors_in, located
 from subreg.core.items import Item, Kind
 from subreg.core.reading import Reading
 from subreg.core.symbols import normalised, shortened
@@ -106,10 +106,8 @@ def _label_place(rows: list[Row], choice: str, source: str) -> tuple[int, int]:
 
 
 def _tree(row: Row, column: int, reading: Reading, source: str) -> Item:
-    try:
+    with errors_in(located(source, row[0])):
         return parse_tree(cell(row, column), reading)._replace(source=source, line=row[0])
-    except InputError as error:
-        raise type(error)(f"{located(source, row[0])}: {error}") from None
 
 
 def _folded(label: str) -> str:

@@ -9,6 +9,7 @@ from subreg.core.items import Item, Kind
 from subreg.core.symbols import spaced
 from subreg.core.verdicts import Verdict
 from subreg.report.analyses import analysis_json
+from subreg.report.items import origin_json
 from subreg.report.support import SUPPORT_COLUMNS
 from subreg.report.verdicts import fault_text
 from subreg.study.analysis import Analysis
@@ -59,9 +60,7 @@ def verdict_row(verdict: Verdict[Any]) -> Row:
         "violations": tuple(map(fault_text, verdict.violations)),
         "unknown": verdict.unknown,
         "more_violations": verdict.more_violations,
-        "source": item.source or None,
-        "line": item.line or None,
-        "id": item.name or None,
+        **origin_json(item),
         **({} if verdict.score is None else {"score": verdict.score}),
     }
 

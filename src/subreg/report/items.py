@@ -63,12 +63,11 @@ def structure(item: Item) -> list[str] | str:
 
 
 def item_json(item: Item) -> dict[str, Any]:
-    return {
-        "item": structure(item),
-        "source": item.source or None,
-        "line": item.line or None,
-        "id": item.name or None,
-    }
+    return {"item": structure(item), **origin_json(item)}
+
+
+def origin_json(item: Item) -> dict[str, Any]:
+    return {"source": item.source or None, "line": item.line or None, "id": item.name or None}
 
 
 def places_json(violation: Violation) -> dict[str, Any]:

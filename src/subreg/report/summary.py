@@ -5,6 +5,7 @@ from typing import Any
 
 from subreg.automata.automaton import Automaton
 from subreg.core.items import Item
+from subreg.core.limits import PREVIEW_BUDGET
 from subreg.core.model import Training
 from subreg.core.symbols import braced, counted, printable, quoted, spaced
 from subreg.report.automata import extent, state_lines
@@ -20,8 +21,6 @@ _RAREST = 5
 _FIRST_CONSTRAINTS = 12
 _MOST_ARCS = 40
 _LOW_ACCEPTANCE = 0.95
-# A few tenths of a second: a summary is not worth a long search.
-_BUDGET = 100_000
 
 
 def summary_lines(model: Learned, first: Item | None) -> Iterator[str]:
@@ -85,7 +84,7 @@ def _grammar_lines(grammar: LearnedGrammar | BaselineGrammar) -> Iterator[str]:
         )
         if grammar.learner == "mtsl" and grammar.expected_acceptance < _LOW_ACCEPTANCE:
             yield "Many of its bans may be accidental gaps. For real data, try --learner robust."
-    listing = grammar.listing(limit=_FIRST_CONSTRAINTS, budget=_BUDGET)
+    listing = grammar.listing(limit=_FIRST_CONSTRAINTS, budget=PREVIEW_BUDGET)
     yield ""
     if listing.complete:
         yield f"The whole grammar ({counted(len(listing.constraints), 'constraint')}):"

@@ -10,9 +10,9 @@ from subreg.automata.equivalence import Comparison, compare_parts
 from subreg.automata.shortest_words import shortest_words
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Item
-from subreg.core.limits import DEFAULT_BUDGET, EASY_STATES, MAX_MTSL_WIDTH
+from subreg.core.limits import DEFAULT_BUDGET, MAX_MTSL_WIDTH
 from subreg.core.trees import Tree
-from subreg.tiers.conversion import as_automaton, minimal_acceptor
+from subreg.tiers.conversion import as_automaton, automaton_if_easy, minimal_acceptor
 from subreg.tiers.grammar import TierGrammar
 from subreg.tiers.learned import LearnedGrammar
 from subreg.tiers.listed import ListedGrammar
@@ -34,10 +34,7 @@ def compare_models(first: _Model, second: _Model, max_states: int) -> Comparison
         return Comparison(
             _tree_only_in(first, second, max_states), _tree_only_in(second, first, max_states)
         )
-    models = [first, second]
-    for side, model in enumerate(models):
-        with suppress(LimitExceeded):
-            models[side] = as_automaton(model, min(max_states, EASY_STATES))
+    models = [automaton_if_easy(model, max_states) for model in (first, second)]
     if not all(isinstance(model, Automaton) for model in models):
         with suppress(LimitExceeded):
             return Comparison(

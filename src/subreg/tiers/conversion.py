@@ -1,6 +1,7 @@
 """From a grammar of words to its minimal automaton."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
@@ -11,7 +12,7 @@ from subreg.automata.automaton import Automaton
 from subreg.automata.determinisation import subset_acceptor, too_many_states
 from subreg.automata.minimisation import minimised
 from subreg.core.batches import batches
-from subreg.core.errors import InputError
+from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import EASY_STATES
 from subreg.core.log import progress
 from subreg.tiers.baseline_learning import BaselineLearner
@@ -35,6 +36,13 @@ def as_automaton(model: TierGrammar | Automaton, max_states: int) -> Automaton:
     if isinstance(model, Automaton):
         return model
     return Automaton([grammar_acceptor(model, max_states)], model.reading)
+
+
+def automaton_if_easy(model: TierGrammar | Automaton, max_states: int) -> TierGrammar | Automaton:
+    """The model's automaton if that is small, and else the model."""
+    with suppress(LimitExceeded):
+        return as_automaton(model, min(max_states, EASY_STATES))
+    return model
 
 
 def minimal_acceptor(model: TierGrammar | Automaton, max_states: int) -> Acceptor:

@@ -6,6 +6,7 @@ from typing import Any
 
 from subreg.automata.automaton import Automaton, Exit
 from subreg.core.items import Kind
+from subreg.core.limits import PREVIEW_BUDGET
 from subreg.core.trees import Tree
 from subreg.core.verdicts import Verdict
 from subreg.report.analyses import overview_lines, regression_tables
@@ -31,8 +32,6 @@ from subreg.tiers.robust.grammar import Exceptions
 from subreg.tiers.violations import Violation
 
 _MOST_ROWS = 20
-# A few tenths of a second.
-_BUDGET = 100_000
 
 
 @singledispatch
@@ -43,7 +42,7 @@ def cell_html(result: object) -> str | None:
 
 @cell_html.register
 def _grammar(grammar: TierGrammar) -> str:
-    table = listing_table(grammar, grammar.listing(limit=_MOST_ROWS, budget=_BUDGET))
+    table = listing_table(grammar, grammar.listing(limit=_MOST_ROWS, budget=PREVIEW_BUDGET))
     return _html(title=repr(grammar)[1:-1], tables=[table])
 
 
