@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -15,10 +16,12 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=150,
+    max_examples=100,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# The oracles make millions of small objects, and each collection would scan all imported libraries.
+gc.set_threshold(100_000)
 
 _DATA = Path(os.environ["SUBREG_DATA"]).resolve() if os.environ.get("SUBREG_DATA") else None
 

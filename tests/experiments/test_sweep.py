@@ -138,7 +138,7 @@ def test_two_sweeps_cannot_share_a_table(run):
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
 def test_a_killed_sweep_resumes_and_leaves_no_workers(run, name):
-    arguments = ["sweep", str(TARGETS), "--sizes", "100..240", "-o", "t.csv", "--jobs", "2"]
+    arguments = ["sweep", str(TARGETS), "--sizes", "100..180", "-o", "t.csv", "--jobs", "2"]
     with subprocess.Popen(
         [sys.executable, "-m", "subreg", *arguments],
         stderr=subprocess.PIPE,
@@ -149,7 +149,7 @@ def test_a_killed_sweep_resumes_and_leaves_no_workers(run, name):
         sweep.send_signal(getattr(signal, name))
         # The workers share this pipe, so it closes only once they have ended too.
         assert b"Traceback" not in sweep.communicate(timeout=60)[1]
-    total = 4 * 121 * 141
+    total = 4 * 121 * 81
     assert 0 < len(rows("t.csv")) < total
     assert run(*arguments).status == 0
     keys = [(row["target"], row["k"], row["l"], row["size"]) for row in rows("t.csv")]

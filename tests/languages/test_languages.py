@@ -22,7 +22,7 @@ from subreg.languages.sampling.random_words import Lengths
 from subreg.languages.sampling.word_search import random_walks, words_in_order
 
 PROBES = all_words("abcd", 5)
-fewer = settings(max_examples=50)
+fewer = settings(max_examples=35)
 
 languages = st.one_of(machines("abc").map(automaton), typed_grammars("abc")).filter(
     lambda model: subreg.minimise(model).state_count

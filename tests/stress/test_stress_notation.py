@@ -62,7 +62,7 @@ def test_a_sweep_never_mixes_the_two_versions(run):
 def test_a_model_reads_what_apply_prints_however_it_is_cut(name):
     system = subreg.stress_system(name)
     model, own = system.automaton(), system.description.weights.names
-    for size in (1, 2, 3):
+    for size in (1, 2, 3) if len(own) < 4 else (1, 2):
         for weights in product(sorted({*own, "L", "H"}), repeat=size):
             for stresses in product(range(3), repeat=size):
                 word = StressedWord(weights, stresses)

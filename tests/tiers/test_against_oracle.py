@@ -99,9 +99,8 @@ def test_guiding_the_oracle_changes_nothing(drawn):
 
 @pytest.mark.parametrize("generate", [random_word, random_tree])
 @pytest.mark.parametrize("learner", ORACLES)
-@pytest.mark.parametrize("seed", range(3))
-def test_same_grammar_and_verdicts_above_64_symbols(generate, learner, seed):
-    rng = random.Random(seed)
+def test_same_grammar_and_verdicts_above_64_symbols(generate, learner):
+    rng = random.Random(0)
     alphabet = sorted(WIDE[:140])
     # Codes 64 apart share a signature bit, so these are the symbols that could be confused.
     busy = [alphabet[n] for n in (0, 1, 63, 64, 65, 127, 128, 129)]

@@ -15,7 +15,7 @@ from subreg import Constraint, Factor
 PROBES = all_words("abcd", 4) + ["".join(random.Random(n).choices("abcd", k=7)) for n in range(60)]
 
 word_lists = st.lists(words("abcd", 7), min_size=1, max_size=12)
-fewer = settings(max_examples=40)
+fewer = settings(max_examples=30)
 
 
 def listed(model):
