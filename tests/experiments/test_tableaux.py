@@ -138,3 +138,34 @@ def test_a_variable_matches_its_instances_if_all_are_there():
     ] == harmony
     half = ListedGrammar(robust.alphabet, [list(robust.support)[harmony[0] - 1]])
     assert subreg.compare_constraints(weighted, half)[0].second is None
+
+
+def test_v_in_a_template_is_a_vowel_though_it_is_a_symbol_too():
+    words = [[c, v, d] for c in "VTKM" for v in ("AA", "IY") for d in "VTKM" if c != d]
+    model = subreg.learn(words, "weighted", features="arpabet")
+    assert {word[1] for word in subreg.nonce_words(model, 6, template="CVC")} == {"AA", "IY"}
+    assert {word[0] for word in subreg.nonce_words(model, 2, template="{V} V C")} == {"V"}
+
+
+def test_the_tendency_that_a_template_violates_is_named_and_can_be_allowed(run, write):
+    loans = ["strata", "planetas", "kransa"]
+    model = subreg.learn([*sorted(REAL), *loans], "weighted", features=FEATURES)
+    subreg.save(model, "m.json")
+    (rank,) = (n for n, own in enumerate(model.weighted, 1) if "αsyllabic" in own.name)
+    asked = "nonce", "m.json", "-n", 3, "--template", "CCVCV", "--violates", "none"
+    refused = run(*asked)
+    assert (refused.status, refused.out, f"add --allow {rank}." in refused.err) == (1, "", True)
+    for counts in subreg.violation_matrix(model, run(*asked, "--allow", rank).out.split()).counts:
+        assert [n for n, count in enumerate(counts, 1) if count] == [rank]
+
+
+def test_a_sound_that_training_lacked_is_named(caplog):
+    model = subreg.learn([["T", "OW"], ["K", "OW", "T"]], "weighted", features="arpabet")
+    assert model.score(["T", "OW1"]) < model.score(["T", "OW"])
+    assert "OW1 (like OW)" in caplog.text
+
+
+def test_rows_without_a_rating_are_left_out_with_a_note(model, write, caplog):
+    sheet = write("r.csv", "word,rating\nkana,7\nkanä,2\nsulo,\npimö,NA\nräty,6\n")
+    assert subreg.evaluate(model, sheet, column="word", rating_column="rating").items == 3
+    assert "Left out 2 rows with no rating, first r.csv:4" in caplog.text

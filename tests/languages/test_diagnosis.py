@@ -124,10 +124,10 @@ def test_a_grammar_with_no_tree_or_only_large_ones(run, request):
     subreg.save(no_leaves, "none.grammar")
     result = run("sample", "none.grammar")
     assert (result.status, result.out) == (0, "")
-    assert "only 0 trees" in result.err
+    assert "no trees" in result.err
     everything = ListedGrammar("ab", [Constraint(Factor(None, None), s) for s in "ab"], "trees")
     subreg.save(everything, "two.grammar")
-    assert "only 0 trees of those" in run("sample", "two.grammar", "--max-length", 1).err
+    assert "no trees of those" in run("sample", "two.grammar", "--max-length", 1).err
     request.getfixturevalue("no_tree_automaton")
     result = run("sample", "two.grammar", "--max-length", 1, "-n", 1)
     assert (result.status, result.out) == (2, "")

@@ -124,3 +124,21 @@ def test_the_cmu_dictionary_is_a_word_list(write):
     ]
     with pytest.raises(subreg.InputError, match="no phones"):
         list(subreg.read(write("d.dict", "about\n")))
+
+
+@pytest.mark.parametrize("written", ["a.ˈmi.ka", "a'mika", "amíka"])
+def test_check_finds_the_stressed_column_and_gives_the_right_form(run, write, written):
+    write("words.csv", f"amica,{written},friend\n" * 3)
+    result = run("check", "stress:latin", "words.csv")
+    assert "the rules give ˈa.mi.ka, with the weights L L L" in result.out
+    (fault,) = run("check", "stress:latin", "words.csv", "--json").json_lines[0]["violations"]
+    assert (fault["predicted"], fault["at"]) == (["ˈa.mi.ka"], 2)
+
+
+def test_commas_may_stand_between_the_sounds_of_a_condition():
+    weighing = read_weighing({"H": ["coda r,l"]}, ("L", "H"))
+    assert weighing.weighed(transcription("mor.pel.tas")).weights == ("H", "H", "L")
+
+
+def test_a_capital_is_named_as_the_cause(run):
+    assert "has a capital" in run("stress", "apply", "latin", "Rōma").err

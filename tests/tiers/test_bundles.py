@@ -198,3 +198,18 @@ def test_format_3_opens_whole(name, accepts, scores):
     assert [own.accepted for own in verdicts] == accepts
     assert [own.score and round(own.score, 5) for own in verdicts] == scores
     assert not model.lacks_examples
+
+
+def test_verdicts_on_a_treebank_as_a_sheet(run, write):
+    rows = [
+        "# sent_id = =s1",
+        "1\tthese\t_\tDET\t_\tNumber=Plur\t2\tdet\t_\t_",
+        "2\tdog\t_\tNOUN\t_\tNumber=Sing\t0\troot\t_\t_",
+    ]
+    write("bank.conllu", "\n".join(rows))
+    write("g.grammar", "items: trees\nlabel: all\n*[αNumber] ◁ [det -αNumber] on []\nend\n")
+    result = run("check", "g.grammar", "bank.conllu", "--rejected", "--format", "tsv")
+    header, row = (line.split("\t") for line in result.out.splitlines())
+    cells = dict(zip(header, row, strict=True))
+    assert (cells["id"], cells["item"], cells["accepted"]) == ("'=s1", "these dog", "false")
+    assert "“these” (word 1)" in cells["violations"]

@@ -201,4 +201,4 @@ def test_trees_that_stop_short_say_so(run, movement, monkeypatch, no_tree_automa
 def test_a_grammar_without_trees_says_so(caplog):
     grammar = ListedGrammar("a", [Constraint(Factor(None, "a"), "a")], "trees")
     assert subreg.sample(grammar, 5) == []
-    assert "only 0 trees" in caplog.text
+    assert "no trees" in caplog.text

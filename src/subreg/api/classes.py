@@ -166,7 +166,9 @@ def diagnose(
     model = as_model(target)
     chosen = fitted(as_learner(learner), model, k, context)
     if not hasattr(chosen, "from_index"):
-        raise MissingAbility(f"paths are what mtsl and cutia learn from; not {chosen.name!r}.")
+        raise MissingAbility(
+            f"a sample can be diagnosed only for mtsl and cutia; not {chosen.name!r}."
+        )
     sample, k = as_sample(data, Reading.of(options)), chosen.settings["k"]
     with suggesting_smaller_k(k), advising(BudgetSpent, "Raise --budget."):
         return diagnose_sample(

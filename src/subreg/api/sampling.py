@@ -153,7 +153,7 @@ def _trees(
     for group in tree_source(model, lengths)(n, seed):
         yield list(map(Tree.from_item, group))
     if n and not group:
-        notes.warning("The language has only 0 trees%s.", bound)
+        notes.warning("The language has no trees%s.", bound)
 
 
 def _representative_trees(model: AnyModel, learner: Learner, k: int | None) -> list[Tree]:
@@ -161,7 +161,7 @@ def _representative_trees(model: AnyModel, learner: Learner, k: int | None) -> l
         raise InputError("a representative sample of trees is for mtsl or cutia, with -k 2.")
     index = exact_index(model)
     if index is None:
-        notes.warning("The language has only 0 trees.")
+        notes.warning("The language has no trees.")
         return []
     note_if_trees_outside(model, learner.from_index(index))
     return [Tree.from_item(item) for item in sorted(index.witnesses, key=lambda i: len(i.symbols))]

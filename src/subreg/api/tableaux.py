@@ -1,12 +1,13 @@
 """The experimenter's questions to a grammar: violations, nonce words, and shared constraints."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from subreg.api.data import Data, as_sample
 from subreg.api.models import ModelLike, as_model
 from subreg.core.coded import Coded
 from subreg.core.errors import InputError, LimitExceeded, checks_keywords
+from subreg.core.keywords import one_or_several
 from subreg.core.limits import DEFAULT_SAMPLE_SIZE, MAX_NONCE_WORDS
 from subreg.core.log import notes
 from subreg.core.reading import Reading
@@ -39,6 +40,7 @@ def nonce_words(
     *,
     template: str | None = None,
     violates: str | int | None = None,
+    allow: int | Iterable[int] = (),
     exclude: Data | None = None,
     seed: int = 0,
     **options: Any,
@@ -47,7 +49,8 @@ def nonce_words(
 
     A `template` such as `CVCV` or `[-syl] {a o} t` gives each position's symbols. With `violates`,
     a constraint or its rank, each word violates that one once and no other; with `"none"`, it
-    violates none. Otherwise it may violate any but the bans. Words of `exclude` are left out too.
+    violates none. Otherwise it may violate any but the bans.
+    It may always violate those whose ranks are in `allow`. Words of `exclude` are left out too.
     """
     if n < 0 or seed < 0:
         raise InputError("-n and --seed cannot be negative.")
@@ -58,7 +61,7 @@ def nonce_words(
     if exclude is not None:
         sample = as_sample(exclude, Reading.of(options)).knowing(source.known)
         real = {tuple(word) for batch in sample.batches("words") for word in batch.words}
-    words = source.nonce_words(n, template, violates, real, seed)
+    words = source.nonce_words(n, template, violates, one_or_several(allow), real, seed)
     if len(words) < n:
         notes.warning(
             "Found only %s of the %d. The template or the other constraints may leave no more.",

@@ -60,8 +60,7 @@ def check(
     if format is not None:
         if format not in SEPARATORS or json or len(data) > 1:
             raise InputError(
-                "--format takes tsv or csv. It needs just one file of words, and cannot go with "
-                "--json."
+                "--format takes tsv or csv. It needs just one data file, and cannot go with --json."
             )
         rows = checked_rows(judge, data[0], Reading.of(reading), format, max_violations)
         console.write_lines(_tallied(rows, tally, rejected))

@@ -50,6 +50,9 @@ def nonce(
         "violates no constraint.",
         "CONSTRAINT",
     ),
+    allow: str | None = option(
+        None, "Words may also violate the constraints with these numbers, such as 3,12.", "LIST"
+    ),
     exclude: list[str] | None = option(
         None, "Leave out the words of this list too. May be repeated.", "DATA"
     ),
@@ -66,8 +69,9 @@ def nonce(
     from subreg.report.word_lists import word_lines
 
     source, real = subreg.load(model), subreg.read(*exclude, **reading) if exclude else None
+    allowed = options.number_list(allow, "--allow") or ()
     words = subreg.nonce_words(
-        source, n, template=template, violates=violates, exclude=real, seed=seed
+        source, n, template=template, violates=violates, allow=allowed, exclude=real, seed=seed
     )
     console.write_lines(map(json_line, words) if json else word_lines(words, source.reading))
     raise typer.Exit(int(len(words) < n))

@@ -288,7 +288,13 @@ class Model(Generic[SomeFault]):
         raise self.lacks("count violations", "violation_counts")
 
     def nonce_words(
-        self, n: int, template: str | None, violates: Any, real: set[Any] | None, seed: int
+        self,
+        n: int,
+        template: str | None,
+        violates: Any,
+        allow: Iterable[Any],
+        real: Any,
+        seed: int,
     ) -> Coded:
         raise MissingAbility(
             "nonce words are drawn from a model of `--learner weighted` on words. "

@@ -93,3 +93,5 @@ class Known(NamedTuple):
     symbols: frozenset[str] = frozenset()
     # True when the sample is to be judged. A symbol that is not known is then reported anyway.
     judging: bool = False
+    # Patterns that the words match and other columns do not, the surest first.
+    marks: tuple[str, ...] = ()

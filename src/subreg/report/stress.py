@@ -1,5 +1,6 @@
 """The catalogue, stressed words, identifications and learned rules, as text and as JSON."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
@@ -85,14 +86,27 @@ def learned_lines(learned: "LearnedStress") -> Iterator[str]:
     for item, word, predicted in learned.exceptions[:_EXCEPTIONS_SHOWN]:
         yield printable(f"  {word}, not {predicted} ({item.where})")
     if count > _EXCEPTIONS_SHOWN:
-        yield f"  … and {count - _EXCEPTIONS_SHOWN:,} more, which --json lists."
+        yield f"  … and {count - _EXCEPTIONS_SHOWN:,} more, which `subreg check --rejected` lists."
+        endings = Counter(_ending(own.word) for own in learned.exceptions).most_common(3)
+        yield printable(
+            f"  Their commonest endings: {', '.join(f'{e} ({n:,})' for e, n in endings)}"
+        )
     yield ""
     yield "Nearest in the catalogue, by the words that they stress alike:"
-    yield "  " + ", ".join(f"{name} {share:.1%}" for name, share in learned.nearest.items())
+    nearest = ", ".join(f"{name} {share:.1%}" for name, share in learned.nearest.items())
+    yield from wrap(
+        nearest, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+    )
     if learned.undecided:
         yield from ("", "The words leave undecided:")
     for doubt in learned.undecided:
         yield from _indented(printable(doubt), "    ")
+
+
+def _ending(word: Any) -> str:
+    """The last syllable without its onset, since an affix often explains many exceptions."""
+    last = word.syllables[-1]
+    return "-" + (" " if last.nucleus[0].isupper() else "").join(last.nucleus + last.coda)
 
 
 def learned_json(learned: "LearnedStress") -> dict[str, Any]:

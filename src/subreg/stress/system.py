@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -17,18 +18,21 @@ from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_VARIANTS
 from subreg.core.log import notes
-from subreg.core.symbols import shortened
+from subreg.core.reading import Known
+from subreg.core.symbols import printable, shortened
 from subreg.core.text.segmentation import characters
 from subreg.core.verdicts import Verdict, Verdicts
 from subreg.stress.compiler import compile_rules
 from subreg.stress.rules import Description
 from subreg.stress.syllables import RANKS, STRESS_MARKS, StressedWord, Syllable, parse_word
-from subreg.stress.transcriptions import transcription
+from subreg.stress.transcriptions import has_capital, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
 
 START = frozenset([0])
 _SYMBOL = re.compile(r"w\d\.s[012]")
 _BETWEEN_VARIANTS = "~"
+# What tells a column of stressed words. A spelling may have accents too, so those come last.
+COLUMN_MARKS = (r"[ˈˌ]|[A-Z][012]\b|\.s[012]\b", r"\w?['’]\w", "[áéíóúý\u0301]")
 
 # A word in the acceptor's symbols, and as it was written if that is in weights or transcribed.
 _Read = tuple[Sequence[str], StressedWord | None]
@@ -43,6 +47,10 @@ def read_word(text: str, weighing: Weighing, stressed: bool = True) -> StressedW
     except InputError as error:
         if word := _if_readable(transcription, text):
             return weighing.weighed(word)
+        if has_capital(text):
+            raise InputError(
+                f"`{shortened(text)}` has a capital. Write it in small letters."
+            ) from None
         raise InputError(f"{error.with_flags} Or transcribe it, in IPA or ARPAbet.") from None
 
 
@@ -189,6 +197,25 @@ class StressSystem:
         return map(Syllable, map(self._description.weights.number, word.weights), word.stresses)
 
 
+@dataclass(frozen=True)
+class WrongStress(Exit):
+    """A written word that the rules stress otherwise."""
+
+    # The forms that they give it, and the weights of its syllables.
+    predicted: tuple[str, ...]
+    weights: tuple[str, ...]
+
+    def brief(self) -> str:
+        forms = f"give {' ~ '.join(self.predicted)}," if self.predicted else "have no word"
+        return f"the rules {forms} with the weights {' '.join(self.weights)}"
+
+    def lines(self) -> Iterator[str]:
+        yield printable(self.brief())
+
+    def as_json(self) -> dict[str, Any]:
+        return super().as_json() | {"predicted": self.predicted, "weights": self.weights}
+
+
 class StressAutomaton(Automaton):
     """Variants with `~` between them are several words, and `check` gives a verdict on each.
 
@@ -202,6 +229,10 @@ class StressAutomaton(Automaton):
         super().__init__([acceptor])
         self._system = system
 
+    @cached_property
+    def known(self) -> Known:
+        return super().known._replace(marks=COLUMN_MARKS)
+
     def _judge(self, batch: Batch, max_violations: int | None) -> Verdicts[Exit]:
         if self._codes.keys() >= set(batch.symbols):
             return super()._judge(batch, max_violations)
@@ -210,9 +241,23 @@ class StressAutomaton(Automaton):
         items, words = zip(*variants, strict=True)
         verdicts = super()._judge(Batch(items, "words"), max_violations)
         for number, verdict in verdicts.notable.items():
-            if not verdict.accepted and (word := words[number]) and self._system.attests(word):
-                verdicts.notable[number] = Verdict(verdict.item)
+            if not verdict.accepted and (word := words[number]):
+                verdicts.notable[number] = self._on_written(verdict, word)
         return verdicts
+
+    def _on_written(self, verdict: Verdict[Exit], word: StressedWord) -> Verdict[Exit]:
+        if self._system.attests(word):
+            return Verdict(verdict.item)
+        try:
+            forms = filter(self._system.attests, self._system.stressings(word.weights))
+        except LimitExceeded:
+            return verdict
+        predicted = tuple(str(word.restressed(form.stresses)) for form in forms)
+        faults = (
+            WrongStress(own.item, own.at, own.expected, own.may_end, predicted, word.weights)
+            for own in verdict.violations
+        )
+        return verdict._replace(violations=tuple(faults))
 
     def _respelled(
         self, item: Item, read: Callable[[tuple[str, ...]], _Read]

@@ -107,6 +107,12 @@ def transcription(text: str) -> Transcription:
     return word
 
 
+def has_capital(text: str) -> bool:
+    """Whether it would be a transcription but for a capital, as a name would."""
+    word = _ipa(normalised(text.lower()).split())
+    return text != text.lower() and text != text.upper() and bool(word and word.vowels)
+
+
 def vowel_pairs(word: Transcription) -> Iterator[tuple[str, str]]:
     """The neighbouring vowels of which it does not say whether they are one syllable."""
     for last, (before, cut, sounds, _) in zip(word.vowels, word.vowels[1:], strict=False):

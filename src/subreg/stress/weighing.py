@@ -59,7 +59,7 @@ def condition(text: str) -> Callable[[Rhyme], bool]:
     if phrase.lower() in _TESTS:
         return _TESTS[phrase.lower()]
     part, _, rest = phrase.partition(" ")
-    listed = {sound(own).name for own in rest.removeprefix(OTHER_THAN).split()}
+    listed = {sound(own).name for own in rest.removeprefix(OTHER_THAN).replace(",", " ").split()}
     wanted = not rest.startswith(OTHER_THAN)
     if listed and part.lower() == "coda":
         return lambda rhyme: any((own in listed) == wanted for own in rhyme.coda)
@@ -140,7 +140,9 @@ def read_weighing(table: Any, names: tuple[str, ...]) -> Weighing:
         raise InputError(f"`onsets` takes one of: {', '.join(ONSETS)}.")
     if not isinstance(ignore, bool):
         raise InputError("`ignore_final_consonant` takes true or false, without quotes.")
-    pairs = (frozenset(" ".join(_texts(table, key)).split()) for key in _SETTINGS[1:3])
+    pairs = (
+        frozenset(" ".join(_texts(table, key)).replace(",", " ").split()) for key in _SETTINGS[1:3]
+    )
     usual, division = Weighing.usual(names), Division(onsets, *pairs)
     if table.keys().isdisjoint(names):
         return Weighing(names, usual.conditions, division, ignore, usual.assumed)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 
 from subreg.core.errors import InputError
 from subreg.core.symbols import shortened
@@ -49,9 +50,12 @@ class FeatureTable:
             used = {value: self.values[value] for value in values}
         except KeyError as error:
             value = shortened(error.args[0])
+            near = "".join(
+                f" Did you mean {own}?" for own in get_close_matches(value, self.values, 1)
+            )
             raise InputError(
-                f"no symbols are listed for {value}. Add a line such as "
-                f"`class [{value}] {{a b c}}` below the alphabet."
+                f"no symbols are listed for {value}.{near} A class comes from the feature table "
+                f"or, in a grammar file, from a line such as `class [{value}] {{a b c}}`."
             ) from None
         return NamedClass.of(within.intersection(*used.values()), f"[{' '.join(values)}]", used)
 

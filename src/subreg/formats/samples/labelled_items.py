@@ -8,14 +8,17 @@ from typing import NamedTuple
 
 from subreg.core.errors import InputError, errors_in, located
 from subreg.core.items import Item
+from subreg.core.log import notes
 from subreg.core.reading import Known, Reading
-from subreg.core.symbols import normalised, shortened
+from subreg.core.symbols import counted, normalised, shortened
 from subreg.core.text.brackets import parse_tree
 from subreg.core.text.treebank_marks import TreeNotes
 from subreg.formats.samples.word_lists import WordList
 from subreg.formats.sheets.columns import Table
 from subreg.formats.text import read_lines, source_name, suffix_of
 
+# As spreadsheets, R and pandas write a missing value.
+_NO_RATING = ("", "na", "n/a", "#n/a", "nan")
 _LABELS = "--label-column"
 NUMBER = re.compile(r"[-+]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
 _NAMED = 8
@@ -57,8 +60,11 @@ def read_labelled(
 
 
 def read_rated(path: str, column: str, given: Reading, known: Known) -> list[tuple[Item, float]]:
-    rated = []
+    rated, unrated = [], []
     for item, text in _rows(path, "--rating-column", column, given, known)[0]:
+        if text.strip().lower() in _NO_RATING:
+            unrated.append(item)
+            continue
         if not NUMBER.fullmatch(number := text.strip().replace("−", "-")):
             raise InputError(
                 f"{item.where}: the rating `{shortened(text)}` is not a number. Mend or remove the "
@@ -67,6 +73,9 @@ def read_rated(path: str, column: str, given: Reading, known: Known) -> list[tup
         rated.append((item, float(number.replace(",", "."))))
     if not rated:
         raise InputError(f"{source_name(path)}: there are no rated items in it.")
+    if unrated:
+        rows = counted(len(unrated), "row")
+        notes.warning("Left out %s with no rating, first %s.", rows, unrated[0].where)
     return rated
 
 

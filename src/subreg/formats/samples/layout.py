@@ -139,7 +139,11 @@ def _word_column(head: Table, taken: Iterable[int], known: Known, source: str) -
     usual = [n for n in usual if n in familiar or not familiar]
     spaced = [n for n in texts if _is_spaced_symbols(cells[n], len(head.lines) // step)]
     clear = [n for n in spaced if not any(_is_rival(cells[m], cells[n]) for m in texts if m != n)]
-    for candidates in (cells, usual, familiar, texts, clear if len(spaced) == 1 else []):
+    marked = (
+        [n for n, own in cells.items() if 4 * sum(bool(re.search(mark, t)) for t in own) > len(own)]
+        for mark in known.marks
+    )
+    for candidates in (cells, usual, *marked, familiar, texts, clear if len(spaced) == 1 else []):
         if len(candidates) == 1:
             return next(iter(candidates))
     if not cells:

@@ -1,11 +1,9 @@
 """Reading stressed words, whether they are written as weights or transcribed."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
 from typing import Any
 
 from subreg.core.errors import InputError, errors_in
@@ -15,15 +13,10 @@ from subreg.core.log import notes
 from subreg.core.reading import Known, Reading
 from subreg.core.symbols import counted, shortened
 from subreg.formats.samples.file_sample import FileSample
-from subreg.formats.sheets.columns import TableReader
-from subreg.formats.text import STDIN, read_lines, source_name, suffix_of
 from subreg.stress.syllables import MAIN, StressedWord
-from subreg.stress.system import read_word
-from subreg.stress.transcriptions import Division, Transcription, transcription
+from subreg.stress.system import COLUMN_MARKS, read_word
+from subreg.stress.transcriptions import Division, Transcription, has_capital, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
-
-_STRESS_MARK = re.compile(r"[ˈˌ]|[A-Z][012]\b|\.s[012]\b")
-_LOOKED_AT = 500
 
 
 def stress_items(words: Any, reading: Reading) -> Iterator[tuple[Item, str]]:
@@ -31,9 +24,11 @@ def stress_items(words: Any, reading: Reading) -> Iterator[tuple[Item, str]]:
     if isinstance(words, str | os.PathLike):
         words = FileSample([os.fspath(words)], reading)
     if isinstance(words, FileSample):
-        given = words.reading
-        words = FileSample(words.paths, _with_column(words, given), found=words.found)
-        words = words.knowing(Known(Reading(), "words", judging=True))
+        # Each word is to be read whole.
+        given, whole = words.reading, None if "cmudict" in words.formats else "spaces"
+        given = replace(given, segment=given.segment or whole)
+        words = FileSample(words.paths, given, found=words.found)
+        words = words.knowing(Known(Reading(), "words", judging=True, marks=COLUMN_MARKS))
     for number, word in enumerate(words, 1):
         if isinstance(word, Item):
             yield word, " ".join(word.symbols)
@@ -65,7 +60,12 @@ def stressed_transcriptions(words: Any, reading: Reading) -> list[tuple[Item, Tr
         try:
             word = transcription(text)
         except InputError:
-            lost.setdefault("with no vowel, or not in IPA or ARPAbet", []).append((item, text))
+            reason = (
+                "with a capital letter"
+                if has_capital(text)
+                else "with no vowel, or not in IPA or ARPAbet"
+            )
+            lost.setdefault(reason, []).append((item, text))
             continue
         mains = sum(vowel.stress == MAIN for vowel in word.vowels)
         if mains != 1 and (word.marked or len(division.syllables(word)) > 1):
@@ -93,29 +93,3 @@ def stressed_transcriptions(words: Any, reading: Reading) -> list[tuple[Item, Tr
 
 def place_of(item: Item) -> str:
     return item.where if item.source else f"word {item.line}"
-
-
-def _with_column(sample: FileSample, given: Reading) -> Reading:
-    """Each word is to be read whole. Of several columns, it is in the one with stress marks."""
-    given = (
-        replace(given, segment=given.segment or "spaces")
-        if "cmudict" not in sample.formats
-        else given
-    )
-    path = sample.paths[0] if sample.paths else STDIN
-    if given.column or not os.path.isfile(path) or sample.formats[0] != "words":
-        return given
-    lines = islice(read_lines(path, given.encoding, given.sheet), _LOOKED_AT)
-    try:
-        head = next(
-            TableReader(source_name(path), suffix_of(path), given, Known(), []).tables(lines), None
-        )
-    except InputError:
-        # A quoted cell may run past these lines. Any real fault shows when all are read.
-        return given
-    marked = [
-        str(number)
-        for number, cells in enumerate(head.columns if head and len(head.columns) > 1 else (), 1)
-        if 4 * sum(bool(_STRESS_MARK.search(cell)) for cell in cells) > len(cells)
-    ]
-    return replace(given, column=marked[0]) if len(marked) == 1 else given

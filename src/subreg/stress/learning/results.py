@@ -174,5 +174,7 @@ def _nearest(words: Sequence[StressedWord], secondary: bool) -> dict[str, float]
     systems.sort(
         key=lambda own: (-share(own, shapes[:_SHAPES_COMPARED]), len(own.description.rules))
     )
-    shares = {system.name: share(system, shapes) for system in systems[: 3 * _NEAREST]}
-    return dict(sorted(shares.items(), key=lambda pair: -pair[1])[:_NEAREST])
+    shares = {system.name: share(system, shapes) for system in systems[: 4 * _NEAREST]}
+    # Those that tie with the last are just as near.
+    ranked = sorted(shares.items(), key=lambda pair: -round(pair[1], 9))
+    return {name: own for name, own in ranked if own > ranked[_NEAREST - 1][1] - 1e-9}

@@ -13,11 +13,12 @@ from subreg.stress.transcriptions import Division
 
 # `formats/table.py` knows a learned file by the start of this.
 _FIRST_LINE = "# Learned by subreg, which may overwrite this file unless you remove this line."
+_ON_EDITING = "# The description is only for readers. If you edit the rules, edit it to match."
 _LENGTHS = {"1..2": "up to 2", "1..3": "up to 3", "4+": "4 or more", "5+": "5 or more"}
 
 
 def rule_text(search: Search, grammar: Grammar) -> str:
-    lines = [_FIRST_LINE, 'description = """']
+    lines = [_FIRST_LINE, _ON_EDITING, 'description = """']
     lines += (_value(line)[1:-1] for line in wrap(sentences(search, grammar), 100))
     lines.append('"""')
     weighing = _division_keys(search.division)

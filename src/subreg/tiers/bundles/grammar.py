@@ -21,7 +21,7 @@ from subreg.core.verdicts import Verdicts
 from subreg.tiers.bundles.constraints import TreeConstraint
 from subreg.tiers.bundles.display import BundleDisplay
 from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.labels import Labels, features_of
+from subreg.tiers.bundles.labels import ANY, Labels, features_of
 from subreg.tiers.bundles.notation import read_tree_constraint
 from subreg.tiers.violations import Located
 from subreg.tiers.weighted.steps import Array
@@ -36,6 +36,12 @@ class TreeViolation(Located):
 
     constraint: TreeConstraint
     mark: str | None
+
+    def lines(self) -> Iterator[str]:
+        if self.constraint.tier == ANY:
+            # The projection would be the whole tree.
+            return iter([self.brief(), f"  at: {self.places_text()}"])
+        return super().lines()
 
     @property
     def tier(self) -> frozenset[str]:

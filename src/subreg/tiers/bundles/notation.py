@@ -76,8 +76,8 @@ class _Reader:
             raise InputError(f"cannot read `{shortened(' '.join(self.tokens))}`. {_FORMS}")
         if self._variables:
             raise InputError(
-                "a variable stands in both positions of a ban of two nodes, as in "
-                "`*[αCase] ◁ [amod -αCase]`."
+                "a variable stands in both positions of a ban of two nodes, on the same attribute, "
+                "as in `*[αCase] ◁ [amod -αCase]`. For two attributes, ban each pair of values."
             )
 
     def ban(self, tier: Class) -> Ban:
@@ -149,7 +149,10 @@ class _Reader:
     def _word(self) -> tuple[str, str]:
         """What marks it as negated or as a variable, and its feature or attribute."""
         if not self.tokens or self.tokens[0] in _BRACKETS:
-            raise InputError(f"a feature or a closing bracket is missing. {_FORMS}")
+            raise InputError(
+                "a feature or a closing bracket is missing. A feature that has brackets in it goes "
+                f"in double quotes. {_FORMS}"
+            )
         token = self.tokens.pop(0)
         mark, name = ("", token) if token in (self._features or ()) else _MARKED.findall(token)[0]
         try:

@@ -10,6 +10,7 @@ import numpy as np
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
 from subreg.core.displays import Bounds
+from subreg.core.errors import InputError
 from subreg.core.items import Item, fingerprint
 from subreg.core.model import Fields, Saved, Training
 from subreg.core.reading import Reading
@@ -83,6 +84,10 @@ class WeightedTrees(BundleGrammar):
 
     def explain(self, constraint: Any, limit: int | None) -> Tendency:
         """The least probable violations come first. A constraint may be given by its rank."""
+        if str(constraint).strip().lower() == "all":
+            raise InputError(
+                "`all` is for a model of robust. Here, give a constraint or its number."
+            )
         own = by_rank(constraint, self.weighted)
         ban = own.schema if own else read_tree_constraint(str(constraint), None, self.features)
         own = next((listed for listed in self.weighted if listed.schema == ban), None)

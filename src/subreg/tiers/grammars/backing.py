@@ -116,5 +116,6 @@ def by_rank(given: object, listed: Sequence[_Listed]) -> _Listed | None:
 def not_its_own() -> InputError:
     return InputError(
         "`robust` keeps the evidence for its own constraints only, and this is not one. Give the "
-        "number that `subreg show` prints for one, or weigh yours with `learn --constraints`."
+        "number that `subreg show` prints for one. To list the items that violate yours, type it "
+        "in a .grammar file and use `subreg check`, or ask a model of `weighted`."
     )

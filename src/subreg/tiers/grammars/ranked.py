@@ -51,7 +51,10 @@ class RobustGrammar(ListedGrammar):
             backing.fingerprints,
         )
         self.features, self.lacks_examples = features, backing.fingerprints is None
-        self._listed = list(map(self._named, constraints))
+        self._listed = [
+            named_constraint(replace(own, kind=kind), features, self.known.symbols)
+            for own in constraints
+        ]
         self._support = dict(zip(self._listed, backing.supports, strict=True))
 
     def __repr__(self) -> str:
@@ -127,14 +130,18 @@ class RobustGrammar(ListedGrammar):
             for number, constraints in violated.items()
         }
 
-    def _named(self, constraint: Constraint) -> Constraint:
-        tier = constraint.tier
-        positions = [
-            self.features.named_position(at, tier) if isinstance(at, frozenset) else at
-            for at in constraint.factor.positions
-        ]
-        factor = Factor.of(positions, constraint.factor.relation)
-        named = Constraint(factor, self.features.named_tier(tier, self.known.symbols), self.kind)
-        # A name that is also a symbol, as `[]` may be, would be read back as that symbol.
-        text, plain = named.written("trees"), replace(constraint, kind=self.kind)
-        return plain if any(s[0] == "[" and s in text for s in self.alphabet) else named
+
+def named_constraint(
+    constraint: Constraint, features: FeatureTable, alphabet: frozenset[str]
+) -> Constraint:
+    """With its classes and its tier under their shortest descriptions."""
+    tier = constraint.tier
+    positions = [
+        features.named_position(at, tier) if isinstance(at, frozenset) else at
+        for at in constraint.factor.positions
+    ]
+    factor = Factor.of(positions, constraint.factor.relation)
+    named = replace(constraint, factor=factor, tier=features.named_tier(tier, alphabet))
+    # A name that is also a symbol, as `[]` may be, would be read back as that symbol.
+    text = named.written("trees")
+    return constraint if any(s[0] == "[" and s in text for s in alphabet) else named

@@ -1,9 +1,11 @@
 """What `weighted` learns: a probability for every word, and the constraints behind it."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -11,18 +13,22 @@ import numpy as np
 from subreg.core.advice import FEATURES, WIDER
 from subreg.core.batches import Batch
 from subreg.core.coded import CODE, Coded
+from subreg.core.coercion import ItemLike
 from subreg.core.displays import Bounds
 from subreg.core.errors import InputError
 from subreg.core.items import Item, fingerprint
 from subreg.core.limits import DEFAULT_MAX_STATES
+from subreg.core.log import notes
 from subreg.core.model import Fields, Model, Saved, Training
 from subreg.core.saved_fields import numbers, require, training_from_fields
-from subreg.core.symbols import as_alphabet, counted
+from subreg.core.symbols import as_alphabet, counted, shortened
+from subreg.core.verdicts import Verdicts
 from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import Factor, members
+from subreg.tiers.factors import Factor, NamedClass, members
 from subreg.tiers.features import FeatureTable
 from subreg.tiers.grammars.backing import by_rank
 from subreg.tiers.grammars.from_constraints import ListedGrammar
+from subreg.tiers.grammars.ranked import named_constraint
 from subreg.tiers.grammars.variables import read_schema
 from subreg.tiers.index.withheld import lack_of_examples
 from subreg.tiers.schemas import Schema
@@ -33,6 +39,8 @@ from subreg.tiers.weighted.nonce import Conditions, drawn_words, read_template
 from subreg.tiers.weighted.states import Odds, States, Term, violation_counts
 from subreg.tiers.weighted.steps import Array, Steps, first_steps
 
+# To see which tendencies are in the way of nonce words, so many are drawn with this weight on each.
+_TRIED, _NEARLY_BANNED = 50, 8.0
 _IN_SUMMARY = 10
 
 
@@ -86,7 +94,8 @@ class WeightedGrammar(Model[Violation]):
     def bans(self) -> ListedGrammar:
         """The constraints that no training word violates, as a plain grammar."""
         listed = (own for c in self.weighted if c.is_ban for own in c.schema.instances)
-        return ListedGrammar(self.alphabet, listed, reading=self.reading)
+        named = (named_constraint(own, self.features, self.known.symbols) for own in listed)
+        return ListedGrammar(self.alphabet, named, reading=self.reading)
 
     def automaton(self, max_states: int = DEFAULT_MAX_STATES) -> Any:
         return self.bans.automaton(max_states)
@@ -130,7 +139,13 @@ class WeightedGrammar(Model[Violation]):
         return violation_counts(self._as_seen(batch.coded(self._codes)), self._size, terms)
 
     def nonce_words(
-        self, n: int, template: str | None, violates: Any, real: set[Any] | None, seed: int
+        self,
+        n: int,
+        template: str | None,
+        violates: Any,
+        allow: Iterable[Any],
+        real: Any,
+        seed: int,
     ) -> Coded:
         if self._lexicon is None and real is None:
             raise InputError(
@@ -139,15 +154,55 @@ class WeightedGrammar(Model[Violation]):
             )
         nothing = violates is None or str(violates).strip().lower() == "none"
         wanted = None if nothing else self.schema(violates)
-        banned = [c.schema for c in self.weighted if c.is_ban or violates is not None]
+        free = [wanted, *map(self.schema, allow)]
+        avoided = {
+            rank: Term.of(own.schema, self._own_codes)
+            for rank, own in enumerate(self.weighted, 1)
+            if (own.is_ban or violates is not None) and own.schema not in free
+        }
         conditions = Conditions(
             None if template is None else read_template(template, self.bans, self.features),
-            [Term.of(schema, self._own_codes) for schema in banned if schema != wanted],
+            list(avoided.values()),
             Term.of(wanted, self._own_codes) if wanted else None,
         )
         known = {*(real or ()), *(self._lexicon.words if self._lexicon else ())}
         words = drawn_words(self.alphabet, self._local, self._terms, conditions, known, n, seed)
+        if len(words) < n and violates is not None:
+            self._note_unavoidable(conditions, avoided, {*known, *words})
         return Coded.spelled(self.alphabet, words)
+
+    def _note_unavoidable(
+        self, conditions: Conditions, avoided: dict[int, Term], known: set[Any]
+    ) -> None:
+        """A template such as CCV may itself violate a tendency."""
+        ranks = [rank for rank in avoided if not self.weighted[rank - 1].is_ban]
+        terms, bans = [avoided[rank] for rank in ranks], avoided.keys() - ranks
+        relaxed = conditions._replace(banned=[avoided[rank] for rank in bans])
+        weights = self._terms + [(term, _NEARLY_BANNED) for term in terms]
+        if words := drawn_words(self.alphabet, self._local, weights, relaxed, known, _TRIED, 0):
+            counts = violation_counts(Coded.spelled(("", *self.alphabet), words), self._size, terms)
+            sets = Counter(tuple(compress(ranks, row)) for row in counts.tolist() if any(row))
+            if fewest := min(sets, key=lambda own: (len(own), -sets[own]), default=()):
+                notes.warning(
+                    "The nearest further words also violate %s. To let them, add --allow %s.",
+                    "; ".join(f"{rank}, {self.weighted[rank - 1].name}" for rank in fewest),
+                    ",".join(map(str, fewest)),
+                )
+
+    def check_batches(
+        self, items: Iterable[ItemLike], max_violations: int | None = None
+    ) -> Iterator[Verdicts[Violation]]:
+        new: set[str] = set()
+        for verdicts in super().check_batches(items, max_violations):
+            new |= verdicts.batch.symbols.keys() & self.stand_ins.keys()
+            yield verdicts
+        if new:
+            notes.warning(
+                "No training word has %s. Each was scored as a rare kind of its nearest sound.",
+                shortened(
+                    ", ".join(f"{own} (like {self.stand_ins[own]})" for own in sorted(new)), 200
+                ),
+            )
 
     def explain(self, constraint: Schema | Constraint | str | int, limit: int | None) -> Tendency:
         schema, lexicon = self.schema(constraint), self._lexicon
@@ -289,6 +344,8 @@ def _with(constraint: Constraint, stand_ins: Mapping[str, str]) -> Constraint:
 
     def wider(symbols: Any) -> Any:
         new = [symbol for symbol, other in stand_ins.items() if other in members(symbols)]
+        if isinstance(symbols, NamedClass):
+            return NamedClass.of([*symbols, *new], symbols.name, symbols.values)
         return frozenset([*members(symbols), *new]) if new else symbols
 
     factor = Factor.of(map(wider, constraint.factor.positions), constraint.factor.relation)

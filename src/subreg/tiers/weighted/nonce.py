@@ -121,21 +121,23 @@ def _shares(odds: Array) -> Array:
 
 
 def read_template(text: str, header: TierGrammar, features: FeatureTable) -> Array:
-    """A symbol, a set or a class for each position. C and V need a feature for syllabicity."""
+    """A symbol, a set or a class for each position. C and V are classes if they can be."""
     if not set(text) & set(" [{") and text not in header.alphabet:
         text = " ".join(characters(text))
     positions = []
     for group in grouped(read_tokens(text.replace("][", "] ["))):
         name = group[0].text
-        if name in ("C", "V") and name not in header.alphabet:
-            sign = "-" if name == "C" else "+"
-            value = next((v for v in features.values if v.lower().startswith(sign + "syl")), None)
-            if value is None:
-                raise InputError(
-                    f"{name} in a template needs a feature table with `syl` or `syllabic`. "
-                    "List the symbols instead, as in '{p t k} {a i u}'."
-                )
+        sign = {"C": "-", "V": "+"}.get(name) if group[0].bare else None
+        value = sign and next(
+            (v for v in features.values if v.lower().startswith(sign + "syl")), ""
+        )
+        if value:
             positions.append(features.values[value])
+        elif sign and name not in header.alphabet:
+            raise InputError(
+                f"{name} in a template needs a feature table with `syl` or `syllabic`. "
+                "List the symbols instead, as in '{p t k} {a i u}'."
+            )
         else:
             braced = group if group[0] == OPEN else [OPEN, *group, *read_tokens("}")]
             positions.append(read_tier(braced, header, features))
