@@ -157,7 +157,7 @@ def test_an_excerpt_keeps_the_words_at_fault():
 def test_a_stress_system_is_shown_in_its_own_weights(page_of):
     page = page_of("stress:latin", check=["L ˈL"])
     assert "L.ˈH.L" in page.inner_text("#examples")
-    assert "expected: L" in page.inner_text(".caption")
+    assert "the rules give ˈL L" in page.inner_text(".caption")
     assert "w0" not in page.text_content("main")
     assert "w0" not in cell_html(subreg.stress_system("latin")) + subreg.draw("stress:latin").svg
 

@@ -132,7 +132,7 @@ def test_check_finds_the_stressed_column_and_gives_the_right_form(run, write, wr
     result = run("check", "stress:latin", "words.csv")
     assert "the rules give ˈa.mi.ka, with the weights L L L" in result.out
     (fault,) = run("check", "stress:latin", "words.csv", "--json").json_lines[0]["violations"]
-    assert (fault["predicted"], fault["at"]) == (["ˈa.mi.ka"], 2)
+    assert (fault["predicted"], fault["at"]) == (["ˈa.mi.ka"], 3)
 
 
 def test_commas_may_stand_between_the_sounds_of_a_condition():

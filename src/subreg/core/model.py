@@ -156,7 +156,8 @@ class Model(Generic[SomeFault]):
 
     def score(self, item: ItemLike) -> float | None:
         """0 at best. None if the model grades no items, or this one has an unknown symbol."""
-        return next(self.check([item], max_violations=0)).score
+        (verdict,) = self.check([item], max_violations=0)
+        return verdict.score
 
     def check(
         self, items: Iterable[ItemLike], max_violations: int | None = None
