@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import os
 import random
 import string
 from itertools import islice
@@ -24,10 +23,6 @@ def finnish_words(data):
 
 def commands(data, scratch):
     """Whole commands: seconds, peak memory"""
-    cache = os.environ["NUMBA_CACHE_DIR"]
-    os.environ["NUMBA_CACHE_DIR"] = str(scratch / "empty-cache")
-    cold, _ = run_command("learn", SMALL_FILE, rounds=1)
-    os.environ["NUMBA_CACHE_DIR"] = cache
     finnish, wikipron = scratch / "finnish.json", scratch / "wikipron.json"
     times = {}
     for name, arguments in {
@@ -45,7 +40,6 @@ def commands(data, scratch):
         row(name, f"{times[name]:.2f} s", f"{peak:.0f} MB")
     start_up = times["learn, five words"]
     row("Finnish list, past start-up", f"{times['learn, Finnish list'] - start_up:.2f} s")
-    row("first compilation, past start-up", f"{cold - start_up:.2f} s")
 
 
 def sigmapie(data, scratch):

@@ -242,3 +242,14 @@ def test_a_model_of_format_3_opens_whole():
     assert model.weighted[0].name == "*[αback][-αback] on {[+round] [+low]}"
     assert model.score("takisenä") == pytest.approx(-24.3823, abs=1e-3)
     assert len(subreg.explain(model, 1).shown) == 3
+
+
+def test_a_tier_that_is_no_natural_class_is_found():
+    draw, words = random.Random(1), []
+    consonants, vowels = "P T K B D G M N S Z L R F V".split(), "AA IY UW EH OW".split()
+    while len(words) < 3000:
+        word = [draw.choice(own) for _ in range(draw.randint(2, 5)) for own in (consonants, vowels)]
+        if all(a != b for a, b in pairwise(own for own in word if own in ("P", "Z"))):
+            words.append(word)
+    model = subreg.learn(words, "weighted", features="arpabet")
+    assert model.weighted[0].schema.name == "*[][] on {P Z} if identical"

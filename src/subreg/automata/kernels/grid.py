@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from numba import boolean, int64
+
 from subreg.automata.kernels.subsets import explore
 from subreg.automata.kernels.trees import share_contexts
 from subreg.core.compiler import inlined, kernel
@@ -77,9 +79,11 @@ def compare_settings(
         _clear(heads, 0)
         _clear(marks[:size], 0)
         members[0], members[1] = 0, target_states
+        # Numba would compile `explore` once more for plain constants.
         made, expanded, _, over, under = explore(
-            first, symbols, targets, final[:size], part, 2, LEARNED, TARGET, True,
-            len(members) * 32, subsets, members, table, no_arcs, heads, present, links, marks,
+            first, symbols, targets, final[:size], part, int64(2), int64(LEARNED), int64(TARGET),
+            boolean(True), len(members) * 32, subsets, members, table, no_arcs, heads, present,
+            links, marks,
         )  # fmt: skip
         results[number, 0], results[number, 1] = count, made == expanded
         for side, subset in enumerate((over, under)):

@@ -132,7 +132,9 @@ def walk(
     The walk is over when `state[ITEM]` is the number of items.
     """
     item, node, height = state[ITEM], state[NODE], state[HEIGHT]
-    written = used = steps = 0
+    # Numba would compile `_skim` once more for a plain 0.
+    nothing: Any = int64(0)
+    written = used = steps = nothing
     # For each symbol, the bits of those that have not been seen just before it.
     unattested = zeros(0 if trees else min(lists.shape[1] - 1, BITS - 1), int64)
     for right in range(len(unattested)):
