@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from subreg.automata.state_sets import bits
 from subreg.core.batches import Batch
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_CLASS_PAIRS
@@ -20,7 +21,7 @@ from subreg.core.model import Model, Training
 from subreg.core.samples import HeldSample
 from subreg.learners.bundles.distant import union
 from subreg.learners.bundles.kinds import require_no_table
-from subreg.tiers.bundles.constraints import Ban, Count, bits
+from subreg.tiers.bundles.constraints import Ban, Count
 from subreg.tiers.bundles.forests import Forest
 from subreg.tiers.bundles.grammar import BundleGrammar
 from subreg.tiers.bundles.labels import ANY, Class, Labels, features_of, having

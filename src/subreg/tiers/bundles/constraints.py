@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from subreg.automata.regexes import parse_regex
+from subreg.automata.state_sets import bits
 from subreg.core.symbols import END, START
 from subreg.tiers.bundles.forests import Forest, Projection
 from subreg.tiers.bundles.labels import (
@@ -259,12 +260,6 @@ def reached(states: int, moves: tuple[int, ...]) -> int:
     for state in bits(states):
         found |= moves[state]
     return found
-
-
-def bits(number: int) -> Iterator[int]:
-    while number:
-        yield (lowest := number & -number).bit_length() - 1
-        number ^= lowest
 
 
 def _position_text(own: Class, last: bool = False) -> str:
