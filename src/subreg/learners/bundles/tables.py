@@ -136,10 +136,8 @@ class OnTier:
         kinds = self._kinds
         if SIDE not in kinds.attributes:
             return
-        sided, literals = (
-            self._pairs * (kinds.values(SIDE) > 0),
-            kinds.literals(SIDE, negated=False),
-        )
+        sided = self._pairs * (kinds.values(SIDE) > 0)
+        literals = kinds.literals(SIDE, negated=False)
         for feature in kinds.features:
             if feature.startswith(SIDE + VALUE):
                 on_side = kinds.mask(having(feature))
@@ -152,14 +150,12 @@ class OnTier:
 
     def dominance(self, earlier: Sequence[TreeConstraint]) -> Iterator[Source]:
         """By chance, mother and daughter are drawn each by its frequency."""
-        observed, literals = (
-            self._pairs * self._allowed(earlier, "dominance"),
-            self._kinds.literals(),
-        )
+        allowed, literals = self._allowed(earlier, "dominance"), self._kinds.literals()
+        observed = self._pairs * allowed
         # Any label might have had a daughter, also one that never has.
         totals = np.bincount(self._of_node, minlength=self._kinds.size)
         expected = np.outer(totals, shares(observed.sum(axis=0)))
-        expected *= self._allowed(earlier, "dominance")
+        expected *= allowed
         yield Table(
             observed[:1], expected[:1], (no_literals(1), literals),
             lambda _, second: Ban(self._tier, ((), described(second, self._kinds.features))),

@@ -99,7 +99,8 @@ def learn_stress(entries: Sequence[Entry], source: str) -> LearnedStress:
     secondary = any(SECONDARY in word.stresses for word in heard)
     test_words, test_said = _stressed(trial, tested)
     pairs = [(word.stresses, own) for word, own in zip(test_words, test_said, strict=True)]
-    places = Counter((len(w.stresses), _main(w.stresses)) for w in _stressed(trial, trained)[0])
+    divided = map(trial.description.weighing.weighed, trained)
+    places = Counter((len(word.stresses), _main(word.stresses)) for word in divided)
     position = max(
         POSITIONS, key=lambda p: sum(n for (size, at), n in places.items() if _at(p, size) == at)
     )
