@@ -1,6 +1,6 @@
 """The options for random words, which `sample` and `sweep` share."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Drawing(NamedTuple):
 
     def natural(self, reading: Reading) -> Natural:
         """`reading` is for the lexicon."""
-        shapes: dict[Shape, float] = Counter()  # type: ignore[assignment]
+        shapes: dict[Shape, float] = defaultdict(int)
         if self.lexicon is not None:
             if self.word_lengths or self.weight_shares is not None:
                 raise InputError(

@@ -1,6 +1,6 @@
 """A distribution over words is an acceptor with chances. Building one, and walking through it."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
@@ -71,7 +71,7 @@ def build_distribution(
     codes = {symbol: code for code, symbol in enumerate(alphabet)}
     states = [state for state, chance in starts.items() if chance]
     numbers = {state: number for number, state in enumerate(states)}
-    moving: dict[tuple[int, int, int], float] = Counter()  # type: ignore[assignment]
+    moving: dict[tuple[int, int, int], float] = defaultdict(int)
     stopping, steps = [], 0
     for source, state in enumerate(states):
         # Follow the empty arcs, until next to nothing is left on them.

@@ -5,7 +5,7 @@ symbol if it does not (S), and of the next state after that symbol (T).
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from subreg.automata.acceptor import Acceptor
@@ -60,7 +60,7 @@ def pautomac_lines(machine: Acceptor) -> Iterator[str]:
             )
     entering, moving, stopping = (chances.tolist() for chances in machine.chances)
     arcs = dict(zip(machine.arcs(), moving, strict=True))
-    emitting: dict[tuple[int, str], float] = Counter()  # type: ignore[assignment]
+    emitting: dict[tuple[int, str], float] = defaultdict(int)
     going_on = [0.0] * machine.state_count
     for (state, symbol, _), chance in arcs.items():
         emitting[state, symbol] += chance

@@ -30,12 +30,10 @@ class TierSearch:
     """For the minimal acceptor of a recoded language that has some word."""
 
     def __init__(self, language: Acceptor, closures: Closures, max_states: int, k: int) -> None:
-        self._language, self._closures, self._max_states, self._k = (
-            language,
-            closures,
-            max_states,
-            k,
-        )
+        self._language = language
+        self._closures = closures
+        self._max_states = max_states
+        self._k = k
         self._words = any_word_of(language.alphabet)
         self._places = {name: place for place, name in enumerate(language.alphabet)}
         self._rows: list[list[int]] = language.table().tolist()

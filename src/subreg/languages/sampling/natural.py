@@ -1,7 +1,7 @@
 """Random words that are more like what a child hears."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -96,7 +96,7 @@ class Natural:
                 f"{spaced(target.alphabet[:5])}."
             )
         codes = {symbol: code for code, symbol in enumerate(target.alphabet)}
-        words: dict[Shape, float] = Counter()  # type: ignore[assignment]
+        words: dict[Shape, float] = defaultdict(int)
         transducer, left = Transducer(target), 0.0
         for shape, count in self.shapes:
             inputs = [names[min(weight, len(names) - 1)] for weight in shape if names]

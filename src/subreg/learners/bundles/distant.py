@@ -64,11 +64,9 @@ class _Agreeing:
     tied: Array
 
     def best(self, prices: Prices) -> Candidate | None:
-        kinds, forest, first = (
-            self.kinds,
-            self.kinds.forest,
-            having(self.kinds.common[self.feature]),
-        )
+        kinds = self.kinds
+        forest = self.kinds.forest
+        first = having(self.kinds.common[self.feature])
         values = kinds.values(self.attribute)
         chances = shares(np.bincount(values, kinds.counts * (values > 0)))
         above, values = forest.nearest_above(forest.labels.mask(first)), values[kinds.of_node]
@@ -280,10 +278,8 @@ class _Counted:
             csr_array((np.ones(len(rows), np.float32), (rows, key[inside])), (len(mothers), size))
             for key, size in ((kinds.of_node, kinds.size), (places.groups, len(places.odds)))
         )
-        counts, chances = (
-            by_kind @ features.astype(np.float32),
-            (places.odds @ features).clip(max=1 - 1e-6),
-        )
+        counts = by_kind @ features.astype(np.float32)
+        chances = (places.odds @ features).clip(max=1 - 1e-6)
         none = np.exp(by_group @ np.log1p(-chances)) * ~places.demanding[mothers]
         chances *= ~places.capped
         several = 1 - np.exp(by_group @ np.log1p(-chances)) * (

@@ -236,10 +236,8 @@ class _Search:
             above = forest.nearest_above(forest.labels.mask(own))
             nodes = np.flatnonzero((values[above] > 0) & (above != forest.mothers) & (above >= 0))
             if len(nodes) and attribute_of(own[0].has[0]) != attribute:
-                counts, figures = (
-                    self._fit.counts[nodes, None],
-                    self._disagreeing(slot, nodes, above[nodes]),
-                )
+                counts = self._fit.counts[nodes, None]
+                figures = self._disagreeing(slot, nodes, above[nodes])
                 for score, length, _, other in self._best(
                     slot, nodes, counts, *figures, KIND_LENGTH + extra
                 ):
@@ -259,10 +257,8 @@ class _Search:
         reached = (
             csr_array(cells, shape=(len(fit.counts), kinds.size)) @ literals.astype(np.float32) > 0
         )
-        contexts, extra = (
-            csr_array(reached * fit.counts[:, None].astype(np.float32)).T,
-            self._lengths[blocker + 1],
-        )
+        contexts = csr_array(reached * fit.counts[:, None].astype(np.float32)).T
+        extra = self._lengths[blocker + 1]
         for slot, (choices, features) in enumerate(
             zip(fit.choices, fit.slots.features, strict=True)
         ):
@@ -289,11 +285,9 @@ class _Search:
 
     def _disagreeing(self, slot: int, nodes: Array, mothers: Array) -> tuple[Array, Array]:
         choices = self._fit.choices[slot]
-        chances, values, wanted = (
-            self._fit.chances[slot],
-            choices.values[nodes],
-            choices.values[mothers],
-        )
+        chances = self._fit.chances[slot]
+        values = choices.values[nodes]
+        wanted = choices.values[mothers]
         due = 1 - chances[choices.rows[nodes], 0] - chances[choices.rows[nodes], wanted]
         return (values != wanted) & (values > 0) & (wanted > 0), due * (wanted > 0)
 

@@ -42,11 +42,9 @@ class RankedBundles(BundleGrammar):
     ) -> None:
         """The constraints are in the order of their `backing`."""
         super().__init__(alphabet, constraints, reading, training)
-        self._backing, self.counts, self.fingerprints = (
-            backing,
-            backing.counts,
-            backing.fingerprints,
-        )
+        self._backing = backing
+        self.counts = backing.counts
+        self.fingerprints = backing.fingerprints
         self.lacks_examples = backing.fingerprints is None
 
     @cached_property

@@ -82,10 +82,8 @@ class ListedGrammar(TierGrammar):
     def restored(cls, saved: Saved) -> "ListedGrammar":
         constraints = list(map(Constraint.from_json, saved.fields["constraints"]))
         if "names" in saved.fields:
-            header, table = (
-                cls(saved.alphabet, [], saved.kind),
-                FeatureTable(saved.fields["features"]),
-            )
+            header = cls(saved.alphabet, [], saved.kind)
+            table = FeatureTable(saved.fields["features"])
             named = [parse_constraint(name, header, table) for name in saved.fields["names"]]
             require(named == constraints, "names")
             constraints = named

@@ -45,11 +45,9 @@ class RobustGrammar(ListedGrammar):
     ) -> None:
         """The constraints are in the order of their `backing`."""
         super().__init__(alphabet, constraints, kind, training=training)
-        self._backing, self.counts, self.fingerprints = (
-            backing,
-            backing.counts,
-            backing.fingerprints,
-        )
+        self._backing = backing
+        self.counts = backing.counts
+        self.fingerprints = backing.fingerprints
         self.features, self.lacks_examples = features, backing.fingerprints is None
         self._listed = [
             named_constraint(replace(own, kind=kind), features, self.known.symbols)
