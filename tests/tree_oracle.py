@@ -7,13 +7,13 @@ from subreg import Tree
 from subreg.tiers.bundles.constraints import Ban, Count, Match
 from subreg.tiers.bundles.labels import ANY, Description
 
-LABELS = ("a:n=1", "a:b:n=2", "b", "c:n=1")
-FEATURES = ("a", "b", "c", "n=1", "n=2")
+LABELS = ("a:n=1", "a:b:n=2", "b", "c:n=1,3")
+FEATURES = ("a", "b", "c", "n=1", "n=2", "n=3")
 EDGE = "⋊"
 
 
 def fits(label, own):
-    features = set(label.split(":"))
+    features = {*label.split(":"), *values(label)}
     if label == EDGE or not own:
         return label == EDGE and not own
     return any(set(d.has) <= features and features.isdisjoint(d.lacks) for d in own)
@@ -30,8 +30,13 @@ def nodes(tree):
         yield from nodes(child)
 
 
-def value(label):
-    return next((feature for feature in label.split(":") if feature.startswith("n=")), None)
+def values(label):
+    written = (feature[2:] for feature in label.split(":") if feature.startswith("n="))
+    return {f"n={value}" for several in written for value in several.split(",")}
+
+
+def disagree(one, other):
+    return values(one) and values(other) and not values(one) & values(other)
 
 
 def chains(sisters, place, positions, relations):
@@ -60,7 +65,7 @@ def violations(tree, constraint):
             c for at in starts for c in chains(*at, constraint.positions, constraint.relations)
         ]
         if constraint.attribute:
-            found = [own for own in found if len(set(map(value, own)) - {None}) == 2]
+            found = [pair for pair in found if disagree(*pair)]
         return len(found)
     rows = [[c.label for c in n.children] for n in nodes(top) if fits(n.label, constraint.mother)]
     if isinstance(constraint, Count):
@@ -96,7 +101,7 @@ def random_constraint(rng):
         )
         return Match(tier, start(), pattern)
     if kind == 2:
-        return Ban(tier, (one(), one()), attribute="n")
+        return Ban(tier, (one(), one()), (rng.choice(["dominance", "sibling"]),), "n")
     if kind == 3:
         return Ban(
             tier, (one(), one(), one())[: (width := rng.randint(2, 3))], ("sibling",) * (width - 1)

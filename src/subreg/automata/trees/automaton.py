@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from subreg.core.coercion import ItemLike, as_item
 from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item, tour
 from subreg.core.limits import MAX_TREE_STATES
@@ -96,7 +97,8 @@ class TreeAutomaton:
             found[own].append(label)
         return found
 
-    def accepts(self, tree: Item) -> bool:
+    def accepts(self, given: ItemLike) -> bool:
+        tree = as_item(given, kind="trees")
         classes, open_forests = dict(zip(self.alphabet, self.classes, strict=True)), [EMPTY]
         if not classes.keys() >= set(tree.symbols):
             return False

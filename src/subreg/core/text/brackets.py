@@ -15,7 +15,13 @@ from subreg.core.items import Item
 from subreg.core.limits import MAX_ITEM_SIZE, MAX_SYMBOLS, item_too_large
 from subreg.core.reading import Reading
 from subreg.core.symbols import normalised, shortened
-from subreg.core.text.treebank_marks import METADATA_LABELS, OPEN_CLASS, TreeNotes, without_comments
+from subreg.core.text.treebank_marks import (
+    METADATA_LABELS,
+    OPEN_CLASS,
+    TreeNotes,
+    is_empty_category,
+    without_comments,
+)
 
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _NEEDS_ESCAPE = re.compile(
@@ -262,7 +268,10 @@ class _OpenTree:
             if self.aside == "ID":
                 self.name = f"{self.name} {text}".lstrip()
         elif self.reading.drop_words:
-            self.dropped.setdefault(self.brackets[-1], []).append(text)
+            node = self.brackets[-1]
+            self.dropped.setdefault(node, []).append(text)
+            if node >= 0 and is_empty_category(text, self.labels[node]):
+                self.met.empty_categories[text] += 1
         else:
             self.depths.append(len(self.brackets) - self.outer)
             self.labels.append(text)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from subreg.core.errors import InputError, located
 from subreg.core.log import notes
-from subreg.core.symbols import counted
+from subreg.core.symbols import counted, shortened
 
 # In the Penn historical corpora these stand beside a sentence, or alone, in the outer bracket.
 METADATA_LABELS = frozenset(["CODE", "METADATA", "VERSION"])
@@ -15,6 +15,18 @@ OPEN_CLASS = 2_000
 
 # `/~* … *~/` is how CorpusSearch repeats a sentence. The leaf in `(SYM /*)` opens no comment.
 _COMMENT_START = re.compile(r"(?:^|(?<=\)))\s*/(~?)\*(?!\))|\s/(~?)\*(?!\S)")
+# `*`, `*-1`, `*T*-1`, `*pro*`; and the tags under which an asterisk is just that.
+_STARRED = re.compile(r"\*([^\s*]+\*)?(-[0-9]+)?")
+_PUNCTUATION_TAGS = frozenset(["SYM", "NFP", "PUNCT", "LS"])
+# A silent complementiser or operator is `0`, as a numeral may be too.
+_SILENT_TAG = re.compile(r"C|COMP|W[A-Z]+([-=].*)?")
+
+
+def is_empty_category(leaf: str, mother: str) -> bool:
+    """As the Penn treebanks, modern and historical, write them."""
+    if leaf[0] == "*" and _STARRED.fullmatch(leaf):
+        return mother not in _PUNCTUATION_TAGS
+    return mother.startswith("-NONE-") or (leaf == "0" and bool(_SILENT_TAG.fullmatch(mother)))
 
 
 class TreeNotes:
@@ -23,6 +35,7 @@ class TreeNotes:
     def __init__(self, leaves: set[str] | None = None) -> None:
         self.skipped: Counter[str] = Counter()
         self.rooted = 0
+        self.empty_categories: Counter[str] = Counter()
         # A caller that collects the leaves of several files tells of them itself.
         self.leaves, self._own_leaves = set() if leaves is None else leaves, leaves is None
 
@@ -35,6 +48,14 @@ class TreeNotes:
                 "%s: an outer bracket with no label and several children was labelled ROOT, in %s.",
                 source, counted(self.rooted, "tree"),
             )  # fmt: skip
+        if self.empty_categories:
+            notes.warning(
+                "%s: --drop-words also left out the empty categories, such as %s (%s in all). "
+                "To keep one, make it a node: `(NP (*T*))`.",
+                source,
+                ", ".join(shortened(leaf) for leaf, _ in self.empty_categories.most_common(3)),
+                f"{self.empty_categories.total():,}",
+            )
         if self._own_leaves:
             note_open_class(self.leaves, source)
 

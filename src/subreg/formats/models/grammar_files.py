@@ -20,6 +20,7 @@ from subreg.tiers.bundles.constraints import TreeConstraint
 from subreg.tiers.bundles.grammar import BundleGrammar
 from subreg.tiers.bundles.labels import Labels
 from subreg.tiers.bundles.notation import needs_features
+from subreg.tiers.bundles.vacuous import note_vacuous, vacuous_on_trees
 from subreg.tiers.context.typed import ContextLines
 from subreg.tiers.features import FeatureTable
 from subreg.tiers.grammars.from_constraints import ListedGrammar
@@ -39,12 +40,13 @@ from subreg.tiers.schemas import Schema
 _SETTING = re.compile(r"([A-Za-z_-]+)\s*:(.*)")
 _END = re.compile(r"end\s*(#.*)?", re.IGNORECASE)
 _NO_CONSTRAINT = re.compile(rf"#|{_SETTING.pattern}|{_END.pattern}$", re.IGNORECASE)
+_OTHER_SPACE = re.compile(r'("(?:[^"\\]|\\.)*+")|[^\S\t ]')
 _AFTER_END = "this comes after `end`. Move it above that line."
 _SWITCH_VALUES = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def read_grammar(lines: Iterable[str], source: str) -> Model[Any]:
-    lines, reader = [line.strip() for line in lines], _Reader()
+    lines, reader = list(map(_with_plain_spaces, lines)), _Reader()
     in_features = _is_in_features(lines)
     reader.read(
         ("" if in_features and states_a_constraint(x) else x for x in lines), source, in_features
@@ -57,14 +59,22 @@ def read_grammar(lines: Iterable[str], source: str) -> Model[Any]:
             "If it is whole, add `end` as its last line."
         )
     header = reader.header
-    if in_features:
-        return BundleGrammar(
-            header.alphabet, _tree_constraints(lines, source, header), header.reading
-        )
-    if reader.contexts:
+    if reader.contexts and not in_features:
         return reader.contexts.grammar(header)
-    constraints = (instance for schema in reader.schemas for instance in schema.instances)
-    return ListedGrammar(header.alphabet, constraints, header.kind, header.reading)
+    grammar: BundleGrammar | ListedGrammar
+    if in_features:
+        on_trees = _tree_constraints(lines, source, header)
+        grammar = BundleGrammar(header.alphabet, on_trees, header.reading)
+    else:
+        constraints = (instance for schema in reader.schemas for instance in schema.instances)
+        grammar = ListedGrammar(header.alphabet, constraints, header.kind, header.reading)
+    grammar.is_hypothesis = True
+    return grammar
+
+
+def _with_plain_spaces(line: str) -> str:
+    """Word processors put no-break spaces where a space was typed. In quotes, one is meant."""
+    return _OTHER_SPACE.sub(lambda found: found[1] or " ", line).strip()
 
 
 def _is_in_features(lines: list[str]) -> bool:
@@ -80,12 +90,15 @@ def _is_in_features(lines: list[str]) -> bool:
 
 
 def _tree_constraints(lines: list[str], source: str, header: Model[Any]) -> list[TreeConstraint]:
-    features = Labels(header.alphabet, header.reading.bundle_mark).features
+    labels = Labels(header.alphabet, header.reading.bundle_mark)
     stating = [(n, line) for n, line in enumerate(lines, 1) if states_a_constraint(line)]
     end = next((n for n, line in enumerate(lines, 1) if _END.fullmatch(line)), len(lines))
     for number in (number for number, _ in stating if number > end):
         raise InputError(f"{located(source, number)}: {_AFTER_END}")
-    return read_tree_constraints(stating, source, features if header.alphabet else None)
+    constraints = read_tree_constraints(stating, source, labels.features or None)
+    if header.alphabet:
+        note_vacuous(vacuous_on_trees(constraints, labels))
+    return constraints
 
 
 def grammar_files(model: Model[Any], path: Path) -> dict[Path, Iterable[str]]:
@@ -101,7 +114,8 @@ class TypedConstraints:
     """A `.grammar` file, or just its lines of constraints, to be read with a sample's alphabet."""
 
     def __init__(self, path: str, encoding: str | None = None) -> None:
-        self._lines, self._source = list(read_lines(path, encoding)), source_name(path)
+        self._lines = list(map(_with_plain_spaces, read_lines(path, encoding)))
+        self._source = source_name(path)
 
     def schemas(self, header: ListedGrammar, features: FeatureTable) -> list[Schema]:
         """The file's own classes replace those of the feature table."""

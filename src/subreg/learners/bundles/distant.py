@@ -29,28 +29,35 @@ from subreg.tiers.weighted.steps import EDGE, Array, numbered
 
 def distant_agreement(kinds: Kinds, earlier: Sequence[TreeConstraint]) -> Iterator[Source]:
     for attribute in (own for own in kinds.attributes if own != SIDE):
-        # A node's value needs only one explanation.
-        tied = np.zeros(len(kinds.of_node), np.bool_)
-        for ban in earlier:
-            if isinstance(ban, Ban) and ban.attribute == attribute:
-                tied[_agreeing(ban, kinds.forest)[:, 1]] = True
+        tied = tied_nodes(attribute, earlier, kinds.forest)
         for number, feature in enumerate(kinds.common):
-            has_values = kinds.values(attribute)[kinds.matrix[number]].any()
+            has_values = kinds.values(attribute).numbers[kinds.matrix[number]].any()
             if has_values and attribute_of(feature) != attribute:
                 yield _Agreeing(kinds, attribute, number, tied)
 
 
-def _agreeing(ban: Ban, forest: Forest) -> Array:
+def tied_nodes(attribute: str, earlier: Sequence[TreeConstraint], forest: Forest) -> Array:
+    """Those whose value an earlier agreement explains. A value needs only one explanation."""
+    tied = np.zeros(len(forest.codes), np.bool_)
+    for ban in earlier:
+        if isinstance(ban, Ban) and ban.attribute == attribute:
+            tied[agreeing_pairs(ban, forest)[:, 1]] = True
+    return tied
+
+
+def agreeing_pairs(ban: Ban, forest: Forest) -> Array:
     """The pairs of nodes that it speaks of."""
     pairs = replace(ban, attribute="").violations(forest)
-    return np.asarray(pairs[forest.labels.values(ban.attribute)[forest.codes[pairs]].all(axis=1)])
+    numbers = forest.labels.values(ban.attribute).numbers
+    return np.asarray(pairs[numbers[forest.codes[pairs]].all(axis=1)])
 
 
 def chance_disagreements(ban: Ban, forest: Forest) -> float:
     """If the values that its pairs of nodes have were paired anew."""
-    values = forest.labels.values(ban.attribute)[forest.codes[_agreeing(ban, forest)]]
-    one, other = (np.bincount(own, minlength=values.max(initial=0) + 1) for own in values.T)
-    return float(len(values) - one @ other / max(len(values), 1))
+    values = forest.labels.values(ban.attribute)
+    pairs = values.numbers[forest.codes[agreeing_pairs(ban, forest)]]
+    one, other = (np.bincount(numbers, minlength=values.size) for numbers in pairs.T)
+    return float(len(pairs) - one @ values.agreeing(other) / max(len(pairs), 1))
 
 
 @dataclass
@@ -68,14 +75,15 @@ class _Agreeing:
         forest = self.kinds.forest
         first = having(self.kinds.common[self.feature])
         values = kinds.values(self.attribute)
-        chances = shares(np.bincount(values, kinds.counts * (values > 0)))
-        above, values = forest.nearest_above(forest.labels.mask(first)), values[kinds.of_node]
-        nodes = np.flatnonzero((values > 0) & (values[above] > 0) & (above >= 0))
-        one, other = values[above[nodes]], values[nodes]
+        chances, numbers = kinds.chance_of_agreeing(self.attribute), values.numbers[kinds.of_node]
+        above = forest.nearest_above(forest.labels.mask(first))
+        nodes = np.flatnonzero((numbers > 0) & (numbers[above] > 0) & (above >= 0))
+        one, other = numbers[above[nodes]], numbers[nodes]
         due = 1 - np.maximum(chances[one], chances[other])
         due *= ((above != forest.mothers) & ~self.tied)[nodes]
         observed, expected = (
-            np.bincount(kinds.of_node[nodes], n, kinds.size)[None] for n in (one != other, due)
+            np.bincount(kinds.of_node[nodes], n, kinds.size)[None]
+            for n in (values.disagree(one, other), due)
         )
 
         def build(_: object, meanings: list[tuple[str, bool]]) -> Ban:
@@ -150,6 +158,47 @@ class Places:
     def expected(self, ban: Ban) -> float:
         chances = self.odds @ self.kinds.mask(ban.positions[1])
         return float(chances[self.groups[self._under(ban)]].sum())
+
+    def expected_at_a_distance(self, ban: Ban) -> float:
+        """As the search counts: a node that is right below the first position gives no credit."""
+        forest = self.kinds.forest
+        first, on_tier = (forest.labels.mask(c)[forest.codes] for c in (ban.positions[0], ban.tier))
+        chances = (self.odds @ self.kinds.mask(ban.positions[1]))[self.groups]
+        above, below, _, adjacent = self.kinds.ancestry
+        # A first position does not block another, so a node counts once for each above it.
+        blocker = forest.nearest_above(
+            forest.labels.mask(ban.tier)
+            & ~forest.labels.mask(ban.positions[0])
+            & ~forest.labels.mask(ban.positions[1])
+        )
+        reached = (first & (on_tier | (forest.mothers < 0)))[above] & (above >= blocker[below])
+        return min(float(chances[below[reached & ~adjacent]].sum()), self.expected(ban))
+
+    def daughters(self, mother: Class) -> tuple[Array, Array, Array, Array]:
+        """By common feature, how many such nodes have it several times below them, and not at all.
+
+        Observed and expected; and then those nodes, and whether each node is below one.
+        """
+        kinds, forest = self.kinds, self.kinds.forest
+        features = kinds.matrix[: len(kinds.common)].T
+        above = forest.nearest_above(forest.labels.mask(mother))
+        inside = (above >= 0) & (forest.codes[above] != EDGE)
+        is_mother = forest.labels.mask(mother)[forest.codes]
+        mothers, rows = np.flatnonzero(is_mother), (is_mother.cumsum() - 1)[above[inside]]
+        by_kind, by_group = (
+            csr_array((np.ones(len(rows), np.float32), (rows, key[inside])), (len(mothers), size))
+            for key, size in ((kinds.of_node, kinds.size), (self.groups, len(self.odds)))
+        )
+        counts = by_kind @ features.astype(np.float32)
+        chances = (self.odds @ features).clip(max=1 - 1e-6)
+        none = np.exp(by_group @ np.log1p(-chances)) * ~self.demanding[mothers]
+        chances *= ~self.capped
+        several = 1 - np.exp(by_group @ np.log1p(-chances)) * (
+            1 + by_group @ (chances / (1 - chances))
+        )
+        observed = np.array([(counts > 1).sum(axis=0), (counts == 0).sum(axis=0)])
+        expected = np.array([several.sum(axis=0), none.sum(axis=0)])
+        return observed, expected, mothers, inside
 
     def split(self, nodes: Array) -> Array:
         """Give these nodes groups of their own, and say which groups those are."""
@@ -268,25 +317,8 @@ class _Counted:
     mother: int
 
     def best(self, prices: Prices) -> Candidate | None:
-        kinds, forest, places = self.places.kinds, self.places.kinds.forest, self.places
-        own, features = having(kinds.common[self.mother]), kinds.matrix[: len(kinds.common)].T
-        above = forest.nearest_above(forest.labels.mask(own))
-        inside = (above >= 0) & (forest.codes[above] != EDGE)
-        is_mother = forest.labels.mask(own)[forest.codes]
-        mothers, rows = np.flatnonzero(is_mother), (is_mother.cumsum() - 1)[above[inside]]
-        by_kind, by_group = (
-            csr_array((np.ones(len(rows), np.float32), (rows, key[inside])), (len(mothers), size))
-            for key, size in ((kinds.of_node, kinds.size), (places.groups, len(places.odds)))
-        )
-        counts = by_kind @ features.astype(np.float32)
-        chances = (places.odds @ features).clip(max=1 - 1e-6)
-        none = np.exp(by_group @ np.log1p(-chances)) * ~places.demanding[mothers]
-        chances *= ~places.capped
-        several = 1 - np.exp(by_group @ np.log1p(-chances)) * (
-            1 + by_group @ (chances / (1 - chances))
-        )
-        observed = np.array([(counts > 1).sum(axis=0), (counts == 0).sum(axis=0)])
-        expected = np.array([several.sum(axis=0), none.sum(axis=0)])
+        kinds, own = self.places.kinds, having(self.places.kinds.common[self.mother])
+        observed, expected, mothers, inside = self.places.daughters(own)
         lengths = KIND_LENGTH + kinds.lengths[self.mother] + kinds.lengths[: len(kinds.common)]
         scores = (
             expected - min(prices.exception, len(mothers) + 1) * observed - prices.nat * lengths

@@ -1,6 +1,7 @@
 """The features that a search may name, and the kinds of label that those tell apart."""
 
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from subreg.core.errors import InputError
 from subreg.core.reading import SIDE
 from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.labels import Class, Description, attribute_of, features_of, having
+from subreg.tiers.bundles.labels import Class, Description, Values, attribute_of, having
 from subreg.tiers.weighted.steps import EDGE, Array, different_rows
 from subreg.tiers.weighted.vocabulary import CHOICE
 
@@ -55,13 +56,7 @@ class Kinds:
     def __init__(self, forest: Forest) -> None:
         self.forest, labels = forest, forest.labels
         by_label = np.bincount(forest.codes, minlength=labels.size)
-        # Of features that just the same labels have, the last is least likely to be a word.
-        named = {
-            tuple(labels.features[feature]): feature
-            for label in labels.names
-            for feature in features_of(label, labels.mark)
-        }
-        counts = {feature: int(by_label[list(codes)].sum()) for codes, feature in named.items()}
+        counts = {f: int(by_label[labels.features[f]].sum()) for f in labels.nameable()}
         features = sorted(filter(counts.get, counts), key=lambda f: (-counts[f], f))[:MOST_FEATURES]
         while True:
             # The first column sets the edge apart from labels that have none of the features.
@@ -87,15 +82,26 @@ class Kinds:
         shared = self._spread > 1
         odds = self._spread / self._spread.sum() + shared / max(shared.sum(), 1)
         self.lengths: Array = np.log(odds.sum() / odds) + CHOICE
+        self._values: dict[str, Values] = {}
 
     def mask(self, own: Class) -> Array:
         """By kind."""
         return self.forest.labels.mask(own)[self._examples]
 
-    def values(self, attribute: str) -> Array:
-        """By kind, a number for its value; 0 for none."""
-        own = np.array([attribute_of(feature) == attribute for feature in self.features])
-        return np.asarray((self.matrix[own] * np.arange(1, own.sum() + 1)[:, None]).max(axis=0))
+    def values(self, attribute: str) -> Values:
+        """By kind."""
+        if attribute not in self._values:
+            rows = [n for n, name in enumerate(self.features) if attribute_of(name) == attribute]
+            names = [self.features[row] for row in rows]
+            had = [list(compress(names, column)) for column in self.matrix[rows].T.tolist()]
+            self._values[attribute] = Values(had)
+        return self._values[attribute]
+
+    def chance_of_agreeing(self, attribute: str) -> Array:
+        """By the number of some values: the chance that they agree with those of a random node."""
+        values = self.values(attribute)
+        counts = np.bincount(values.numbers, self.counts * (values.numbers > 0))
+        return np.asarray(values.agreeing(counts) / max(counts.sum(), 1e-9))
 
     @cached_property
     def attributes(self) -> list[str]:

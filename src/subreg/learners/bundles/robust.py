@@ -7,7 +7,6 @@ import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from subreg.core.log import notes, progress
 from subreg.learners.bundles.distant import Places, chance_disagreements, distant_agreement
 from subreg.learners.bundles.kinds import Kinds
 from subreg.learners.bundles.tables import Candidate, OnTier, Prices, Source, joined_bounds
+from subreg.learners.bundles.typed import expected_violations
 from subreg.learners.robust import search
 from subreg.learners.robust.bans import SIGNIFICANCE, log_p_value
 from subreg.tiers.bundles.automata import tree_automaton
@@ -32,8 +32,6 @@ SEARCHED_TREES = 10_000
 _HELD_BACK_NAMED = 3
 # Past this, telling which constraints the others imply would take longer than finding them.
 _MOST_STATES = 600
-# A typed constraint is measured against so many rearrangements of the labels.
-_REARRANGEMENTS = 8
 
 
 class Finding(NamedTuple):
@@ -66,14 +64,23 @@ class BundleSearch:
         self._strict = len(forest) / allowed if allowed else math.inf
         self.findings: list[Finding] = []
 
-    def typed(self, constraint: TreeConstraint) -> Finding:
-        """By chance the labels stand anywhere: each is moved on by a fixed share of all nodes."""
-        trees, counts = self._forest.trees, []
-        for turn in range(1, _REARRANGEMENTS + 1):
-            order = (np.arange(len(trees.codes)) * (turn * math.sqrt(2)) % 1).argsort(kind="stable")
-            moved = Forest(replace(trees, codes=trees.codes[order]), self._forest.labels)
-            counts.append(len(np.unique(moved.items[constraint.violations(moved)[:, 0]])))
-        return Finding(constraint, self._breaking(constraint), float(np.mean(counts)), 0.0)
+    def typed(self, constraint: TreeConstraint, tiers: Sequence[Class]) -> Finding:
+        """As the search would first find it, if it were given these `tiers`; or at its best."""
+        distant, findings = constraint.tier not in (ANY, *tiers), []
+        for expected in expected_violations(constraint, self._kinds, self._constraints(), distant):
+            findings.append(self._weighed(constraint, expected, 0.0))
+            if findings[-1].is_significant:
+                return findings[-1]
+        return max(findings, key=lambda finding: finding.expected)
+
+    def _weighed(self, constraint: TreeConstraint, violations: float, length: float) -> Finding:
+        """From the violations that are expected in the searched trees."""
+        if isinstance(constraint, Ban) and constraint.attribute:
+            # Nodes whose values hardly vary do not agree.
+            violations = min(violations, chance_disagreements(constraint, self._kinds.forest))
+        # An expected violation is as likely to fall in a tree that has another as in any.
+        trees = -math.expm1(-violations / len(self._kinds.forest)) * len(self._forest)
+        return Finding(constraint, self._breaking(constraint), trees, length)
 
     def exceptions_with(self, *more: Finding) -> int:
         return len(set().union(*(own.exceptions.tolist() for own in (*self.findings, *more))))
@@ -156,16 +163,10 @@ class BundleSearch:
         while queue:
             _, number, when, source, candidate = heapq.heappop(queue)
             if when == now:
-                due, constraint = candidate.expected, candidate.constraint
-                if isinstance(constraint, Ban) and constraint.attribute:
-                    # Nodes whose values hardly vary do not agree.
-                    due = min(due, chance_disagreements(constraint, self._kinds.forest))
-                # An expected violation is as likely to fall in a tree that has another as in any.
-                trees = -math.expm1(-due / len(self._kinds.forest)) * len(self._forest)
-                finding = Finding(constraint, self._breaking(constraint), trees, candidate.length)
+                finding = self._weighed(candidate.constraint, candidate.expected, candidate.length)
                 if finding.is_significant:
                     yield finding
-                    progress.info("found %s", constraint)
+                    progress.info("found %s", candidate.constraint)
                 source.set_aside(candidate)
                 now += 1
             offer(number, source, now)

@@ -15,7 +15,7 @@ from subreg.core.reading import SIDE
 from subreg.learners.bundles.blocks import best_block
 from subreg.learners.bundles.kinds import Kinds, Literals, described
 from subreg.tiers.bundles.constraints import Ban, Count, TreeConstraint
-from subreg.tiers.bundles.labels import ANY, VALUE, Class, attribute_of, having
+from subreg.tiers.bundles.labels import ANY, VALUE, Class, Description, attribute_of, having
 from subreg.tiers.factors import Relation
 from subreg.tiers.weighted.steps import EDGE, Array, different_rows, numbered
 from subreg.tiers.weighted.vocabulary import CHOICE
@@ -24,6 +24,11 @@ from subreg.tiers.weighted.vocabulary import CHOICE
 MOST_COUNTED = 3
 # The choice among the kinds of constraint.
 KIND_LENGTH = math.log(8)
+_TRIPLES: tuple[tuple[Relation, Relation], ...] = (
+    ("dominance", "dominance"),
+    ("dominance", "sibling"),
+    ("sibling", "sibling"),
+)
 
 
 class Prices(NamedTuple):
@@ -62,13 +67,18 @@ class Table:
         build: Callable[[list[Any], list[Any]], TreeConstraint],
         length: float = 0.0,
         row_totals: Array | None = None,
+        row_kinds: Sequence[Array] = (),
     ) -> None:
-        """With `row_totals`, what is set aside is made up for in the rest of its rows."""
+        """With `row_totals`, what is set aside is made up for in the rest of its rows.
+
+        A row that stands for several nodes has their kinds in `row_kinds`.
+        """
         used = (observed > 0) | (expected > 0)
         rows, columns = np.flatnonzero(used.any(axis=1)), np.flatnonzero(used.any(axis=0))
         self._counts = np.array([own[rows][:, columns] for own in (observed, expected)], np.float32)
         self._axes, self._build = (axes[0].on(rows), axes[1].on(columns)), build
         self._length = KIND_LENGTH + length
+        self._row_kinds, self._columns = [kinds[rows] for kinds in row_kinds] or [rows], columns
         self._totals = None if row_totals is None else row_totals[rows]
         self._rescale()
 
@@ -81,6 +91,12 @@ class Table:
         seen, due = (self._counts @ second.cells @ first.cells).tolist()
         length, cells = self._length + first.length + second.length, (first.cells, second.cells)
         return Candidate(self._build(first.meanings, second.meanings), seen, due, length, cells)
+
+    def expected(self, positions: Sequence[Array]) -> float:
+        """In the block of these masks over kinds, if its axes are kinds."""
+        *firsts, last = positions
+        rows = [mask[kinds] for mask, kinds in zip(firsts, self._row_kinds, strict=True)]
+        return float(np.all(rows, axis=0) @ self._counts[1] @ last[self._columns])
 
     def set_aside(self, candidate: Candidate) -> None:
         rows, columns = map(np.flatnonzero, candidate.cells)
@@ -120,25 +136,26 @@ class OnTier:
         """By chance, a value is drawn by its frequency."""
         for attribute in (own for own in self._kinds.attributes if own != SIDE):
             values = self._kinds.values(attribute)
-            chances = shares(np.bincount(values, self._kinds.counts * (values > 0)))[values]
-            both = self._pairs * np.outer(values > 0, values > 0)
+            numbers = values.numbers
+            chances = self._kinds.chance_of_agreeing(attribute)[numbers]
+            both = self._pairs * np.outer(numbers > 0, numbers > 0)
             literals = self._kinds.literals(attribute, negated=False)
             yield Table(
-                both * (values[:, None] != values),
+                both * values.disagree(numbers[:, None], numbers),
                 both * (1 - np.maximum.outer(chances, chances)),
                 (literals, literals),
                 lambda *sides, own=attribute: self._ban(sides, attribute=own),
                 math.log(len(self._kinds.attributes)),
             )
 
-    def sides(self) -> Iterator[Source]:
+    def sides(self, wanted: Sequence[str] = ()) -> Iterator[Table]:
         """By chance, any word stands on each side of its head as often as all words do."""
         kinds = self._kinds
         if SIDE not in kinds.attributes:
             return
-        sided = self._pairs * (kinds.values(SIDE) > 0)
+        sided = self._pairs * (kinds.values(SIDE).numbers > 0)
         literals = kinds.literals(SIDE, negated=False)
-        for feature in kinds.features:
+        for feature in wanted or kinds.features:
             if feature.startswith(SIDE + VALUE):
                 on_side = kinds.mask(having(feature))
                 yield Table(
@@ -148,7 +165,7 @@ class OnTier:
                     partial(self._with_side, feature),
                 )
 
-    def dominance(self, earlier: Sequence[TreeConstraint]) -> Iterator[Source]:
+    def dominance(self, earlier: Sequence[TreeConstraint]) -> Iterator[Table]:
         """By chance, mother and daughter are drawn each by its frequency."""
         allowed, literals = self._allowed(earlier, "dominance"), self._kinds.literals()
         observed = self._pairs * allowed
@@ -207,7 +224,7 @@ class OnTier:
             observed.sum(axis=1),
         )
 
-    def siblings(self, earlier: Sequence[TreeConstraint]) -> Iterator[Source]:
+    def siblings(self, earlier: Sequence[TreeConstraint]) -> Iterator[Table]:
         """By chance, the daughters of mothers of one class come in any order."""
         kinds, allowed = self._kinds, self._allowed(earlier, "sibling")
         mothers, left, right = self._chain(["dominance", "sibling"])
@@ -224,14 +241,11 @@ class OnTier:
             lambda *sides: self._ban(sides, ["sibling"]),
         )
 
-    def triples(self, earlier: Sequence[TreeConstraint]) -> Iterator[Source]:
+    def triples(
+        self, earlier: Sequence[TreeConstraint], shapes: Sequence[Sequence[Relation]] = _TRIPLES
+    ) -> Iterator[Table]:
         """By chance, the last of three nodes depends on the middle one alone."""
         kinds, literals = self._kinds, self._kinds.literals()
-        shapes: list[list[Relation]] = [
-            ["dominance"] * 2,
-            ["dominance", "sibling"],
-            ["sibling"] * 2,
-        ]
         for relations in shapes:
             chain = np.array(self._chain(relations))
             first, middle, last = chain[:, chain[0] != EDGE]
@@ -258,6 +272,7 @@ class OnTier:
                 observed.sum(axis=1, keepdims=True) * shares(odds),
                 (both, literals),
                 build,
+                row_kinds=(first[firsts], middle[firsts]),
             )
 
     def _chain(self, relations: Sequence[Relation]) -> list[Array]:
@@ -302,8 +317,10 @@ def plain_bans(
         (first,), (second,) = ban.positions
         values = [feature for feature in kinds.features if attribute_of(feature) == ban.attribute]
         for value in values if len(values) > 1 else ():
-            others = tuple(second._replace(has=(*second.has, v)) for v in values if v != value)
-            yield Ban(ban.tier, ((first._replace(has=(*first.has, value)),), others), ban.relations)
+            rest = tuple(other for other in values if other != value)
+            just_this = Description((*first.has, value), first.lacks + rest)
+            others = tuple(Description((*second.has, v), (*second.lacks, value)) for v in rest)
+            yield Ban(ban.tier, ((just_this,), others), ban.relations)
 
 
 def joined_bounds(one: TreeConstraint, other: TreeConstraint) -> Count | None:

@@ -26,7 +26,7 @@ from subreg.learners.weighted import training
 from subreg.tiers.bundles.constraints import Ban
 from subreg.tiers.bundles.forests import Forest
 from subreg.tiers.bundles.grammar import BundleGrammar
-from subreg.tiers.bundles.labels import ANY, Class, attribute_of, having
+from subreg.tiers.bundles.labels import ANY, Class, attribute_of, having, in_fixed_order
 from subreg.tiers.bundles.notation import read_tree_tier
 from subreg.tiers.bundles.slots import Choices, Slots
 from subreg.tiers.bundles.weighted import WeightedTrees
@@ -80,7 +80,8 @@ def _different(sample: HeldSample) -> list[Item]:
     """In an order of their own, each with its whole count."""
     trees: dict[Any, Item] = {}
     for item in sample:
-        key = len(item.symbols), tuple(item.symbols), tuple(item.depths or ())
+        bundles = tuple(in_fixed_order(s, sample.reading.bundle_mark) for s in item.symbols)
+        key = len(bundles), bundles, tuple(item.depths or ())
         first = trees.get(key) or item.without_folders()._replace(weight=0)
         trees[key] = first._replace(weight=first.weight + item.weight)
     if sum(key[0] for key in trees) > MAX_ROBUST_SAMPLE_SIZE:
@@ -92,7 +93,7 @@ def _different(sample: HeldSample) -> list[Item]:
 
 def _slots(forest: Forest) -> Slots:
     labels, counts = forest.labels, np.bincount(forest.codes)
-    features = sorted(labels.features, key=lambda f: (-counts[labels.features[f]].sum(), f))
+    features = sorted(labels.written, key=lambda f: (-counts[labels.written[f]].sum(), f))
     if (rest := len(features) - MAX_WEIGHTED_FEATURES) > 0:
         if labels.mark is None:
             raise LimitExceeded(
@@ -171,6 +172,11 @@ class _Search:
         self._lengths = np.append(CHOICE, kinds.lengths[: len(common)] + CHOICE)
         self._slot_of = np.array([-1, *map(fit.slots.number_of, common)])
         self._length_of = dict(zip(kinds.features, kinds.lengths, strict=True))
+        # For each slot: the features that its values give a label, and that may be named.
+        self._named: list[list[str]] = [[] for _ in fit.slots.features]
+        for feature in kinds.features:
+            if (slot := fit.slots.number_of(feature)) < len(self._named):
+                self._named[slot].append(feature)
 
     def run(self, price: float) -> None:
         """A source's best as a rule only gets worse, so it is sought again only when it leads."""
@@ -210,18 +216,12 @@ class _Search:
             np.float32
         )
         chances, values = self._fit.chances[slot][choices.rows[nodes]], choices.values[nodes]
-        for value, feature in enumerate(self._fit.slots.features[slot], 1):
-            if feature in self._length_of:
-                for score, length, one, other in self._best(
-                    slot,
-                    nodes,
-                    mothers,
-                    values == value,
-                    chances[:, value],
-                    self._length_of[feature],
-                ):
-                    lower = self._with(other, feature)
-                    yield score, length, Ban(union(tier, lower), (self._classes[one], lower))
+        for feature in self._named[slot]:
+            giving = self._fit.slots.values_with(slot, feature)
+            figures = giving[values], chances[:, giving].sum(axis=1), self._length_of[feature]
+            for score, length, one, other in self._best(slot, nodes, mothers, *figures):
+                lower = self._with(other, feature)
+                yield score, length, Ban(union(tier, lower), (self._classes[one], lower))
         if attribute := attribute_of(self._fit.slots.features[slot][0]):
             for score, length, one, other in self._best(
                 slot, nodes, mothers, *self._disagreeing(slot, nodes, above[nodes]), KIND_LENGTH
@@ -259,19 +259,17 @@ class _Search:
         )
         contexts = csr_array(reached * fit.counts[:, None].astype(np.float32)).T
         extra = self._lengths[blocker + 1]
-        for slot, (choices, features) in enumerate(
-            zip(fit.choices, fit.slots.features, strict=True)
-        ):
-            chances = fit.chances[slot][choices.rows]
-            tables = (
-                contexts @ np.eye(chances.shape[1], dtype=np.float32)[choices.values],
-                contexts @ chances,
-            )
-            lengths = np.array([np.inf, *(self._length_of.get(f, np.inf) for f in features)])
+        for slot, (choices, features) in enumerate(zip(fit.choices, self._named, strict=True)):
+            if not features:
+                continue
+            giving = np.array([fit.slots.values_with(slot, f) for f in features], np.float32).T
+            had, chances = giving[choices.values], (fit.chances[slot] @ giving)[choices.rows]
+            tables = contexts @ had, contexts @ chances
+            lengths = np.array([self._length_of[feature] for feature in features])
             score, one, value = best_block(*tables, self._lengths + KIND_LENGTH + extra, lengths)
             if score > 0:
-                nodes, feature = np.flatnonzero(reached[:, one]), features[value - 1]
-                figures = choices.values[nodes] == value, chances[nodes, value]
+                nodes, feature = np.flatnonzero(reached[:, one]), features[value]
+                figures = had[nodes, value] > 0, chances[nodes, value]
                 rest = self._lengths[one] + extra + lengths[value]
                 for score, length, _, other in self._best(
                     slot, nodes, fit.counts[nodes, None], *figures, rest
@@ -285,11 +283,10 @@ class _Search:
 
     def _disagreeing(self, slot: int, nodes: Array, mothers: Array) -> tuple[Array, Array]:
         choices = self._fit.choices[slot]
-        chances = self._fit.chances[slot]
-        values = choices.values[nodes]
-        wanted = choices.values[mothers]
-        due = 1 - chances[choices.rows[nodes], 0] - chances[choices.rows[nodes], wanted]
-        return (values != wanted) & (values > 0) & (wanted > 0), due * (wanted > 0)
+        values, wanted = choices.values[nodes], choices.values[mothers]
+        chances = self._fit.chances[slot][choices.rows[nodes]]
+        expected = (chances * choices.disagreement[wanted]).sum(axis=1)
+        return choices.disagreement[wanted, values], expected
 
     def _best(
         self, slot: int, nodes: Array, mothers: Array, seen: Array, due: Array, length: float

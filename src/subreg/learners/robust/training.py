@@ -25,6 +25,7 @@ from subreg.learners.robust.events import Events, Shape, events_of
 from subreg.learners.robust.search import Search
 from subreg.tiers.bundles.forests import Forest
 from subreg.tiers.bundles.grammar import BundleGrammar
+from subreg.tiers.bundles.labels import in_fixed_order
 from subreg.tiers.bundles.notation import read_tree_tier
 from subreg.tiers.bundles.ranked import RankedBundles
 from subreg.tiers.constraints import Constraint
@@ -83,7 +84,7 @@ def _in_features(
     search = BundleSearch(forest, allowed)
     tiers = [read_tree_tier(own, header.features) for own in one_or_several(options.tier or ())]
     for constraint in options.constraints.on_trees(header) if options.constraints else ():
-        finding = search.typed(constraint)
+        finding = search.typed(constraint, tiers)
         if _is_borne_out(constraint, finding, search.exceptions_with(finding) <= allowed):
             search.findings.append(finding)
     if tiers or not options.constraints:
@@ -192,17 +193,19 @@ def _evidence(sample: Sample) -> tuple[list[Item], Inventory, int]:
     """The items that count, short ones first; the symbols; and the number of items with repeats."""
     found: dict[tuple[int, tuple[str, ...], tuple[int, ...]], list[Item]] = {}
     inventory, count, size = Inventory(), 0, 0
-    repeats = sample.reading.repeats == "count"
+    repeats, mark = sample.reading.repeats == "count", sample.reading.bundle_mark
     for batch in sample.batches():
         count += inventory.add_batch(batch).total
         for item in batch.items:
-            key = (len(item.symbols), tuple(item.symbols), tuple(item.depths or ()))
+            symbols = tuple(item.symbols)
+            bundles = tuple(in_fixed_order(label, mark) for label in symbols) if mark else symbols
+            key = (len(symbols), bundles, tuple(item.depths or ()))
             if repeats or key not in found:
                 times = math.ceil(item.weight) if repeats else 1
                 size += times * (len(item.symbols) or 1)
                 _require_within_limits(item, size)
                 copies = found.setdefault(key, [])
-                copies += (copies[:1] or [item._replace(symbols=key[1], weight=1)]) * times
+                copies += (copies[:1] or [item._replace(symbols=symbols, weight=1)]) * times
     if not found:
         raise InputError("there are no items to learn from.")
     if sample.reading.count_column and not sample.reading.repeats:

@@ -5,6 +5,7 @@ in a class, say. So each has a small automaton, and the grammar's is their inter
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -96,15 +97,33 @@ def _of_count(count: Count, labels: Labels) -> _Summaries:
 
 
 def _of_agreement(ban: Ban, labels: Labels) -> _Summaries:
-    """The daughters' one value; 0 if they have none, and -1 if several."""
     values = labels.values(ban.attribute)
-    return _Summaries(
-        list(zip(*((values * labels.mask(own)).tolist() for own in ban.positions), strict=True)),
-        0,
-        lambda letter, _: letter[1],
-        lambda left, right: -1 if left and right and left != right else left or right,
-        lambda letter, value: not (letter[0] and value) or value == letter[0],
-    )
+    # By code, the number of its values in each of the two positions; 0 where it does not fit.
+    numbers = [(values.numbers * labels.mask(position)).tolist() for position in ban.positions]
+    letters, firsts = list(zip(*numbers, strict=True)), np.unique(numbers[0])
+
+    @cache
+    def ruled_out(second: int) -> frozenset[int]:
+        """The values of the first position that disagree with these of the second."""
+        return frozenset(firsts[values.disagree(firsts, np.array(second))].tolist())
+
+    if ban.relations == ("dominance",):
+        # A summary is the values that the roots' mother may not have.
+        return _Summaries(
+            letters,
+            frozenset(),
+            lambda letter, _: ruled_out(letter[1]),
+            frozenset.union,
+            lambda letter, forbidden: letter[0] not in forbidden,
+        )
+
+    # A summary is the first root's values as a right sister, and the last root's as a left one.
+    def joined(left: Any, right: Any) -> Any:
+        if not (left and right):
+            return left or right
+        return _BROKEN if left[1] in ruled_out(right[0]) else (left[0], right[1])
+
+    return _Summaries(letters, (), lambda letter, _: letter[::-1], joined, lambda *_: True)
 
 
 def _of_chain(ban: Ban, labels: Labels) -> _Summaries:

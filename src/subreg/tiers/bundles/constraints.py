@@ -143,8 +143,8 @@ class Ban(TreeConstraint):
             columns = [column[kept] for column in (next_up, *columns)]
         found = np.column_stack(columns + [np.full_like(columns[0], -1)] * (not self.positions[-1]))
         if self.attribute:
-            one, other = labels.values(self.attribute)[tier.codes[found.T]]
-            found = found[(one != other) & (one > 0) & (other > 0)]
+            values = labels.values(self.attribute)
+            found = found[values.disagree(*values.numbers[tier.codes[found.T]])]
         return found
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from subreg.core.batches import Batch
 from subreg.core.coded import CODE, Coded
-from subreg.tiers.bundles.labels import Class, Labels
+from subreg.tiers.bundles.labels import Class, Labels, in_fixed_order
 from subreg.tiers.weighted.steps import EDGE, Array
 
 
@@ -49,8 +49,11 @@ class Forest:
 
     @classmethod
     def of(cls, batch: Batch, mark: str | None) -> "Forest":
-        labels = Labels(list(batch.symbols), mark)
-        return cls(batch.coded(labels.codes), labels)
+        """All spellings of a bundle become one label."""
+        bundles = {label: in_fixed_order(label, mark) for label in batch.symbols}
+        labels = Labels(sorted(set(bundles.values())), mark)
+        codes = {label: labels.codes[bundle] for label, bundle in bundles.items()}
+        return cls(batch.coded(codes), labels)
 
     def __len__(self) -> int:
         return len(self.starts)

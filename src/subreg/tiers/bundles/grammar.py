@@ -1,9 +1,11 @@
 """A list of constraints on trees, which judges any label by its features."""
 
+import logging
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -15,14 +17,17 @@ from subreg.core.displays import Bounds
 from subreg.core.log import notes
 from subreg.core.model import Fields, Model, Saved, Training
 from subreg.core.reading import Reading
+from subreg.core.samples import Sample
 from subreg.core.saved_fields import require
 from subreg.core.symbols import counted, spaced
 from subreg.core.verdicts import Verdicts
 from subreg.tiers.bundles.constraints import TreeConstraint
 from subreg.tiers.bundles.display import BundleDisplay
 from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.labels import ANY, Labels, features_of
+from subreg.tiers.bundles.labels import ANY, Labels, features_of, implied_by
+from subreg.tiers.bundles.migration import with_plain_features
 from subreg.tiers.bundles.notation import read_tree_constraint
+from subreg.tiers.bundles.vacuous import note_vacuous, vacuous_on_trees
 from subreg.tiers.violations import Located
 from subreg.tiers.weighted.steps import Array
 
@@ -45,9 +50,8 @@ class TreeViolation(Located):
 
     @property
     def tier(self) -> frozenset[str]:
-        tier = self.constraint.tier
-        labels = set(self.item.symbols)
-        return frozenset(s for s in labels if any(d.fits(features_of(s, self.mark)) for d in tier))
+        labels = Labels(list(set(self.item.symbols)), self.mark)
+        return frozenset(compress(labels.names, labels.mask(self.constraint.tier)[1:]))
 
 
 class BundleGrammar(Model[TreeViolation]):
@@ -59,6 +63,8 @@ class BundleGrammar(Model[TreeViolation]):
     """
 
     saved_as, is_typed = "bundles", True
+    # Whether a person typed its constraints.
+    is_hypothesis = False
 
     def __init__(
         self,
@@ -81,7 +87,11 @@ class BundleGrammar(Model[TreeViolation]):
         return frozenset(Labels(self.alphabet, self.mark).features)
 
     def knows(self, symbol: str) -> bool:
-        return not (self.alphabet and self.features.isdisjoint(features_of(symbol, self.mark)))
+        return not self.alphabet or any(map(self._knows_feature, features_of(symbol, self.mark)))
+
+    def _knows_feature(self, feature: str) -> bool:
+        implied = implied_by(feature) if self.mark else ()
+        return not self.features.isdisjoint([feature, *implied])
 
     def constraints(self) -> Iterator[TreeConstraint]:
         return iter(self.listed)
@@ -110,13 +120,19 @@ class BundleGrammar(Model[TreeViolation]):
     def check_batches(
         self, items: Iterable[ItemLike], max_violations: int | None = None
     ) -> Iterator[Verdicts[TreeViolation]]:
-        new: set[str] = set()
+        seen: set[str] = set()
+        count = 0
         for verdicts in super().check_batches(items, max_violations):
-            if self.alphabet and self.mark:
-                labels = verdicts.batch.symbols.keys() - self._codes.keys()
-                new.update(*(features_of(label, self.mark) for label in labels))
+            seen.update(verdicts.batch.symbols)
+            count += len(verdicts.batch.items)
             yield verdicts
-        if new := new - self.features:
+        from_files = isinstance(items, Sample)
+        if self.is_hypothesis and count and (not self.alphabet or (from_files and count > 1)):
+            vacuous = vacuous_on_trees(self.listed, Labels(list(seen), self.mark))
+            note_vacuous(vacuous, logging.WARNING if from_files or count > 1 else logging.INFO)
+        unseen = seen - self._codes.keys() if self.alphabet and self.mark else set()
+        new = {feature for label in unseen for feature in features_of(label, self.mark)}
+        if new := {feature for feature in new if not self._knows_feature(feature)}:
             notes.info(
                 "The model never saw %s, which played no part: %s%s",
                 counted(len(new), "feature"),
@@ -142,7 +158,9 @@ class BundleGrammar(Model[TreeViolation]):
         weights, sizes = dict(saved.fields.get("weights", {})), saved.fields.get("sizes")
         require(all(0 < weight < math.inf for weight in weights.values()), "weights")
         require(isinstance(sizes, str | None), "sizes")
-        return cls(saved.alphabet, *saved_constraints(saved), None, weights, sizes)
+        grammar = cls(saved.alphabet, *saved_constraints(saved), None, weights, sizes)
+        grammar.is_hypothesis = not (weights or "training" in saved.fields)
+        return grammar
 
     def _codes_for(self, batch: Batch) -> Mapping[str, int]:
         return {label: code for code, label in enumerate(filter(self.knows, batch.symbols), 1)}
@@ -170,6 +188,10 @@ class BundleGrammar(Model[TreeViolation]):
 def saved_constraints(saved: Saved) -> tuple[list[TreeConstraint], Reading]:
     """A constraint is saved as it is written."""
     reading = Reading.of(saved.fields["reading"])
-    features = Labels(saved.alphabet, reading.bundle_mark).features if saved.alphabet else None
+    labels = Labels(saved.alphabet, reading.bundle_mark)
+    features = labels.features if saved.alphabet else None
     names = (entry["name"] for entry in saved.fields["constraints"])
-    return [read_tree_constraint(name, None, features) for name in names], reading
+    constraints = [read_tree_constraint(name, None, features) for name in names]
+    if saved.fields["version"] < 4 and "training" in saved.fields:
+        constraints = [with_plain_features(constraint, labels) for constraint in constraints]
+    return constraints, reading

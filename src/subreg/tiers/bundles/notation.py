@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from subreg.core.errors import InputError
 from subreg.core.symbols import END_MARKS, START_MARKS, as_symbol, shortened
 from subreg.tiers.bundles.constraints import Ban, Count, Match, TreeConstraint
-from subreg.tiers.bundles.labels import Class, Description, attribute_of
+from subreg.tiers.bundles.labels import PLAIN, Class, Description, attribute_of
 from subreg.tiers.factors import Relation
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
@@ -164,7 +164,7 @@ class _Reader:
         known = self._features
         if known is not None and mark[-1:] in ("α", "@"):
             known = set(map(attribute_of, known))
-        if known is not None and name not in known:
+        if known is not None and name not in known and name.removesuffix(PLAIN) not in known:
             nearest = "".join(
                 f" Did you mean `{shortened(own)}`?" for own in get_close_matches(name, known, 1)
             )

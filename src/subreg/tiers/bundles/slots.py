@@ -1,7 +1,7 @@
 """A label as a series of choices. A slot is a set of features, of which a label has one or none."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import cached_property, lru_cache
 from statistics import median
 from typing import NamedTuple
 
@@ -13,7 +13,14 @@ from subreg.core.errors import InputError
 from subreg.core.reading import SIDE
 from subreg.tiers.bundles.constraints import Ban, TreeConstraint
 from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.labels import Description, Labels, attribute_of, features_of, having
+from subreg.tiers.bundles.labels import (
+    Description,
+    Labels,
+    Values,
+    attribute_of,
+    entails,
+    single_values,
+)
 from subreg.tiers.weighted.fitting import LARGEST_NUMBER, PAIR_SPREAD, WEIGHT_SPREAD
 from subreg.tiers.weighted.steps import Array, numbered
 
@@ -33,27 +40,21 @@ class Slots(NamedTuple):
 
     @classmethod
     def of(cls, labels: Labels, by_frequency: Sequence[str]) -> "Slots":
-        """The values of an attribute share one; so do features that take the same place in labels.
+        """The values of an attribute share one; so do features of one look that never meet.
 
         Words come last, since the other features all but settle them, and the side before those.
         """
-        places: dict[str, Counter[int]] = {feature: Counter() for feature in by_frequency}
-        for label in labels.names:
-            for place, feature in enumerate(features_of(label, labels.mark)):
-                places.get(feature, Counter())[place] += 1
-        groups: dict[str | int, list[tuple[list[str], set[int]]]] = {}
+        groups: dict[Hashable, list[tuple[list[str], set[int]]]] = {}
         for feature in by_frequency:
-            slots = groups.setdefault(
-                attribute_of(feature) or places[feature].most_common(1)[0][0], []
-            )
-            codes = labels.features[feature]
+            slots = groups.setdefault(attribute_of(feature) or _look(feature, labels.mark), [])
+            codes = labels.written[feature]
             if not (own := next((slot for slot in slots if slot[1].isdisjoint(codes)), None)):
                 slots.append(own := ([], set()))
             own[0].append(feature)
             own[1].update(codes)
 
         def turn(slot: tuple[str, ...]) -> tuple[bool, ...]:
-            attribute, spread = attribute_of(slot[0]), median(len(labels.features[f]) for f in slot)
+            attribute, spread = attribute_of(slot[0]), median(len(labels.written[f]) for f in slot)
             return (
                 not attribute and spread <= 2 < len(slot) // 10,
                 attribute == SIDE,
@@ -65,9 +66,12 @@ class Slots(NamedTuple):
 
     def number_of(self, feature: str) -> int:
         """That of its slot; past the last for a feature that is in none."""
-        return next(
-            (n for n, own in enumerate(self.features) if feature in own), len(self.features)
-        )
+        numbers = range(len(self.features))
+        return max((n for n in numbers if self.values_with(n, feature).any()), default=len(numbers))
+
+    def values_with(self, slot: int, feature: str) -> Array:
+        """By value, whether a label with it has the feature."""
+        return _values_with(self.features[slot], feature)
 
     def columns(self, slot: int) -> Array:
         """Which of a node's inputs, its mother's and the shapes bear on this slot.
@@ -100,6 +104,16 @@ class Slots(NamedTuple):
         )
 
 
+def _look(feature: str, mark: str | None) -> Hashable:
+    """It tells parts of speech from relations, and categories from words, in any order."""
+    return (feature[0].isupper(), feature[-1] == "+", feature[-1] == "-") if mark else ()
+
+
+@lru_cache(maxsize=100_000)
+def _values_with(slot: tuple[str, ...], feature: str) -> Array:
+    return np.array([False, *(entails(written, feature) for written in slot)])
+
+
 class Choices:
     """One slot's choice at each node of a forest. Nodes that are alike for it share a row."""
 
@@ -107,7 +121,7 @@ class Choices:
         self.forest, self._slots, self._number = forest, slots, number
         labels, features = forest.labels, slots.features[number]
         # By code and value.
-        self._had = np.column_stack([labels.mask(own) for own in [(), *map(having, features)]])
+        self._had = np.column_stack([labels.mask(()), *map(labels.written_with, features)])
         self._had[:, 0] = ~self._had[:, 1:].any(axis=1)
         self.values: Array = self._had.argmax(axis=1)[forest.codes]
         self._shapes = np.minimum(forest.whole.daughter_counts(), _SHAPES - 2)
@@ -118,18 +132,21 @@ class Choices:
 
     def term(self, ban: Ban) -> tuple[Array, Array]:
         forest, (_, rest, last) = self.forest, self._slots.target(ban)
-        labels, values = forest.labels, np.arange(self._had.shape[1])
+        labels = forest.labels
         above = forest.nearest_above(labels.mask(ban.tier))
         applies = (
             labels.mask(ban.positions[0])[forest.codes[above]] & labels.mask((rest,))[forest.codes]
         )
         if ban.attribute:
-            return applies * self.values[above], (values != values[:, None]) & (
-                np.outer(values, values) > 0
-            )
-        return applies.astype(np.int64), np.outer(
-            [False, True], values == 1 + self._slots.features[self._number].index(last)
-        )
+            return applies * self.values[above], self.disagreement
+        violating = self._slots.values_with(self._number, last)
+        return applies.astype(np.int64), np.outer([False, True], violating)
+
+    @cached_property
+    def disagreement(self) -> Array:
+        """For the slot of an attribute: by two values, whether they disagree."""
+        values = Values([(), *map(single_values, self._slots.features[self._number])])
+        return values.disagree(values.numbers[:, None], values.numbers)
 
     def add(self, ban: Ban) -> None:
         self._terms.append(term := self.term(ban))
@@ -179,9 +196,7 @@ class Choices:
 
     def _inputs(self) -> csr_array:
         forest, nodes = self.forest, self.firsts
-        by_code = csr_array(
-            np.column_stack([forest.labels.mask(having(f)) for f in self._slots.inputs])
-        )
+        by_code = csr_array(np.column_stack([*map(forest.labels.written_with, self._slots.inputs)]))
         shapes = np.eye(_SHAPES, dtype=np.bool_)[self._shapes[nodes]]
         shapes[:, -1] = forest.depths[nodes] == 1
         parts = [by_code[forest.codes[own]] for own in (nodes, forest.mothers[nodes])]

@@ -19,9 +19,10 @@ from subreg.core.symbols import counted
 from subreg.tiers.bundles.constraints import Ban, TreeConstraint
 from subreg.tiers.bundles.forests import Forest
 from subreg.tiers.bundles.grammar import IN_SUMMARY, BundleGrammar, saved_constraints
-from subreg.tiers.bundles.labels import ANY
+from subreg.tiers.bundles.labels import ANY, implied_by
 from subreg.tiers.bundles.notation import read_tree_constraint
 from subreg.tiers.bundles.slots import Choices, Slots
+from subreg.tiers.bundles.vacuous import note_vacuous, vacuous_on_trees
 from subreg.tiers.grammars.backing import by_rank
 from subreg.tiers.index.withheld import lack_of_examples
 from subreg.tiers.weighted.display import Tendency, Weighted, WeightedDisplay, constraint_lines
@@ -63,7 +64,8 @@ class WeightedTrees(BundleGrammar):
 
     @cached_property
     def features(self) -> frozenset[str]:
-        return frozenset(feature for slot in self._slots.features for feature in slot)
+        written = [feature for slot in self._slots.features for feature in slot]
+        return frozenset(written).union(*map(implied_by, written))
 
     def schemas(self) -> list[TreeConstraint]:
         return [own.schema for own in self.weighted]
@@ -96,6 +98,7 @@ class WeightedTrees(BundleGrammar):
                 raise lack_of_examples()
             return Tendency(ban, own.observed, own.expected, own, None, (), None)
         forest = Forest.of(Batch(self._trees, "trees"), self.mark)
+        note_vacuous(vacuous_on_trees([ban], forest.labels))
         number = self._slots.target(ban)[0]
         choices, weights = self._choices(forest, number)
         cases, table = choices.term(cast(Ban, ban))
@@ -133,7 +136,8 @@ class WeightedTrees(BundleGrammar):
         alphabet, kind, fields, examples = saved
         slots = Slots(tuple(map(tuple, fields["slots"])), tuple(fields["inputs"]))
         named = [*slots.inputs, *(feature for slot in slots.features for feature in slot)]
-        require(all(slots.features) and slots.inputs and set(map(type, named)) == {str}, "slots")
+        require(slots.features and all(slots.features) and slots.inputs, "slots")
+        require(set(map(type, named)) == {str}, "slots")
         shapes = [(len(slots.columns(n)), len(own) + 1) for n, own in enumerate(slots.features)]
         numbers, ends = np.array(fields["local"], float), np.cumsum(list(map(math.prod, shapes)))
         require(numbers.shape == (ends[-1],) and (abs(numbers) <= LARGEST_NUMBER).all(), "local")

@@ -35,7 +35,7 @@ from subreg.tiers.context.pairs import (
 )
 from subreg.tiers.context.shortening import MOST_STATES, few_constraints
 from subreg.tiers.context.violations import ContextViolation
-from subreg.tiers.factors import Factor
+from subreg.tiers.factors import Factor, Position, members
 from subreg.tiers.grammars.baselines import TierBaseline
 from subreg.tiers.grammars.evidence import Explanation
 from subreg.tiers.grammars.from_constraints import ListedGrammar
@@ -181,7 +181,7 @@ class TypedContextGrammar(ContextGrammar):
     """A list of constraints. A pair that none of them names may occur anywhere."""
 
     saved_as = "context"
-    is_list = True
+    is_list = is_hypothesis = True
 
     @classmethod
     def of(
@@ -189,6 +189,10 @@ class TypedContextGrammar(ContextGrammar):
     ) -> "TypedContextGrammar":
         names = frozenset().union(*(constraint.tier for constraint in constraints))
         return cls(alphabet, ListedGrammar(names, constraints), reading)
+
+    def _symbols_at(self, position: Position) -> frozenset[str]:
+        pairs = map(named_pair, members(position))
+        return frozenset(filter(None, (right or left for left, right in pairs)))
 
     def acceptor(self, max_states: int) -> Acceptor:
         return typed_acceptor(self.over_pairs.constraints(), self.alphabet, max_states)

@@ -87,7 +87,9 @@ class ListedGrammar(TierGrammar):
             named = [parse_constraint(name, header, table) for name in saved.fields["names"]]
             require(named == constraints, "names")
             constraints = named
-        return cls(saved.alphabet, constraints, saved.kind)
+        grammar = cls(saved.alphabet, constraints, saved.kind)
+        grammar.is_hypothesis = "training" not in saved.fields
+        return grammar
 
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
         return iter(self._listed)

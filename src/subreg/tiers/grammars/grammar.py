@@ -12,6 +12,7 @@ from subreg.automata.acceptor import Acceptor
 from subreg.automata.automaton import Automaton
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
+from subreg.core.coercion import ItemLike
 from subreg.core.displays import Bounds
 from subreg.core.errors import InputError, LimitExceeded, MissingAbility, checks_keywords
 from subreg.core.items import Item
@@ -22,8 +23,12 @@ from subreg.core.limits import (
     PREVIEW_BUDGET,
 )
 from subreg.core.model import Model
-from subreg.core.symbols import as_symbol, briefly_braced, counted, spaced
+from subreg.core.samples import Sample
+from subreg.core.symbols import as_symbol, briefly_braced, counted, quoted, shortened, spaced
+from subreg.core.verdicts import Verdicts
+from subreg.tiers.bundles.vacuous import note_vacuous
 from subreg.tiers.constraints import Constraint, grammar_size
+from subreg.tiers.factors import Position, members
 from subreg.tiers.grammars.ban_automaton import Ban, listed_bans
 from subreg.tiers.grammars.conversion import grammar_acceptor
 from subreg.tiers.grammars.display import GrammarDisplay
@@ -55,6 +60,8 @@ class TierGrammar(Model[Violation]):
     paths: PathIndex | None = None
     # Whether an item with a possible violation is rejected, there or at fewer of its places.
     _always_rejects = True
+    # Whether a person typed its constraints.
+    is_hypothesis = False
 
     @property
     def grammar(self) -> Self:
@@ -192,6 +199,31 @@ class TierGrammar(Model[Violation]):
             if may_go_on[number] and (self._always_rejects or next(constraints, None)):
                 accepted[number], may_go_on[number] = False, at[-1] is None
         return may_go_on, accepted
+
+    def check_batches(
+        self, items: Iterable[ItemLike], max_violations: int | None = None
+    ) -> Iterator[Verdicts[Violation]]:
+        seen: set[str] = set()
+        count = 0
+        for verdicts in super().check_batches(items, max_violations):
+            if self.is_hypothesis:
+                seen.update(verdicts.batch.symbols)
+                count += len(verdicts.batch.items)
+            yield verdicts
+        if isinstance(items, Sample) and count > 1 and not seen.issuperset(self.alphabet):
+            note_vacuous(list(self._vacuous(seen)))
+
+    def _vacuous(self, seen: set[str]) -> Iterator[tuple[object, str]]:
+        for constraint in self.constraints():
+            positions = map(self._symbols_at, filter(None, constraint.factor.positions))
+            absent = next((symbols for symbols in positions if symbols.isdisjoint(seen)), None)
+            # A ban on one symbol is meant to match nothing.
+            if absent and len(constraint.factor.positions) > 1:
+                lacked = " or ".join(map(quoted, sorted(absent)))
+                yield constraint, f"can match nothing: no item has {shortened(lacked)}."
+
+    def _symbols_at(self, position: Position) -> frozenset[str]:
+        return frozenset(members(position))
 
     def require_known(self, symbols: frozenset[str]) -> None:
         if unknown := symbols.difference(self._alphabet.codes):

@@ -1,0 +1,98 @@
+"""What chance expects of a typed constraint: just what the search would expect of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from subreg.core.reading import SIDE
+from subreg.learners.bundles.distant import Places, agreeing_pairs, tied_nodes
+from subreg.learners.bundles.kinds import Kinds
+from subreg.learners.bundles.tables import OnTier
+from subreg.tiers.bundles.constraints import Ban, Count, Match, TreeConstraint
+from subreg.tiers.bundles.forests import Forest
+from subreg.tiers.bundles.labels import ANY, Class, attribute_of, having
+
+
+def expected_violations(
+    constraint: TreeConstraint, kinds: Kinds, earlier: Sequence[TreeConstraint], distant: bool
+) -> Iterator[float]:
+    """Under each null model by which the search could find it, in the order of the search.
+
+    A `distant` constraint is on a tier that the search would have to find for itself.
+    """
+    if isinstance(constraint, Ban) and constraint.attribute:
+        yield from _of_agreement(constraint, kinds, earlier, distant)
+        return
+    places = Places(kinds, [other for other in earlier if other.tier != ANY]) if distant else None
+    if isinstance(constraint, Ban):
+        yield from _of_factor(constraint, kinds, earlier, places)
+    elif isinstance(constraint, Count | Match):
+        if places and isinstance(constraint, Count):
+            yield from _of_distant_count(constraint, places)
+        yield _with_any_daughters(constraint, kinds.forest)
+
+
+def _of_agreement(
+    ban: Ban, kinds: Kinds, earlier: Sequence[TreeConstraint], distant: bool
+) -> Iterator[float]:
+    pairs, numbers = agreeing_pairs(ban, kinds.forest), kinds.values(ban.attribute).numbers
+    chances = kinds.chance_of_agreeing(ban.attribute)[numbers[kinds.of_node[pairs]]]
+    expected = 1 - chances.max(axis=1)
+    if distant:
+        above, below = pairs.T
+        tied = tied_nodes(ban.attribute, earlier, kinds.forest)
+        yield float(expected[(kinds.forest.mothers[below] != above) & ~tied[below]].sum())
+    yield float(expected.sum())
+
+
+def _of_factor(
+    ban: Ban, kinds: Kinds, earlier: Sequence[TreeConstraint], places: Places | None
+) -> Iterator[float]:
+    on_tier, forest, last = OnTier(kinds, ban.tier), kinds.forest, ban.positions[-1]
+    masks = list(map(kinds.mask, ban.positions))
+    if len(ban.positions) == 3:
+        if all(ban.positions):
+            yield sum(t.expected(masks) for t in on_tier.triples(earlier, [ban.relations]))
+        else:
+            yield _by_the_middle(ban, forest)
+    elif ban.relations == ("sibling",):
+        yield sum(table.expected(masks) for table in on_tier.siblings(earlier))
+    elif not last:
+        yield _with_any_daughters(Count(ban.tier, ban.positions[0], ANY, 1), forest)
+    else:
+        sides = [feature for feature in last[0].has if attribute_of(feature) == SIDE]
+        if sides and len(last) == 1:
+            rest = last[0]._replace(has=tuple(f for f in last[0].has if f not in sides))
+            yield sum(t.expected([masks[0], kinds.mask((rest,))]) for t in on_tier.sides(sides))
+        if places:
+            yield places.expected_at_a_distance(ban)
+        yield sum(table.expected(masks) for table in on_tier.dominance(earlier))
+        yield _with_any_daughters(Count(ban.tier, ban.positions[0], last, 0, 0), forest)
+
+
+def _of_distant_count(count: Count, places: Places) -> Iterator[float]:
+    counted = list(map(having, places.kinds.common))
+    if count.mother and count.daughter in counted and count.least < 2 and count.most in (1, None):
+        several, none = places.daughters(count.mother)[1][:, counted.index(count.daughter)]
+        yield float(max(several if count.most else 0, none if count.least else 0))
+
+
+def _with_any_daughters(constraint: Count | Match, forest: Forest) -> float:
+    """If any label had the daughters of any node."""
+    breaking = len(replace(constraint, mother=ANY).violations(forest))
+    mothers, nodes = (_number(c, constraint.tier, forest) for c in (constraint.mother, ANY))
+    return mothers * breaking / max(nodes, 1)
+
+
+def _by_the_middle(ban: Ban, forest: Forest) -> float:
+    """If the last of three positions depended on the middle one alone."""
+    first, last = (
+        len(Ban(ban.tier, ban.positions[n : n + 2], (ban.relations[n],)).violations(forest))
+        for n in (0, 1)
+    )
+    return first * last / max(_number(ban.positions[1], ban.tier, forest), 1)
+
+
+def _number(position: Class, tier: Class, forest: Forest) -> int:
+    return int(np.count_nonzero(forest.labels.mask(position)[forest.on(tier).codes]))
