@@ -27,6 +27,8 @@ MAX_TYPED_CONSTRAINTS = 1_000
 # On trees it predicts so many features, and `bufia` tries so many pairs of classes.
 MAX_WEIGHTED_FEATURES = 1_000
 MAX_CLASS_PAIRS = 3_000_000
+# Few constraints on sisters imply another, so `bufia` would have to keep most of these.
+MAX_SISTER_CONSTRAINTS = 2_000_000
 # A tree automaton has a cell for each two states. Past the lower number, a path index does instead.
 MAX_TREE_STATES, EASY_TREE_STATES = 2_000, 200
 MAX_TREE_CONSTRAINTS = 5_000

@@ -4,7 +4,8 @@ A constraint holds just when its tier meets each intervener set of each pair of 
 positions. With a bit for each of those sets, that is a few operations on whole numbers.
 """
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from scipy.sparse import csr_array
 from subreg.automata.state_sets import bits
 from subreg.core.batches import Batch
 from subreg.core.errors import InputError, LimitExceeded
-from subreg.core.limits import MAX_CLASS_PAIRS
+from subreg.core.limits import MAX_CLASS_PAIRS, MAX_SISTER_CONSTRAINTS
 from subreg.core.log import progress
 from subreg.core.model import Model, Training
 from subreg.core.samples import HeldSample
@@ -36,6 +37,8 @@ from subreg.tiers.weighted.steps import Array
 _DEFAULT_FEATURES = 4
 # Bounds on daughters are sought for up to so many nodes times pairs of features.
 _MOST_COUNTING = 5_000_000_000
+# The number of constraints that hold is estimated from one pair of classes in so many.
+_SAMPLING_STEP = 53
 
 
 class _Class(NamedTuple):
@@ -66,8 +69,20 @@ class _Found(NamedTuple):
     def tier(self) -> int:
         return self.first.codes | self.second.codes | self.blocking | 1
 
+    @property
+    def needed(self) -> int:
+        """It implies the constraints with narrower positions whose tier has these codes.
 
-def learn_exactly(sample: HeldSample, source: Any, most: int | None, daughters: bool) -> Model[Any]:
+        Where a position's own symbols block, they violate it themselves; but sisters may not.
+        """
+        if self.relation == "sibling":
+            return self.tier
+        return self.blocking & ~self.first.codes & ~self.second.codes
+
+
+def learn_exactly(
+    sample: HeldSample, source: Any, wanted: int | None, daughters: bool
+) -> Model[Any]:
     index, words = build_index(sample.batches()), sample.kind == "words"
     symbols, mark = index.alphabet.symbols, sample.reading.bundle_mark
     if words and (daughters or not source):
@@ -81,17 +96,29 @@ def learn_exactly(sample: HeldSample, source: Any, most: int | None, daughters: 
         # Of features that just the same labels have, the last is least likely to be a word.
         having_each = {f: labels.features[f] for s in symbols for f in features_of(s, mark)[::-1]}
     classes, most = _classes(
-        {f: sum(1 << c for c in own) for f, own in having_each.items()}, len(symbols), most
+        {f: sum(1 << c for c in own) for f, own in having_each.items()}, len(symbols), wanted
     )
-    found = _most_general(_holding(index, classes, most), classes)
+    sisters = None if words else _intervener_sets(index, classes, "sibling")
+    while sisters and sisters.too_many_hold(most):
+        if wanted or most == 1:
+            raise LimitExceeded(
+                f"with {most} features, over {MAX_SISTER_CONSTRAINTS:,} constraints on sisters "
+                "hold, which is the limit. Lower --max-features, or use --learner robust."
+            )
+        most -= 1
+    classes = [candidate for candidate in classes if candidate.size <= most]
+    bounds = []
+    if daughters:
+        bounds = list(_bounds(Forest.of(Batch(list(sample), "trees"), mark), classes))
+    found = _intervener_sets(index, classes, "dominance").most_general(most)
+    found = _in_order(found + sisters.most_general(most) if sisters else found, classes)
     frequencies = tuple(sample.counts[symbol] for symbol in sample.alphabet)
     settings = {"max_features": most, **({"daughters": True} if daughters else {})}
     training = Training("bufia", settings, sample.total, frequencies)
     if words:
         constraints = (_of_words(own, table, frozenset(symbols)) for own in found)
         return ListedGrammar(symbols, constraints, training=training)
-    bounds = _bounds(Forest.of(Batch(list(sample), "trees"), mark), classes) if daughters else ()
-    return BundleGrammar(symbols, [*map(_of_trees, found), *bounds], sample.reading, training)
+    return BundleGrammar(symbols, [*_of_trees(found, classes), *bounds], sample.reading, training)
 
 
 def _classes(
@@ -118,8 +145,7 @@ def _classes(
     return [_Class(None, 1), *(own for level in levels for own in level)], len(levels) - 1
 
 
-def _holding(index: PathIndex, classes: list[_Class], most: int) -> Iterator[_Found]:
-    """With each least set of blockers."""
+def _intervener_sets(index: PathIndex, classes: list[_Class], relation: Relation) -> "_Sets":
     rows, size = index.coded.rows, len(index.alphabet.symbols) + 1
     numbers, which = np.unique(rows["factor"], return_inverse=True)
     factors = list(map(index.factor, numbers.tolist()))
@@ -134,17 +160,19 @@ def _holding(index: PathIndex, classes: list[_Class], most: int) -> Iterator[_Fo
         np.append(0, rows["size"].cumsum()),
     )
     sets = csr_array(cells, shape=(len(rows), size))
-    relations: list[Relation] = ["dominance", "sibling"]
-    for relation in relations[: 1 + (index.kind == "trees")]:
-        kept = np.flatnonzero(sisters == (relation == "sibling"))
-        own = classes[relation == "sibling" :]
-        yield from _Sets(ends[kept], sets[kept], own).holding(relation, most)
+    kept = np.flatnonzero(sisters == (relation == "sibling"))
+    # The edge, which is the first class, has no sister.
+    positions = classes[1:] if relation == "sibling" else classes
+    return _Sets(ends[kept], sets[kept], positions, relation)
 
 
 class _Sets:
     """The intervener sets of one relation, each a bit."""
 
-    def __init__(self, ends: Array, sets: csr_array, classes: list[_Class]) -> None:
+    def __init__(
+        self, ends: Array, sets: csr_array, classes: list[_Class], relation: Relation
+    ) -> None:
+        self._relation = relation
         # Small sets come first, since they leave the fewest choices of blocker.
         order = np.argsort(np.diff(sets.indptr), kind="stable")
         ends, self._sets, self._classes = ends[order], sets[order], classes
@@ -161,16 +189,53 @@ class _Sets:
                 self._missed[own] = _packed(missed)
         self._meeting = cache(self._blockers_of)
 
-    def holding(self, relation: Relation, most: int) -> Iterator[_Found]:
-        for number, first in enumerate(self._classes):
-            progress.info("%d of %d classes tried", number, len(self._classes))
-            for second in self._classes:
-                if (room := most - first.size - second.size) < 0:
-                    break
-                unmet = self._firsts[first] & self._seconds[second]
-                if room or not unmet:
-                    for blockers in set(self._hitting(unmet, room)):
-                        yield _Found(first, second, relation, tuple(sorted(blockers)))
+    def too_many_hold(self, most: int) -> bool:
+        """By an estimate, which is much quicker than finding them."""
+        count, partners = 0, _by_room(self._classes, most)
+        for number, first in enumerate(partners[most]):
+            for second in partners[most - first.size][number % _SAMPLING_STEP :: _SAMPLING_STEP]:
+                count += _SAMPLING_STEP * len(self._holding(first, second, most))
+                if count > MAX_SISTER_CONSTRAINTS:
+                    return True
+        return False
+
+    def most_general(self, most: int) -> list[_Found]:
+        """Wider classes come first, so whatever implies a constraint is found before it."""
+        partners = _by_room(sorted(self._classes, key=lambda c: -c.codes.bit_count()), most)
+        classes, kept = partners[most], []
+        wider = cache(lambda codes: [c.codes for c in classes if not codes & ~c.codes])
+        # By the codes of the first position and of the second, what the kept constraints need.
+        needs: dict[int, dict[int, set[int]]] = {c.codes: defaultdict(set) for c in classes}
+        for number, first in enumerate(classes):
+            progress.info("%d of %d classes tried", number, len(classes))
+            inherited: dict[int, set[int]] = defaultdict(set)
+            for codes in wider(first.codes):
+                for second_codes, needed in needs[codes].items():
+                    inherited[second_codes] |= needed
+            for second in partners[most - first.size]:
+                if not (holding := self._holding(first, second, most)):
+                    continue
+                implying = set[int]().union(*filter(None, map(inherited.get, wider(second.codes))))
+                for found in sorted(holding, key=_fewest_blockers) if holding[1:] else holding:
+                    off_tier = ~found.tier
+                    if all(map(off_tier.__and__, implying)):
+                        kept.append(found)
+                        implying.add(needed_codes := found.needed)
+                        inherited[second.codes].add(needed_codes)
+                        needs[first.codes][second.codes].add(needed_codes)
+        return kept
+
+    def _holding(self, first: _Class, second: _Class, most: int) -> list[_Found]:
+        """With each least set of blockers."""
+        unmet = self._firsts[first] & self._seconds[second]
+        if not unmet:
+            return [_Found(first, second, self._relation, ())]
+        if not (room := most - first.size - second.size):
+            return []
+        return [
+            _Found(first, second, self._relation, tuple(sorted(blockers)))
+            for blockers in set(self._hitting(unmet, room))
+        ]
 
     def _hitting(self, unmet: int, room: int) -> Iterator[frozenset[_Class]]:
         """At least each least one."""
@@ -189,42 +254,38 @@ def _packed(flags: Array) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-def _most_general(found: Iterator[_Found], classes: list[_Class]) -> list[_Found]:
-    """One implies another if its positions are wider and it has no more blockers.
-
-    Where a position's own symbols block, they violate it themselves; but for siblings they may not.
-    """
-
-    @cache
-    def wider(own: int) -> list[int]:
-        return [other.codes for other in classes if not own & ~other.codes]
-
-    def order(own: _Found) -> Any:
-        first, second = own.first.codes, own.second.codes
-        blocking = (own.blocking & ~first & ~second).bit_count()
-        return -first.bit_count() - second.bit_count(), blocking, len(own.blockers), str(own)
-
-    kept: dict[tuple[int, int, str], list[_Found]] = {}
-    for own in sorted(found, key=order):
-        pairs = product(wider(own.first.codes), wider(own.second.codes))
-        others = (other for pair in pairs for other in kept.get((*pair, own.relation), ()))
-        if not any(_implies(other, own) for other in others):
-            kept.setdefault((own.first.codes, own.second.codes, own.relation), []).append(own)
-    constraints = [own for group in kept.values() for own in group]
-    return sorted(constraints, key=lambda c: c.first.size + c.second.size + len(c.blockers))
+def _by_room(classes: list[_Class], most: int) -> list[list[_Class]]:
+    """For each number of features, the classes that have no more."""
+    return [[c for c in classes if c.size <= room] for room in range(most + 1)]
 
 
-def _implies(one: _Found, other: _Found) -> bool:
-    harmless = 0 if one.relation == "sibling" else one.first.codes | one.second.codes
-    return not one.tier & ~other.tier & ~harmless
+def _fewest_blockers(found: _Found) -> tuple[int, int, list[str]]:
+    blocking = found.blocking & ~found.first.codes & ~found.second.codes
+    return blocking.bit_count(), len(found.blockers), [str(c.features) for c in found.blockers]
 
 
-def _of_trees(found: _Found) -> Ban:
-    first, second, *blockers = (
-        () if own.features is None else having(*own.features[::-1])
-        for own in (found.first, found.second, *found.blockers)
-    )
-    return Ban(union(first, second, *blockers), (first, second), (found.relation,))
+def _in_order(constraints: list[_Found], classes: list[_Class]) -> list[_Found]:
+    """Those of few features first, and then the wide ones. Those of one factor stay together."""
+    ranks = {c: rank for rank, c in enumerate(sorted(classes, key=str))}
+    factors: dict[tuple[_Class, _Class, Relation], list[_Found]] = defaultdict(list)
+    for found in constraints:
+        factors[found[:3]].append(found)
+
+    def order(group: list[_Found]) -> tuple[Any, ...]:
+        first, second, relation, _ = group[0]
+        width = first.codes.bit_count() + second.codes.bit_count()
+        return -width, *_fewest_blockers(group[0])[:2], ranks[first], ranks[second], relation
+
+    widest_first = (found for group in sorted(factors.values(), key=order) for found in group)
+    return sorted(widest_first, key=lambda c: c.first.size + c.second.size + len(c.blockers))
+
+
+def _of_trees(constraints: Iterable[_Found], classes: list[_Class]) -> Iterator[Ban]:
+    described = {c: () if c.features is None else having(*c.features[::-1]) for c in classes}
+    for found in constraints:
+        first, second = described[found.first], described[found.second]
+        tier = union(first, second, *map(described.__getitem__, found.blockers))
+        yield Ban(tier, (first, second), (found.relation,))
 
 
 def _of_words(found: _Found, table: FeatureTable, symbols: frozenset[str]) -> Constraint:
