@@ -121,7 +121,7 @@ def test_expected_counts_are_those_of_the_definition(model):
     fit = Fit(steps, 2, likeness(np.zeros((0, steps.size), bool)))
     for schema in schemas:
         fit.add(Term.of(schema, codes))
-    fit.refit(5)
+    fit.improve(5)
 
     def violates(schema, past, symbol):
         shown = [None, *(s for s in past if s in schema.tier), symbol]

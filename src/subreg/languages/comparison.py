@@ -24,6 +24,7 @@ from subreg.tiers.grammars.from_constraints import ListedGrammar
 from subreg.tiers.grammars.grammar import TierGrammar
 from subreg.tiers.index.hitting_sets import BudgetSpent
 from subreg.tiers.index.path_index import PathIndex
+from subreg.tiers.weighted.grammar import WeightedGrammar
 
 _Model = Model[Any]
 
@@ -41,6 +42,7 @@ def compare_models(first: _Model, second: _Model, max_states: int) -> Comparison
         return Comparison(
             _tree_only_in(first, second, max_states), _tree_only_in(second, first, max_states)
         )
+    first, second = _with_table_symbols(first, second)
     easy = [easy_automaton(model, max_states) for model in (first, second)]
     if None in easy:
         with suppress(LimitExceeded):
@@ -50,6 +52,26 @@ def compare_models(first: _Model, second: _Model, max_states: int) -> Comparison
             )
     machines = easy[0] or first.automaton(max_states), easy[1] or second.automaton(max_states)
     return compare_parts(machines[0].parts, machines[1].parts, max_states)
+
+
+def _with_table_symbols(*models: _Model) -> list[_Model]:
+    """A weighted grammar also judges the symbols that only its feature table knows.
+
+    Those may be thousands, so one is taken for all that each of the models treats alike.
+    """
+    judged_as = []
+    for model in models:
+        stand_ins = model.stand_ins if isinstance(model, WeightedGrammar) else {}
+        judged_as.append({symbol: symbol for symbol in model.alphabet} | stand_ins)
+    trained = {symbol for model in models for symbol in model.alphabet}
+    representatives: dict[tuple[str | None, ...], str] = {}
+    for symbol in sorted(set().union(*judged_as), key=lambda s: (s not in trained, len(s), s)):
+        representatives.setdefault(tuple(known.get(symbol) for known in judged_as), symbol)
+    symbols = trained.union(representatives.values())
+    return [
+        model.bans_over(symbols) if isinstance(model, WeightedGrammar) else model
+        for model in models
+    ]
 
 
 def _word_only_in(

@@ -25,7 +25,7 @@ from subreg.tiers.grammars.from_constraints import ListedGrammar
 from subreg.tiers.grammars.variables import read_tiers
 from subreg.tiers.schemas import Schema
 from subreg.tiers.weighted.display import Weighted
-from subreg.tiers.weighted.fitting import Fit, LocalPart, likeness, value_table
+from subreg.tiers.weighted.fitting import Fit, LocalPart, likeness, note_unconverged, value_table
 from subreg.tiers.weighted.grammar import Lexicon, WeightedGrammar, skips_nothing, within_window
 from subreg.tiers.weighted.states import Term
 from subreg.tiers.weighted.steps import Steps
@@ -76,6 +76,8 @@ def learn_weighted(
         wanted = [own.schema for own in trainer.fitted(steps, k, wanted, distant, not tiers)[1]]
         distant = []
     fit, others = trainer.fitted(trainer.steps, k, wanted, distant, not tiers)
+    if not trainer.converged:
+        note_unconverged()
     tables = LocalPart(fit.local.tables.round(5), fit.local.triples, fit.local.extras.round(5))
     stand_ins = (
         _stand_ins(source.others(alphabet), features, others, training, alphabet) if source else {}
@@ -94,6 +96,7 @@ class _Trainer:
         self.vocabulary = Vocabulary(alphabet, features, common)
         self._likeness = likeness(value_table(features, alphabet))
         self._codes = {symbol: code for code, symbol in enumerate(alphabet, 1)}
+        self.converged = True
 
     def fitted(
         self,
@@ -105,13 +108,13 @@ class _Trainer:
     ) -> tuple[Fit, list[Weighted]]:
         """The `given` constraints, and then those that a search from the `seeds` finds."""
         fit, found = Fit(steps, k, self._likeness), []
-        fit.refit()
+        self.converged &= fit.refit()
 
         def add(schema: Schema) -> None:
             observed, expected = fit.add(Term.of(schema, self._codes))
             gain = expected - observed + observed * math.log((observed or 1) / (expected or 1))
             local = skips_nothing(schema, self.vocabulary.alphabet)
-            fit.refit(_ROUGH_ITERATIONS)
+            fit.improve(_ROUGH_ITERATIONS)
             weight = round(float(fit.weights[-1]), 5)
             found.append(Weighted(schema, weight, observed, expected, round(gain, 3), local))
 
@@ -128,7 +131,7 @@ class _Trainer:
         # These only describe the tables, and later ones would blur what an earlier one says.
         if k == 1 and not given:
             return fit, found
-        fit.refit()
+        self.converged &= fit.refit()
         weights = fit.weights.round(5).tolist()
         return fit, [own._replace(weight=w) for own, w in zip(found, weights, strict=True)]
 

@@ -1,10 +1,11 @@
 """The one objective: the log probability of the words, less Gaussian penalties on all numbers."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from subreg.core.log import notes, progress
 from subreg.tiers.features import FeatureTable
 from subreg.tiers.weighted.states import Odds, States, Term
 from subreg.tiers.weighted.steps import Array, Steps
@@ -17,9 +18,12 @@ TRIPLE_SPREAD = 0.5
 LIKENESS_DECAY = 2.0
 # What each symbol has of its own, even if another has just the same features.
 OWN_SHARE = 0.1
-# Fitting stops when a step gains less than this share of the objective.
-_TOLERANCE = 1e-9
-_MOST_ITERATIONS = 400
+# A fit stops after so many iterations, or when a step gains less than this share of the objective.
+_USUAL, _CAREFUL = (400, 1e-9), (4_000, 1e-11)
+# With very large counts the optimiser can stall, and then gets further by starting anew.
+_CAREFUL_ROUNDS = 4
+# The slope that may be left, in standard errors: if the optimiser reports success, and if not.
+_SLOPE_AT_SUCCESS, _NEGLIGIBLE_SLOPE = 1.0, 0.05
 LARGEST_NUMBER = 60
 
 
@@ -43,6 +47,13 @@ class LocalPart(NamedTuple):
             found = pairs[rows] == self.triples // size
             odds[rows[found], self.triples[found] % size] += self.extras[found]
         return odds
+
+
+def note_unconverged() -> None:
+    notes.warning(
+        "The fit did not converge, so weights and scores are only approximate. Very large counts "
+        "can cause this: scale them down, or count each word once."
+    )
 
 
 def value_table(features: FeatureTable, alphabet: Sequence[str]) -> Array:
@@ -99,8 +110,17 @@ class Fit:
         whole = float(observed).is_integer()
         return int(observed) if whole else round(observed, 6), round(float(expected), 3)
 
-    def refit(self, iterations: int = _MOST_ITERATIONS) -> None:
-        """The objective is convex. Each number is scaled by about its standard error."""
+    def refit(self) -> bool:
+        """Fit to the optimum, and return whether it was reached."""
+        for iterations, tolerance in [_USUAL, *[_CAREFUL] * _CAREFUL_ROUNDS]:
+            result = self.improve(iterations, tolerance)
+            if abs(result.jac).max() < (_SLOPE_AT_SUCCESS if result.success else _NEGLIGIBLE_SLOPE):
+                return True
+            progress.info("the fit needs more iterations")
+        return False
+
+    def improve(self, iterations: int, tolerance: float = _USUAL[1]) -> Any:
+        """SciPy's result. The objective is convex. Each number is scaled by its standard error."""
         from scipy.optimize import minimize
 
         seen = self._gathered(self._seen, -self.states.observed)
@@ -121,8 +141,10 @@ class Fit:
             return value, (due - seen + pull) * scale
 
         start = self._packed(self.local.tables, self.local.extras, self.weights) / scale
-        options = {"maxiter": iterations, "ftol": _TOLERANCE}
-        self._take(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x * scale)
+        options = {"maxiter": iterations, "ftol": tolerance}
+        result = minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
+        self._take(result.x * scale)
+        return result
 
     def _gathered(self, by_context: Array, by_term: Array) -> Array:
         """Counts by the number of the model that they bear on."""

@@ -34,8 +34,15 @@ from subreg.tiers.index.withheld import lack_of_examples
 from subreg.tiers.schemas import Schema
 from subreg.tiers.violations import Violation
 from subreg.tiers.weighted.display import Tendency, Weighted, WeightedDisplay, constraint_lines
-from subreg.tiers.weighted.fitting import LARGEST_NUMBER, Fit, LocalPart, likeness, value_table
-from subreg.tiers.weighted.nonce import Conditions, drawn_words, read_template
+from subreg.tiers.weighted.fitting import (
+    LARGEST_NUMBER,
+    Fit,
+    LocalPart,
+    likeness,
+    note_unconverged,
+    value_table,
+)
+from subreg.tiers.weighted.nonce import Conditions, can_be_violated, drawn_words, read_template
 from subreg.tiers.weighted.states import Odds, States, Term, violation_counts
 from subreg.tiers.weighted.steps import Array, Steps, first_steps
 
@@ -97,7 +104,16 @@ class WeightedGrammar(Model[Violation]):
         named = (named_constraint(own, self.features, self.known.symbols) for own in listed)
         return ListedGrammar(self.alphabet, named, reading=self.reading)
 
+    def bans_over(self, symbols: Iterable[str]) -> ListedGrammar:
+        """The `bans`, also over those of these symbols that only the feature table knows."""
+        new = {symbol: self.stand_ins[symbol] for symbol in symbols if symbol in self.stand_ins}
+        if not new:
+            return self.bans
+        constraints = (_with(constraint, new) for constraint in self.bans.constraints())
+        return ListedGrammar([*self.alphabet, *new], constraints, reading=self.reading)
+
     def automaton(self, max_states: int = DEFAULT_MAX_STATES) -> Any:
+        """Over the training symbols. A feature table may know thousands more."""
         return self.bans.automaton(max_states)
 
     def display(self, bounds: Bounds) -> WeightedDisplay:
@@ -165,6 +181,12 @@ class WeightedGrammar(Model[Violation]):
             list(avoided.values()),
             Term.of(wanted, self._own_codes) if wanted else None,
         )
+        if conditions.violated and not can_be_violated(conditions.violated, conditions.template):
+            fitting = "" if template is None else " that fits the template"
+            raise InputError(
+                f"no word of one or more symbols{fitting} can violate {wanted}. Give --violates "
+                f"another constraint{'' if template is None else ', or change --template'}."
+            )
         known = {*(real or ()), *(self._lexicon.words if self._lexicon else ())}
         words = drawn_words(self.alphabet, self._local, self._terms, conditions, known, n, seed)
         if len(words) < n and violates is not None:
@@ -220,7 +242,8 @@ class WeightedGrammar(Model[Violation]):
         if lexicon is None:
             raise lack_of_examples()
         fit = Fit(lexicon.steps(), self.k, likeness(value_table(self.features, self.alphabet)))
-        fit.refit()
+        if not fit.refit():
+            note_unconverged()
         states, odds = self._odds(fit.states.steps, term)
         return Tendency(schema, *fit.add(term), None, states.expected(odds)[-1], shown, words)
 
@@ -265,11 +288,8 @@ class WeightedGrammar(Model[Violation]):
     def _faults(
         self, batch: Batch, coded: Coded, max_violations: int | None
     ) -> tuple[dict[int, list[Violation]], set[int]]:
-        bans = self.bans
-        if new := {s: self.stand_ins[s] for s in batch.symbols.keys() & self.stand_ins.keys()}:
-            bans = ListedGrammar(
-                [*self.alphabet, *new], (_with(c, new) for c in bans.constraints())
-            )
+        bans = self.bans_over(batch.symbols)
+        if bans is not self.bans:
             coded = batch.coded(bans._codes, len(bans.alphabet) + 1)
         else:
             # An unknown symbol's code follows those that only the feature table knows.

@@ -23,6 +23,8 @@ from subreg.tiers.weighted.steps import EDGE, Array
 # So many words are grown side by side, until there are so many times as many as are wanted or
 # so many more pools have not made up the number.
 _POOL, _SURPLUS, _MOST_POOLS = 2_000, 5, 5
+# A word cannot end before it has its violation. If none has ended by this length, none will.
+_HOPELESS_LENGTH = 50
 
 
 class Conditions(NamedTuple):
@@ -48,6 +50,22 @@ class _Memory:
         self._last[words[on_tier]] = grown[:, 1:]
 
 
+def can_be_violated(term: Term, template: Array | None) -> bool:
+    """Whether some word that is not empty, and that fits the template, has a violation."""
+    if template is None:
+        return bool(term.instances[:, :, EDGE + 1 :].any() or not term.tier.all())
+    for positions in term.instances:
+        # Whether the last symbols on the tier can be the first 0, 1, 2, … of the positions.
+        matched = np.append(True, np.logical_and.accumulate(positions[:-1, EDGE]))
+        for allowed in template:
+            extended = matched & (positions & allowed).any(axis=1)
+            if extended[-1]:
+                return True
+            skipped = matched & (allowed & ~term.tier).any()
+            matched = np.append(True, extended[:-1]) | skipped
+    return False
+
+
 def drawn_words(
     alphabet: Sequence[str],
     local: LocalPart,
@@ -59,8 +77,8 @@ def drawn_words(
 ) -> list[tuple[str, ...]]:
     """Up to `count` different ones. With Gumbel's noise, the highest are a weighted draw."""
     random, keys = np.random.RandomState(seed), dict[tuple[str, ...], float]()
-    for _ in range(_MOST_POOLS + _SURPLUS * count // _POOL):
-        if len(keys) >= _SURPLUS * count:
+    for pools in range(_MOST_POOLS + _SURPLUS * count // _POOL):
+        if len(keys) >= _SURPLUS * count or (pools == _MOST_POOLS and not keys):
             break
         for codes, log in _pool(local, weighted, conditions, random):
             if (word := tuple(alphabet[code - 1] for code in codes)) not in real:
@@ -80,7 +98,10 @@ def _pool(
     hard, wanted = list(map(_Memory, banned)), [_Memory(violated)] if violated else []
     words, logs, lacking = np.arange(_POOL), np.zeros(_POOL), np.full(_POOL, bool(violated))
     grown = np.zeros((_POOL, len(local.tables)), np.int64)
+    any_ended = False
     for place in range(MAX_WEIGHTED_WORD_SIZE):
+        if place == _HOPELESS_LENGTH and violated and template is None and not any_ended:
+            return
         contexts, which = np.unique(grown[words, -len(local.tables) :], axis=0, return_inverse=True)
         odds = local.by_context(contexts)[which.ravel()]
         for memory, weight in soft:
@@ -105,6 +126,7 @@ def _pool(
         if wanted:
             lacking[words] &= ~breaking[rows, symbols]
         for word in words[symbols == EDGE]:
+            any_ended = True
             yield tuple(grown[word, len(local.tables) :].tolist()), logs[word]
         words, symbols = words[symbols != EDGE], symbols[symbols != EDGE]
         if not len(words):
