@@ -86,7 +86,7 @@ def test_a_saved_robust_model_knows_its_training_items(write):
         ([], "name a MODEL"),
         ([MODEL], "nothing to test on"),
         ([MODEL, "s.csv"], "say what this is"),
-        ([MODEL, "s.csv", *BY_NAME[:2]], "give both"),
+        ([MODEL, "s.csv", *BY_NAME[2:]], "Add --label-column"),
         ([MODEL, "s.csv", *BY_NAME[:3], "leg"], "has: legal (3), illegal (1)"),
         ([MODEL, "s.csv", *BY_NAME, "--column", "2"], "cannot hold both"),
         ([MODEL, "s.csv", "--label-column", "3", *BY_NAME[2:]], "no column 3"),

@@ -91,7 +91,7 @@ def test_a_guess_about_att_is_told(run, write):
     assert "`0` was read as an empty arc" in run("sample", att(write, "0 1 2 0/1 2 3 3/2")).err
     assert "read as weights" in run("sample", att(write, "0 1 a 0.5/1")).err
     assert "accepts nothing" in run("sample", write("m.att", "")).err
-    assert not run("sample", att(write, "0,1,a,b,0.5/1"), "-n", 1).err
+    assert "column" not in run("sample", att(write, "0,1,a,b,0.5/1"), "-n", 1).err
 
 
 @pytest.mark.parametrize("word", [["0", "1"], ["0"], ["b", "ε"], ["1", "2"], ["0.5", "inf"], []])

@@ -9,10 +9,14 @@ from subreg.api.models import FileName
 from subreg.core.coercion import ItemLike, is_one_item, require_not_a_frame
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.items import Kind
+from subreg.core.keywords import no_such
 from subreg.core.reading import Reading
 from subreg.core.samples import Sample, ValueSample
-from subreg.formats.samples.file_sample import FileSample
-from subreg.formats.table import SAMPLE_SUFFIXES
+from subreg.core.symbols import shortened
+from subreg.formats.samples.file_sample import FileSample, has_lines, text_sample
+from subreg.formats.samples.labelled_items import Labelling
+from subreg.formats.samples.labels import NO_LABELS
+from subreg.formats.table import SAMPLE_FORMATS, SAMPLE_SUFFIXES
 from subreg.formats.text import suffix_of
 
 Data = FileName | Iterable[ItemLike] | Iterable[os.PathLike[str]]
@@ -35,6 +39,11 @@ def as_sample(data: Any, given: Reading) -> Sample:
                 "these files are already being read. Give the reading options to `read`."
             )
         return data
+    if has_lines(data):
+        raise InputError(
+            "a string is the name of a file, and this one has several lines. To read it as a "
+            "file's text, put it in a list, and add --input-format."
+        )
     if isinstance(data, str | os.PathLike):
         return read(data, **given.options())
     if is_one_item(data) or not isinstance(data, Iterable):
@@ -46,8 +55,40 @@ def as_sample(data: Any, given: Reading) -> Sample:
         return read(*head, *values, **given.options())
     if head and all(map(_names_a_file, head)):
         raise InputError("these strings name files. To learn from them, pass read(*names).")
-    kind: Kind = "trees" if given.input_format == "brackets" else "words"
+    if given.input_format is not None and given.input_format not in SAMPLE_FORMATS:
+        raise InputError(f"--input-format: {no_such('format', given.input_format, SAMPLE_FORMATS)}")
+    if _are_texts(head, given):
+        return text_sample(map(_as_text, chain(head, values)), given)
+    kind: Kind = "trees" if given.input_format in ("brackets", "conllu", "json") else "words"
     return ValueSample(chain(head, values), given, kind)
+
+
+def with_labels(sample: Sample, column: int | str | None, good_label: str | None) -> Sample:
+    """The good items, by the options --label-column and --good-label."""
+    if column is None or column == NO_LABELS:
+        if good_label is not None:
+            raise InputError("--good-label needs the column of labels. Add --label-column.")
+        return sample.all_good() if column is None and isinstance(sample, FileSample) else sample
+    if not isinstance(sample, FileSample):
+        raise InputError("with --label-column, name a file that has the good and the bad items.")
+    return sample.labelled(Labelling(str(column), None if good_label is None else str(good_label)))
+
+
+def _are_texts(head: list[Any], given: Reading) -> bool:
+    """Whether values that begin so are text in the given format, and not one item each."""
+    if given.input_format in ("words", "brackets"):
+        in_columns = given.column or given.count_column or given.separator or given.header
+        return any(map(has_lines, head)) or bool(in_columns and head and isinstance(head[0], str))
+    return given.input_format is not None and any(isinstance(value, str | bytes) for value in head)
+
+
+def _as_text(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(
+            f"with --input-format, the data is text, and {shortened(repr(value))} is not. "
+            "Pass only strings."
+        )
+    return value
 
 
 def _names_a_file(value: object) -> bool:

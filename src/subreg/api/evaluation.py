@@ -6,19 +6,19 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from subreg.api.data import Data, as_sample
+from subreg.api.data import Data, as_sample, with_labels
 from subreg.api.learning import configured, knowing_features, with_files
 from subreg.api.models import AnyModel, ModelLike, as_model
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.items import Item, fingerprint
 from subreg.core.keywords import one_or_several
-from subreg.core.log import notes
 from subreg.core.reading import Known, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.experiments import evaluation
 from subreg.experiments.evaluation import CrossValidation
 from subreg.formats.samples.file_sample import FileSample
-from subreg.formats.samples.labelled_items import labels_text, read_labelled, read_rated
+from subreg.formats.samples.labelled_items import read_rated
+from subreg.formats.samples.labels import NO_LABELS
 from subreg.formats.text import STDIN
 from subreg.learners.learner import Learner
 from subreg.learners.registry import LearnerLike, as_learner, labelled
@@ -40,7 +40,7 @@ def evaluate(
 ) -> Any:
     """How many `good` items the model accepts, how many `bad` ones it rejects, and F1.
 
-    With `label_column` and `good_label`, `good` is one sheet that has both kinds. So is an
+    With `label_column`, as for `learn`, `good` is one sheet that has both kinds. So is an
     Abbadingo file by itself. Given the `train` data, the result says how many test items were in
     it; a model of `robust` knows that from its examples. All is read as the model's own sample
     was, where `options` do not say otherwise.
@@ -63,14 +63,17 @@ def evaluate(
     if train is not None:
         verdicts = model.check(as_sample(train, Reading()), max_violations=0)
         trained_on = frozenset(fingerprint(verdict.item) for verdict in verdicts)
+    is_labelled = _is_labelled(label_column, good, bad)
+    if good is None and bad is None:
+        raise InputError("there is nothing to test on. Give --good, --bad or both.")
+    goods = None
+    if good is not None:
+        goods = with_labels(as_sample(good, given), label_column, good_label).knowing(model.known)
     tests: Sequence[Iterable[Item]]
-    if label_column is None and good_label is None:
-        if good is None and bad is None:
-            raise InputError("there is nothing to test on. Give --good, --bad or both.")
-        goods = None if good is None else as_sample(good, given).knowing(model.known)
-        tests = goods or (), _bad_items(goods, bad, given, model.known)
+    if is_labelled and isinstance(goods, FileSample):
+        tests = goods.good_and_bad()
     else:
-        tests = _labelled(good, bad, label_column, good_label, given, model.known)[:2]
+        tests = goods or (), _bad_items(goods, bad, given, model.known)
     return evaluation.score_model(model, tests[0], tests[1], trained_on)
 
 
@@ -97,18 +100,16 @@ def cross_validate(
     features = next(
         filter(None, (getattr(own, "features", None) for own in by_label.values())), None
     )
-    if label_column is None and good_label is None:
-        sample = knowing_features(as_sample(good, given), features)
-        goods = list(sample)
-        reading, kind = sample.reading, goods[0].kind if goods else "words"
-        symbols = frozenset(chain.from_iterable(item.symbols for item in goods))
-        bads = list(_bad_items(sample, bad, given, Known(reading.lasting(), kind, symbols, True)))
-    else:
-        kind = "trees" if given.input_format == "brackets" else "words"
-        symbols = frozenset(getattr(features, "names", None) or ())
-        goods, bads, reading = _labelled(
-            good, bad, label_column, good_label, given, Known(kind=kind, symbols=symbols)
-        )
+    is_labelled = _is_labelled(label_column, good, bad)
+    sample = knowing_features(
+        with_labels(as_sample(good, given), label_column, good_label), features
+    )
+    both = sample.good_and_bad() if is_labelled and isinstance(sample, FileSample) else None
+    goods = both[0] if both else list(sample)
+    reading, kind = sample.reading, goods[0].kind if goods else "words"
+    symbols = frozenset(chain.from_iterable(item.symbols for item in goods))
+    known = Known(reading.lasting(), kind, symbols, True)
+    bads = both[1] if both else list(_bad_items(sample, bad, given, known))
 
     def learn_with(learner: Learner, items: Sequence[Item], bad: Sequence[Item]) -> AnyModel:
         suited = learner.for_bundles() if reading.bundle_mark else learner
@@ -132,18 +133,9 @@ def _bad_items(
     return () if sample is None or bad is None else sample.knowing(known)
 
 
-def _labelled(
-    sheet: Data | None,
-    bad: Data | None,
-    column: int | str | None,
-    good_label: str | None,
-    given: Reading,
-    known: Known,
-) -> tuple[list[Item], list[Item], Reading]:
-    if column is None or good_label is None:
-        raise InputError("give both --label-column and --good-label.")
-    if bad is not None or not isinstance(sheet, str | os.PathLike):
+def _is_labelled(column: int | str | None, good: Data | None, bad: Data | None) -> bool:
+    if column in (None, NO_LABELS):
+        return False
+    if good is None or bad is not None:
         raise InputError("with --label-column, name one file that has the good and the bad items.")
-    found = read_labelled(os.fspath(sheet), str(column), good_label, given, known)
-    notes.info("Labels: %s.", labels_text(found.labels))
-    return found.good, found.bad, found.reading
+    return True

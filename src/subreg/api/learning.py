@@ -6,10 +6,9 @@ from concurrent.futures import Executor
 from copy import copy
 from dataclasses import replace
 from importlib.resources import files
-from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-from subreg.api.data import Data, as_sample
+from subreg.api.data import Data, as_sample, with_labels
 from subreg.api.models import AnyModel, ModelLike, as_model
 from subreg.automata.automaton import Automaton
 from subreg.core.errors import InputError, MissingAbility, UnknownKeyword, checks_keywords
@@ -18,11 +17,11 @@ from subreg.core.log import notes
 from subreg.core.reading import Known, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.formats.models.grammar_files import TypedConstraints
-from subreg.formats.samples.abbadingo import good_and_bad
 from subreg.formats.samples.file_sample import FileSample
+from subreg.formats.samples.labels import NO_LABELS
 from subreg.formats.sheets.feature_tables import FeatureSheet
 from subreg.formats.sheets.ipa_features import IpaFeatures
-from subreg.formats.text import STDIN, read_lines, source_name
+from subreg.formats.text import STDIN
 from subreg.learners.learner import Learner
 from subreg.learners.registry import (
     DEFAULT_LEARNER,
@@ -69,6 +68,8 @@ def learn(
     learner: LearnerLike | None = None,
     *,
     bad: Data | None = None,
+    label_column: int | str | None = None,
+    good_label: str | None = None,
     update: ModelLike | Iterable[ModelLike] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -89,6 +90,10 @@ def learn(
     - `rpni` and `edsm` give one from the data and the `bad` words, or from an Abbadingo file.
     - `alergia` gives a probabilistic automaton.
 
+    With `label_column`, the data is a sheet of good and bad items. `good_label` names the label of
+    the good ones, unless the labels are usual ones such as TRUE and FALSE. A learner that takes no
+    bad items learns from the good ones.
+
     With `update`, the result is as if that model's sample had come first; the model itself does not
     change. With `jobs`, `scheduler` or `executor`, as for `sweep`, several files are learned side
     by side and merged, which gives the same model.
@@ -97,10 +102,12 @@ def learn(
     >>> model.accepts("abbbc"), model.accepts("abd")
     (True, False)
     """
+    if bad is not None and label_column not in (None, NO_LABELS):
+        raise InputError("with --label-column, the sheet has the bad items too. Leave out --bad.")
     earlier = [] if update is None else list(map(as_model, one_or_several(update)))
     (chosen,), reading = configured([_learner_for(earlier, learner)], options)
     _require_continued(chosen, earlier, "updated")
-    sample = as_sample(data, reading)
+    sample = with_labels(as_sample(data, reading), label_column, good_label)
     if sample.reading.bundle_mark and not earlier:
         chosen = chosen.for_bundles()
     chosen = with_files(chosen, sample.reading.encoding)
@@ -184,11 +191,8 @@ def _with_bad(sample: Sample, bad: Data | None, learner: Learner, reading: Readi
     negatives = None if bad is None else as_sample(bad, reading)
     if isinstance(negatives, FileSample):
         negatives = negatives.negatives()
-    if negatives is None and isinstance(sample, FileSample) and {*sample.formats} == {"abbadingo"}:
-        encoding = sample.reading.encoding
-        both = [good_and_bad(read_lines(p, encoding), source_name(p)) for p in sample.paths]
-        good, others = (list(chain.from_iterable(own)) for own in zip(*both, strict=True))
-        sample.found.first = next(iter(good), None)
+    if negatives is None and isinstance(sample, FileSample) and sample.has_labels:
+        good, others = sample.good_and_bad()
         negatives = ValueSample(others, Reading(), "words") if others else None
         sample = ValueSample(good, sample.reading, "words")
     if negatives is not None:

@@ -1,6 +1,5 @@
 """The targets of a sweep, and the samples of them that a user supplies."""
 
-import math
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -34,7 +33,7 @@ def _own_words(name: str, target: Acceptor, data: Data, reading: Reading) -> Cod
     """A row with a count is so many words."""
     machine, words, rejected, size = Automaton([target]), [], 0, 0
     for verdict in machine.check(as_sample(data, reading), max_violations=0):
-        item, times = verdict.item, math.ceil(verdict.item.weight)
+        item, times = verdict.item, verdict.item.whole_count("a sweep")
         if verdict.unknown:
             raise InputError(f"{item.where}: the target {name} has no {spaced(verdict.unknown)}.")
         require_sample_size(size := size + times * (len(item.symbols) + 1))

@@ -33,7 +33,7 @@ def evaluate(
     label_column: str | None = option(
         None, "The column of DATA that labels each item as good or bad.", "N|NAME"
     ),
-    good_label: str | None = option(None, "The label that the good items have, in full.", "TEXT"),
+    good_label: str | None = options.GOOD_LABEL,
     rating_column: str | None = option(None, "The column of DATA that has ratings.", "N|NAME"),
     train: list[str] | None = _files("The model's training data, to count the test items in it."),
     learner: list[str] | None = _validation(
@@ -106,10 +106,16 @@ def evaluate(
 
 
 def _tests(
-    paths: list[str], good: list[str] | None, bad: list[str] | None, labels: Any, reading: Any
+    paths: list[str],
+    good: list[str] | None,
+    bad: list[str] | None,
+    labels: dict[str, Any],
+    reading: Any,
 ) -> dict[str, Any]:
     """The arguments that say where the test items are."""
-    if set(labels.values()) != {None}:
+    from subreg.formats.samples.labels import NO_LABELS
+
+    if labels["label_column"] != NO_LABELS and set(labels.values()) != {None}:
         if len(paths) != 1 or good or bad:
             raise InputError("with --label-column, name one file of items, and no --good or --bad.")
         return {"good": paths[0], **labels, **reading}
@@ -119,10 +125,10 @@ def _tests(
             return {"good": sheet}
     if paths:
         raise InputError(
-            f"{paths[0]}: say what this is. Put --good or --bad before it, or add --label-column "
-            "and --good-label. With --learner, give no MODEL."
+            f"{paths[0]}: say what this is. Put --good or --bad before it, or add --label-column. "
+            "With --learner, give no MODEL."
         )
-    return {
+    return labels | {
         "good": subreg.read(*good, **reading) if good else None,
         "bad": subreg.read(*bad, **reading) if bad else () if good else None,
     }

@@ -29,6 +29,12 @@ def learn(
     bad: list[str] | None = option(
         None, "Words that must be rejected, for rpni and edsm. May be repeated.", "DATA"
     ),
+    label_column: str | None = option(
+        None,
+        "The column of DATA that labels each item as good or bad. With none, every row is good.",
+        "N|NAME",
+    ),
+    good_label: str | None = options.GOOD_LABEL,
     update: list[str] | None = option(
         None,
         "Add the data to this saved model of mtsl, cutia, sl, tsl or sp. Repeat it to merge "
@@ -67,6 +73,7 @@ def learn(
         require_model_output(output, gives_grammars, [*(data or []), *(bad or [])])
     sample = subreg.read(*data or [], **reading)
     learning["bad"] = subreg.read(*bad, **reading) if bad else None
+    learning |= {"label_column": label_column, "good_label": good_label}
     model = subreg.learn(sample, learner, update=update, jobs=jobs, scheduler=scheduler, **learning)
     examples = None
     if output:

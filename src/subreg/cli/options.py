@@ -75,6 +75,11 @@ TIER_SYMBOLS = option(None, "List only the tiers with this symbol. May be repeat
 PRUNE = option(
     True, "Leave out the values of k and l with which the learner kl learned no target.", None
 )
+GOOD_LABEL = option(
+    None,
+    "The label that the good items have, in full. Usual labels, such as TRUE and FALSE, need none.",
+    "TEXT",
+)
 JSON = switch("--json", "Print JSON for scripts.")
 
 # How each is written, which for a switch is its two flags, and its help.

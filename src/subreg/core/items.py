@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
-from subreg.core.errors import located
+from subreg.core.errors import InputError, located
 
 Kind = Literal["words", "trees"]
 FINGERPRINT_BYTES = 6
@@ -37,6 +37,16 @@ class Item(NamedTuple):
     @property
     def kind(self) -> Kind:
         return "words" if self.depths is None else "trees"
+
+    def whole_count(self, counter: str) -> int:
+        """The weight, for a `counter` that takes it for a number of observations."""
+        if self.weight % 1:
+            raise InputError(
+                f"{self.where}: the count {self.weight:g} is not a whole number, and {counter} "
+                "needs to know how many times each item was seen. Multiply the counts back by the "
+                "size of their corpus and round them, or use --learner weighted."
+            )
+        return int(self.weight)
 
     @property
     def where(self) -> str:

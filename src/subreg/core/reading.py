@@ -95,3 +95,7 @@ class Known(NamedTuple):
     judging: bool = False
     # Patterns that the words match and other columns do not, the surest first.
     marks: tuple[str, ...] = ()
+    # True when every item will be learned as good, so that a column of labels is an error.
+    all_good: bool = False
+    # True when a row with a count of 0 is an item too, as a losing candidate is in a tableau.
+    keeps_zero_counts: bool = False

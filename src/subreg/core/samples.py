@@ -80,10 +80,13 @@ class Sample(ABC):
             held.bad = ValueSample(items, self.reading, held.kind)
         return held
 
-    def coded_words(self) -> tuple[Coded, tuple[int, ...]]:
-        """All the words at once, and how often each symbol occurs."""
+    def coded_words(self, counter: str = "") -> tuple[Coded, tuple[int, ...]]:
+        """All the words at once, and how often each symbol occurs.
+
+        A learner that uses the counts gives its name as `counter`, and they must then be whole.
+        """
         inventory = Inventory()
-        return self._joined(self._coded_pieces(inventory), inventory)
+        return self._joined(self._coded_pieces(inventory, counter=counter), inventory)
 
     def labelled_words(self) -> tuple[Coded, int, tuple[int, ...]]:
         """As `coded_words`, with the bad words after the good; and how many are good."""
@@ -98,10 +101,15 @@ class Sample(ABC):
         known = Known(self.reading.lasting(), None, frozenset(inventory.codes), judging=True)
         return (self.bad or ValueSample([], Reading(), "words")).knowing(known)
 
-    def _coded_pieces(self, inventory: Inventory, may_be_none: bool = False) -> list[Coded]:
+    def _coded_pieces(
+        self, inventory: Inventory, may_be_none: bool = False, counter: str = ""
+    ) -> list[Coded]:
         pieces, size = [], 0
         for batch in self.word_batches("automata are learned"):
             pieces.append(inventory.add_batch(batch))
+            if counter and len(pieces[-1].weights):
+                for item in batch.items:
+                    item.whole_count(counter)
             size += len(pieces[-1].codes) + len(batch.items)
             require_sample_size(size)
         if not (pieces or may_be_none):
@@ -141,6 +149,7 @@ class ValueSample(Sample):
             # Only strings are read ahead, since other items may be large.
             if issubclass(value_type, str) and self._kind == "words":
                 for texts in chunked(map(str.strip, run)):
+                    _refuse_several_lines(texts, done)
                     words = spelling.words(texts, range(done + 1, done + 1 + len(texts)))
                     self.reading = replace(self.reading, segment=spelling.segment)
                     done += len(texts)
@@ -191,6 +200,16 @@ def spelled_sample(words: Coded, bad: Coded | None = None) -> Sample:
     sample = ValueSample(map(Item, words), Reading(), "words")
     sample.bad = None if bad is None else spelled_sample(bad)
     return sample
+
+
+def _refuse_several_lines(texts: list[str], done: int) -> None:
+    """The text of a whole file would otherwise be one long word."""
+    if "\n" in "".join(texts):
+        number = next(number for number, text in enumerate(texts, done + 1) if "\n" in text)
+        raise InputError(
+            f"item {number}: this string has several lines, so it is no word. If it is a tree or "
+            "the text of a file, add --input-format."
+        )
 
 
 def _in_groups(values: Iterable[Sequence[Any]]) -> Iterator[list[tuple[Any, ...]]]:

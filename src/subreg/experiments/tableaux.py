@@ -19,6 +19,18 @@ class Tableau(NamedTuple):
     # For each item, how often it violates each constraint.
     counts: list[list[int]]
 
+    def without_repeats(self) -> "Tableau":
+        """A row for each different item, with the sum of its counts."""
+        rows: dict[tuple[Any, ...], tuple[Item, list[int]]] = {}
+        for item, counts in zip(self.items, self.counts, strict=True):
+            key = tuple(item.symbols), tuple(item.depths or ())
+            if key in rows:
+                first, _ = rows[key]
+                item = first._replace(weight=first.weight + item.weight)
+            rows[key] = item, counts
+        items = [item for item, _ in rows.values()]
+        return Tableau(self.constraints, items, [counts for _, counts in rows.values()])
+
     def records(self) -> Iterator[Record]:
         for item, counts in zip(self.items, self.counts, strict=True):
             own = {"item": item_cell(item), "count": item.weight}
@@ -35,13 +47,15 @@ class Match(NamedTuple):
 
 def tableau(model: Model[Any], sample: Sample) -> Tableau:
     found = Tableau(list(map(str, model.schemas())), [], [])
-    for verdicts in model.check_batches(sample, max_violations=0):
+    found.items.extend(sample.knowing(model.known._replace(keeps_zero_counts=True)))
+    # A batch holds no item with a count of 0.
+    once_each = (item._replace(weight=1) for item in found.items)
+    for verdicts in model.check_batches(once_each, max_violations=0):
         for verdict in (own for own in verdicts.notable.values() if own.unknown):
             raise InputError(
                 f"{verdict.item.where}: the model does not know {quoted(verdict.unknown[0])}, so "
                 "this item's violations cannot be counted. Mend or remove it."
             )
-        found.items.extend(verdicts.batch.items)
         found.counts.extend(model.violation_counts(verdicts.batch).tolist())
     return found
 

@@ -58,7 +58,7 @@ class Alergia(Learner):
         from subreg.learners.red_blue.coding import ALERGIA
         from subreg.learners.red_blue.merging import Merger
 
-        words, frequencies = sample.coded_words()
+        words, frequencies = sample.coded_words(self.name)
         counts = words.weights if len(words.weights) else np.ones(len(words), np.int64)
         test = math.sqrt(math.log(2 / self.alpha) / 2), PRIOR, PRIOR * (len(words.alphabet) + 1)
         merged = Merger(words, counts, ALERGIA, test).merged().breadth_first(words.alphabet)

@@ -134,7 +134,8 @@ class Learner(ABC):
         if self.needs_bad and sample.bad is None:
             raise InputError(
                 f"{self.name} learns from good and bad words, and would accept everything without "
-                "the bad ones. Give them with --bad, or give an Abbadingo file that has both."
+                "the bad ones. Give them with --bad, or give a file that has both: a sheet with "
+                "--label-column, or an Abbadingo file."
             )
         if earlier:
             model = self.update(earlier, sample)

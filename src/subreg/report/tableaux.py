@@ -23,6 +23,9 @@ def sheet_line(cells: Iterable[str], format: str) -> str:
 
 def tableau_lines(tableau: Tableau, format: str) -> Iterator[str]:
     """OTSoft's layout has names and short names, and then the items as one input's candidates."""
+    if format not in SEPARATORS:
+        # Two equal candidates would share the probability of one.
+        tableau = tableau.without_repeats()
     rows = (
         [_text(item_cell(item)), f"{item.weight:.12g}", *map(str, counts)]
         for item, counts in zip(tableau.items, tableau.counts, strict=True)

@@ -6,18 +6,15 @@ wrote it. So both are settled from the whole file, which is refused if it fits t
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.att_text import EMPTY_LABELS, EPSILON, att_lines, label_symbol
 from subreg.automata.building import Arc, build_acceptor
-from subreg.automata.probabilistic.distributions import (
-    TOLERANCE,
-    NoDistribution,
-    build_distribution,
-)
+from subreg.automata.probabilistic.distributions import NoDistribution, build_distribution
+from subreg.automata.probabilistic.pushing import pushed_distribution
 from subreg.core.errors import InputError, located
 from subreg.core.log import notes
 from subreg.core.symbols import shortened
@@ -41,7 +38,8 @@ class _Row(NamedTuple):
 def read_att(lines: Iterable[str], source: str, weighted_acceptor: bool = False) -> Acceptor:
     """An acceptor, or a transducer's output side. An infinite weight is a ban.
 
-    Other weights are kept if they are the negated logs of a distribution over the words.
+    Other weights are kept if they are the negated logs of a distribution over the words. If they
+    are not, a note says so.
     """
     rows = _rows(list(lines), source)
     arc_rows = [row for row in rows if len(row.fields) > 2]
@@ -57,8 +55,8 @@ def read_att(lines: Iterable[str], source: str, weighted_acceptor: bool = False)
                 raise InputError(f"a row has at most 5 fields, and this has {len(fields)}.")
             state = _state(fields[0])
             if len(fields) <= 2:
-                if (weight := _weight(fields[1:])) < math.inf:
-                    finals[state] = weight
+                # As in OpenFst, a state's last line holds.
+                finals[state] = _weight(fields[1:])
             else:
                 arc = state, label_symbol(fields[min(column, len(fields) - 1)]), _state(fields[1])
                 if (weight := _weight(list(filter(None, fields[column + 1 :])))) < math.inf:
@@ -66,6 +64,7 @@ def read_att(lines: Iterable[str], source: str, weighted_acceptor: bool = False)
                     weights.append(weight)
         except InputError as error:
             raise InputError(f"{located(source, number)}: {error.with_flags}") from None
+    finals = {state: weight for state, weight in finals.items() if weight < math.inf}
     if empty := _other_empty_label(rows, arcs, column, source):
         arcs = [(start, None if symbol == empty else symbol, end) for start, symbol, end in arcs]
     states = [_state(row.fields[0]) for row in rows]
@@ -73,13 +72,27 @@ def read_att(lines: Iterable[str], source: str, weighted_acceptor: bool = False)
     if not arc_rows and _state("0") not in states:
         notes.warning("%s: there is no arc and no state 0, so the machine accepts nothing.", source)
         states = []
-    every = [*weights, *finals.values()]
-    if any(every) and -TOLERANCE < min(every) <= max(every) < _LARGEST_WEIGHT:
-        weighted = ((*arc, math.exp(-weight)) for arc, weight in zip(arcs, weights, strict=True))
-        stops = {state: math.exp(-weight) for state, weight in finals.items()}
-        with suppress(NoDistribution):
-            return build_distribution(weighted, dict.fromkeys(states[:1], 1.0), stops)
+    if states and (any(weights) or any(finals.values())):
+        try:
+            return _distribution(arcs, weights, states[0], finals)
+        except NoDistribution as error:
+            notes.warning(
+                "%s: the weights are not used. Read as negated natural logs, %s",
+                source, error.with_flags,
+            )  # fmt: skip
     return build_acceptor(arcs, states[:1], finals)
+
+
+def _distribution(
+    arcs: list[Arc], weights: list[float], start: str, finals: dict[str, float]
+) -> Acceptor:
+    if max(map(abs, [*weights, *finals.values()])) >= _LARGEST_WEIGHT:
+        raise NoDistribution("some probabilities are too far from 1 to be held.")
+    weighted = [(*arc, math.exp(-weight)) for arc, weight in zip(arcs, weights, strict=True)]
+    stops: dict[Hashable, float] = {state: math.exp(-weight) for state, weight in finals.items()}
+    with suppress(NoDistribution):
+        return build_distribution(weighted, {start: 1.0}, stops)
+    return pushed_distribution(weighted, start, stops)
 
 
 def symbol_table_lines(lines: Iterable[str]) -> list[str]:

@@ -1,26 +1,30 @@
 """The samples of two competitions. Each has a header of two counts, and then a string a line.
 
 In Abbadingo's, a line is a label, a length and the symbols. In PAutomaC's, it has no label.
+FlexFringe extends Abbadingo's with attributes and data after a symbol: `a:1.5,2/x`.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from subreg.core.errors import InputError, located
 from subreg.core.items import Item
 from subreg.core.log import notes
-from subreg.core.symbols import counted
+from subreg.core.symbols import counted, shortened
 from subreg.core.text.segmentation import split_word
 
 POSITIVE, NEGATIVE = "positive", "negative"
 _LABELS = {"1": POSITIVE, "0": NEGATIVE, "-1": "unlabelled"}
+_ATTRIBUTES = re.compile(r"(?<=.)[:/].+")
+_NUMERIC_ATTRIBUTES = re.compile(r".[:/][-+.]?[0-9]")
 
 
 def read_abbadingo(lines: Iterable[str], source: str, negative: bool = False) -> Iterator[Item]:
     """The positive strings, or the negative ones."""
     wanted = NEGATIVE if negative else POSITIVE
     tally: Counter[str] = Counter()
-    for label, item in _strings(lines, source, labelled=True):
+    for label, item in _labelled_strings(lines, source):
         tally[label] += 1
         if label == wanted:
             yield item
@@ -30,7 +34,7 @@ def read_abbadingo(lines: Iterable[str], source: str, negative: bool = False) ->
 
 
 def good_and_bad(lines: Iterable[str], source: str) -> tuple[list[Item], list[Item]]:
-    strings = list(_strings(lines, source, labelled=True))
+    strings = _labelled_strings(lines, source)
     _note_others(Counter(label for label, _ in strings), {POSITIVE, NEGATIVE}, source)
     good, bad = ([item for label, item in strings if label == own] for own in (POSITIVE, NEGATIVE))
     return good, bad
@@ -43,6 +47,35 @@ def read_pautomac_sample(lines: Iterable[str], source: str) -> Iterator[Item]:
 def _note_others(tally: Counter[str], used: set[str], source: str) -> None:
     for label in sorted(tally.keys() - used):
         notes.warning("%s: left out %s.", source, counted(tally[label], f"{label} string"))
+
+
+def _labelled_strings(lines: Iterable[str], source: str) -> list[tuple[str, Item]]:
+    """Without the symbols' attributes. The header may show that `a:1` is a symbol."""
+    lines = list(lines)
+    strings = list(_strings(lines, source, labelled=True))
+    bare = {s: _ATTRIBUTES.sub("", s) for s in {s for _, item in strings for s in item.symbols}}
+    if not (marked := sorted(symbol for symbol in bare if bare[symbol] != symbol)):
+        return strings
+    size = float(next(filter(str.strip, lines)).split()[1])
+    bare_count, example = len(set(bare.values())), shortened(marked[0])
+    if bare_count < len(bare) == size:
+        return strings
+    if len(bare) <= size and not any(map(_NUMERIC_ATTRIBUTES.search, marked)):
+        return strings
+    if bare_count > size or bare_count < len(bare) < size:
+        raise InputError(
+            f"{source}: `{example}` may be a symbol, or a symbol with attributes. That makes "
+            f"{len(bare):,} symbols or {bare_count:,}, and the header says {size:,.0f}. Correct "
+            "the header's second number."
+        )
+    notes.warning(
+        "%s: the symbols' attributes are not used, so `%s` is `%s`.",
+        source, example, shortened(bare[marked[0]]),
+    )  # fmt: skip
+    return [
+        (label, item._replace(symbols=tuple(bare[symbol] for symbol in item.symbols)))
+        for label, item in strings
+    ]
 
 
 def _strings(lines: Iterable[str], source: str, labelled: bool) -> Iterator[tuple[str, Item]]:

@@ -1,7 +1,10 @@
 """Words or trees from files, each read by the reader for its format."""
 
+import io
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -10,11 +13,22 @@ from subreg.core.items import Item, WordItems
 from subreg.core.keywords import flag, no_such
 from subreg.core.log import notes
 from subreg.core.reading import Known, Reading
-from subreg.core.samples import Sample
+from subreg.core.samples import Sample, ValueSample
+from subreg.core.symbols import counted
 from subreg.core.text.spelling import is_long
 from subreg.core.text.treebank_marks import note_open_class
+from subreg.formats.samples.abbadingo import good_and_bad
 from subreg.formats.samples.conllu import DEFAULT_LABEL, require_features
+from subreg.formats.samples.labelled_items import (
+    LABELS,
+    Labelling,
+    read_labelled,
+    sheet_items,
+    without_layout,
+)
+from subreg.formats.samples.labels import MOST_LABELS, labels_text, refuse_bad_labels
 from subreg.formats.samples.word_lists import WordList
+from subreg.formats.sheets.columns import Table
 from subreg.formats.table import SAMPLE_FORMATS, SAMPLE_SUFFIXES
 from subreg.formats.text import STDIN, read_lines, source_name, suffix_of
 
@@ -29,7 +43,10 @@ class Found:
 
 
 class FileSample(Sample):
-    """The items of some files, streamed. With `negative`, an Abbadingo file's negative strings."""
+    """The items of some files, streamed. Of a file that has labels, these are the good ones.
+
+    A path that is in `texts` is only the name of a text in memory.
+    """
 
     def __init__(
         self,
@@ -37,10 +54,14 @@ class FileSample(Sample):
         given: Reading,
         known: Known | None = None,
         found: Found | None = None,
-        negative: bool = False,
+        texts: Mapping[str, str] | None = None,
     ) -> None:
         self.paths, self._given, self._known = paths, given, known or Known()
-        self.found, self._negative = found or Found(), negative
+        self.found, self.texts = found or Found(), texts or {}
+        self._negative = self._all_good = False
+        self._labelling: Labelling | None = None
+        # Where the bad items of labelled files go, if they are wanted.
+        self._bad_items: list[Item] | None = None
         self.reading = given.over(self._known.reading)
         self._features_seen: set[str] = set()
         self._leaves: set[str] = set()
@@ -50,11 +71,46 @@ class FileSample(Sample):
         self._folder = os.getcwd()
 
     def knowing(self, known: Known) -> "FileSample":
-        return FileSample(self.paths, self._given, known, self.found, self._negative)
+        sample = copy(self)
+        sample._known, sample._symbols = known, known.symbols
+        sample.reading = self._given.over(known.reading)
+        return sample
 
     def negatives(self) -> "FileSample":
-        """The same files as bad items."""
-        return FileSample(self.paths, self._given, self._known, negative=True)
+        """The same files as bad items. Of an Abbadingo file, these are the negative strings."""
+        sample = FileSample(self.paths, self._given, self._known, texts=self.texts)
+        sample._negative = True
+        return sample
+
+    def all_good(self) -> "FileSample":
+        """The same files, in which a column that labels some items as bad is an error."""
+        sample = copy(self)
+        sample._all_good = True
+        return sample
+
+    def labelled(self, labelling: Labelling) -> "FileSample":
+        """The good items of the same files, which are sheets with a column of labels."""
+        sample = copy(self)
+        sample._labelling = labelling
+        for path, name in zip(self.paths, sample.formats, strict=True):
+            if name not in ("words", "brackets"):
+                raise InputError(
+                    f"{source_name(path)}: this is read as {name}, and is no sheet. Leave out "
+                    f"{LABELS}, or add --input-format words."
+                )
+        return sample
+
+    @property
+    def has_labels(self) -> bool:
+        return self._labelling is not None or set(self.formats) == {"abbadingo"}
+
+    def good_and_bad(self) -> tuple[list[Item], list[Item]]:
+        """Both kinds in one reading, since standard input can be read only once."""
+        bad = self._bad_items = []
+        try:
+            return list(self), list(ValueSample(bad, self.reading, "words"))
+        finally:
+            self._bad_items = None
 
     @property
     def formats(self) -> list[str]:
@@ -73,8 +129,12 @@ class FileSample(Sample):
             # How earlier files were cut helps with this one, but their layout does not.
             usual = replace(self._known.reading, segment=self.reading.segment)
             known = self._known._replace(reading=usual, symbols=self._symbols)
-            given = replace(self._given, repeats=None)
-            yield _OneFile([path], given, known, negative=self._negative)
+            known = known._replace(all_good=self._all_good)
+            texts = {path: self.texts[path]} if self.texts else None
+            part = _OneFile([path], replace(self._given, repeats=None), known, texts=texts)
+            part._negative, part._labelling = self._negative, self._labelling
+            part._bad_items = self._bad_items
+            yield part
 
     def absorb(self, part: "FileSample") -> None:
         uninformed = part._known.reading.segment != self.reading.segment
@@ -105,6 +165,8 @@ class FileSample(Sample):
         suffix, options = suffix_of(path), self._given.over(self._known.reading)
         # These say little about what is inside, so there the model knows best.
         vague = suffix in (".txt", ".json", ".dat") or suffix not in SAMPLE_SUFFIXES
+        if vague and self._labelling and not self._given.input_format:
+            return "words"
         if chosen := self._given.input_format or (vague and options.input_format):
             if chosen not in SAMPLE_FORMATS:
                 raise InputError(f"--input-format: {no_such('format', chosen, SAMPLE_FORMATS)}")
@@ -121,9 +183,18 @@ class FileSample(Sample):
             f"{' '.join(SAMPLE_FORMATS)}."
         )
 
+    def _is_tree_sheet(self, input_format: str) -> bool:
+        """Whether a file of this format is a sheet with bracketed trees in one column."""
+        of_trees = input_format == "brackets" or (
+            input_format == "words" and self._known.kind == "trees"
+        )
+        return of_trees and bool(self._given.column or self._labelling)
+
     def _note_unused_options(self) -> None:
         used = {"encoding", "input_format", "repeats"}
         used.update(*(SAMPLE_FORMATS[name].options for name in self.formats))
+        if any(map(self._is_tree_sheet, self.formats)):
+            used.update(SAMPLE_FORMATS["words"].options, SAMPLE_FORMATS["brackets"].options)
         for name in self._given.options():
             if name not in used and self.paths:
                 notes.warning("%s has no effect on input of this format.", flag(name))
@@ -145,20 +216,81 @@ class _OneFile(FileSample):
             )
 
     def _read(self, path: str, input_format: str) -> Iterator[Iterable[Item]]:
+        lines, source, file_format = (
+            self._lines(path),
+            source_name(path),
+            SAMPLE_FORMATS[input_format],
+        )
+        if self._is_tree_sheet(input_format):
+            yield from self._sheet(lines, path, self._known._replace(kind="trees"))
+        elif input_format == "words":
+            yield from self._sheet(
+                lines, path, self._known._replace(kind=self._known.kind and "words")
+            )
+        elif input_format == "abbadingo" and self._bad_items is not None:
+            good, bad = good_and_bad(lines, source)
+            self._bad_items += bad
+            yield good
+        else:
+            if "label" in file_format.options:
+                self.reading = replace(self.reading, label=self.reading.label or DEFAULT_LABEL)
+            yield file_format.read(
+                lines=lines, source=source, suffix=suffix_of(path), given=self._given,
+                known=self._known, reading=self.reading, label=self.reading.label,
+                negative=self._negative, leaves=self._leaves, features_seen=self._features_seen,
+            )  # fmt: skip
+
+    def _lines(self, path: str) -> Iterable[str]:
+        if path in self.texts:
+            text = io.StringIO(self.texts[path].removeprefix("\ufeff"), newline=None)
+            return (line.removesuffix("\n") for line in text)
         place = path if os.getcwd() == self._folder else os.path.join(self._folder, path)
-        lines = read_lines(place, self._given.encoding, self._given.sheet)
-        source, own = source_name(path), SAMPLE_FORMATS[input_format]
-        if "label" in own.options:
-            self.reading = replace(self.reading, label=self.reading.label or DEFAULT_LABEL)
-        items = own.read(
-            lines=lines, source=source, suffix=suffix_of(path), given=self._given,
-            known=self._known, reading=self.reading, label=self.reading.label,
-            negative=self._negative, leaves=self._leaves, features_seen=self._features_seen,
-        )  # fmt: skip
-        if not isinstance(items, WordList):
-            yield items
-            return
-        yield from items
-        self.reading, self._symbols = items.reading, items.spelling.symbols
-        if items.layout.chosen:
-            self.found.columns[source] = items.layout.column + 1
+        return read_lines(place, self._given.encoding, self._given.sheet)
+
+    def _sheet(self, lines: Iterable[str], path: str, known: Known) -> Iterator[Iterable[Item]]:
+        source, suffix = source_name(path), suffix_of(path)
+        if self._labelling is None:
+            sheet = WordList(lines, suffix, self._given, known, source)
+            tables = _without_bad_labels(sheet, source) if known.all_good else sheet.tables()
+            yield from (sheet_items(sheet, table, known, source) for table in tables)
+        else:
+            beside = {LABELS: self._labelling.column}
+            sheet = WordList(lines, suffix, self._given, without_layout(known), source, beside)
+            found = read_labelled(sheet, self._labelling.good_label, known, source)
+            notes.info("Labels: %s.", labels_text(found.labels))
+            if self._bad_items is not None:
+                self._bad_items += found.bad
+            elif found.bad:
+                notes.warning("%s: left out %s.", source, counted(len(found.bad), "bad item"))
+            yield found.good
+        self.reading, self._symbols = sheet.reading, sheet.spelling.symbols
+        if sheet.layout.chosen:
+            self.found.columns[source] = sheet.layout.column + 1
+
+
+def text_sample(strings: Iterable[str], given: Reading) -> FileSample:
+    """Strings in the format that `given` names: the texts of files, or else the lines of one."""
+    texts = list(strings)
+    if not any(map(has_lines, texts)):
+        texts = ["\n".join(line.rstrip("\r\n") for line in texts)]
+    named = {f"text {number}": text for number, text in enumerate(texts, 1) if text.strip()}
+    return FileSample(list(named), given, texts=named)
+
+
+def has_lines(value: object) -> bool:
+    """Whether it is a string of several lines."""
+    return isinstance(value, str) and "\n" in value.strip()
+
+
+def _without_bad_labels(sheet: WordList, source: str) -> Iterator[Table]:
+    """The sheet's rows. In one that is sorted by label, the bad items may come only at the end."""
+    tallies: dict[int, Counter[str]] = {}
+    for number, table in enumerate(sheet.tables()):
+        if not number:
+            used = {sheet.layout.column, *sheet.layout.beside.values()}
+            tallies = {n: Counter() for n in range(len(table.columns)) if n not in used}
+        for place, cells in tallies.items():
+            cells.update(table.columns[place])
+        tallies = {n: cells for n, cells in tallies.items() if len(cells) <= MOST_LABELS}
+        yield table
+    refuse_bad_labels(tallies, source)

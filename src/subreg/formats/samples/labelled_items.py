@@ -1,8 +1,8 @@
-"""A sheet of test items, with a column that says which are good, or how each was rated."""
+"""A sheet of items, with a column that says which are good, or how each was rated."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,18 +10,23 @@ from subreg.core.errors import InputError, errors_in, located
 from subreg.core.items import Item
 from subreg.core.log import notes
 from subreg.core.reading import Known, Reading
-from subreg.core.symbols import counted, normalised, shortened
+from subreg.core.symbols import counted, shortened
 from subreg.core.text.brackets import parse_tree
 from subreg.core.text.treebank_marks import TreeNotes
+from subreg.formats.samples.labels import MISSING, folded, labels_text, usual_meanings
 from subreg.formats.samples.word_lists import WordList
 from subreg.formats.sheets.columns import Table
 from subreg.formats.text import read_lines, source_name, suffix_of
 
-# As spreadsheets, R and pandas write a missing value.
-_NO_RATING = ("", "na", "n/a", "#n/a", "nan")
-_LABELS = "--label-column"
+LABELS, RATINGS = "--label-column", "--rating-column"
 NUMBER = re.compile(r"[-+]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
-_NAMED = 8
+
+
+class Labelling(NamedTuple):
+    """The options --label-column and --good-label."""
+
+    column: str
+    good_label: str | None = None
 
 
 class Labelled(NamedTuple):
@@ -29,28 +34,41 @@ class Labelled(NamedTuple):
     bad: list[Item]
     # How many items have each label.
     labels: Counter[str]
-    reading: Reading
 
 
-def read_labelled(
-    path: str, label_column: str, good_label: str, given: Reading, known: Known
-) -> Labelled:
-    """An item is good if its whole label is `good_label`, in any letter case."""
-    source = source_name(path)
-    rows, sheet = _rows(path, _LABELS, label_column, given, known)
-    found = Labelled([], [], Counter(label for _, label in rows), sheet.reading)
+def read_labelled(sheet: WordList, good_label: str | None, known: Known, source: str) -> Labelled:
+    """An item is good if its whole label is `good_label`, in any letter case.
+
+    Without one, each label must be a usual one.
+    """
+    rows = list(_rows(sheet, LABELS, known, source))
+    found = Labelled([], [], Counter(label for _, label in rows))
+    if good_label is None:
+        is_good = usual_meanings(found.labels)
+    else:
+        is_good = {label: folded(label) == folded(good_label) for label in found.labels}
     for item, label in rows:
         if not label:
             raise InputError(f"{item.where}: there is no label in this row. Add one, or remove it.")
-        (found.good if _folded(label) == _folded(good_label) else found.bad).append(item)
+        if label not in is_good:
+            header = " If this row is a header, add --header." if item is rows[0][0] else ""
+            raise InputError(
+                f"{item.where}: it is not clear whether `{shortened(label)}` is good or bad. The "
+                f"column has: {labels_text(found.labels)}. Name the good one with --good-label."
+                + header
+            )
+        (found.good if is_good[label] else found.bad).append(item)
     if not found.good:
+        wanted = (
+            "a usual one for good items" if good_label is None else f"`{shortened(good_label)}`"
+        )
         raise InputError(
-            f"{source}: no label is `{shortened(good_label)}`. The column has: "
+            f"{source}: no label is {wanted}. The column has: "
             f"{labels_text(found.labels) or 'nothing'}. Give --good-label one of its labels, whole."
         )
     first, label = rows[0]
     foreign = not known.symbols.union(*(item.symbols for item, _ in rows[1:])) >= set(first.symbols)
-    unheaded = given.header is None and not sheet.layout.skip and found.bad[:1] == [first]
+    unheaded = sheet.reading.header is None and not sheet.layout.skip and found.bad[:1] == [first]
     if unheaded and foreign and found.labels[label] == 1 and len(found.labels) > 2:
         raise InputError(
             f"{first.where}: no other row has the label `{shortened(label)}`, so this looks like a "
@@ -60,9 +78,13 @@ def read_labelled(
 
 
 def read_rated(path: str, column: str, given: Reading, known: Known) -> list[tuple[Item, float]]:
+    lines, source = read_lines(path, given.encoding, given.sheet), source_name(path)
+    sheet = WordList(
+        lines, suffix_of(path), given, without_layout(known), source, {RATINGS: column}
+    )
     rated, unrated = [], []
-    for item, text in _rows(path, "--rating-column", column, given, known)[0]:
-        if text.strip().lower() in _NO_RATING:
+    for item, text in _rows(sheet, RATINGS, known, source):
+        if text.strip().lower() in MISSING:
             unrated.append(item)
             continue
         if not NUMBER.fullmatch(number := text.strip().replace("−", "-")):
@@ -72,39 +94,30 @@ def read_rated(path: str, column: str, given: Reading, known: Known) -> list[tup
             )
         rated.append((item, float(number.replace(",", "."))))
     if not rated:
-        raise InputError(f"{source_name(path)}: there are no rated items in it.")
+        raise InputError(f"{source}: there are no rated items in it.")
     if unrated:
         rows = counted(len(unrated), "row")
         notes.warning("Left out %s with no rating, first %s.", rows, unrated[0].where)
     return rated
 
 
-def _rows(
-    path: str, option: str, column: str, given: Reading, known: Known
-) -> tuple[list[tuple[Item, str]], WordList]:
-    """Each item with its cell in the column that the option names."""
-    source = source_name(path)
-    # The layout of the training file says nothing of this one, which has a column more.
+def without_layout(known: Known) -> Known:
+    """The layout of the training file says nothing of a sheet that has a column more."""
     usual = replace(known.reading, separator=None, column=None, header=None, header_text=None)
-    sheet = WordList(
-        read_lines(path, given.encoding, given.sheet),
-        suffix_of(path),
-        given,
-        known._replace(reading=usual),
-        source,
-        {option: column},
-    )
-    rows: list[tuple[Item, str]] = []
+    return known._replace(reading=usual)
+
+
+def sheet_items(sheet: WordList, table: Table, known: Known, source: str) -> Iterable[Item]:
+    """The words of some rows, or their bracketed trees."""
+    return _trees(sheet, table, source) if known.kind == "trees" else sheet.words(table)
+
+
+def _rows(sheet: WordList, option: str, known: Known, source: str) -> Iterator[tuple[Item, str]]:
+    """Each item with its cell in the column that the option names."""
     for table in sheet.tables():
-        label_at = dict(zip(table.lines, table.columns[sheet.layout.beside[option]], strict=True))
-        items = _trees(sheet, table, source) if known.kind == "trees" else sheet.words(table)
-        rows += [(item, label_at[item.line]) for item in items]
-    return rows, sheet
-
-
-def labels_text(labels: Counter[str]) -> str:
-    common = [f"{shortened(label)} ({count:,})" for label, count in labels.most_common(_NAMED)]
-    return ", ".join(common) + f" and {len(labels) - _NAMED:,} more" * (len(labels) > _NAMED)
+        cell_at = dict(zip(table.lines, table.columns[sheet.layout.beside[option]], strict=True))
+        for item in sheet_items(sheet, table, known, source):
+            yield item, cell_at[item.line]
 
 
 def _trees(sheet: WordList, table: Table, source: str) -> Iterable[Item]:
@@ -114,7 +127,3 @@ def _trees(sheet: WordList, table: Table, source: str) -> Iterable[Item]:
             tree = parse_tree(text, sheet.reading, met=met)
         yield tree._replace(source=source, line=line, weight=counts.get(line, 1))
     met.tell(source)
-
-
-def _folded(label: str) -> str:
-    return normalised(label).strip().casefold()

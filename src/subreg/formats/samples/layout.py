@@ -12,16 +12,20 @@ from subreg.core.reading import Known, Reading
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.spelling import LONGEST_SYMBOL, NUMBER, is_long
 from subreg.core.text.transcriptions import exact_words
+from subreg.formats.samples.labels import is_label_column, refuse_bad_labels
 from subreg.formats.sheets.columns import Table, heading
 
 _HEADINGS = re.compile(
     "(word|form|wordform|word ?list|transcription|segment|phoneme|phone|pronunciation|spelling|stem"
     "|root|item|token|string|lemma|lexeme|gloss|onset|input|output|example|nonce|non-?word)s?"
     "|ipa|ortho?|orthography|phon|stimul(us|i)|entry|entries|lexicon|freq|frequency|count|label"
+    "|language"
 )
 _NO_NUMBER = ("na", "nan", "inf")
 _TOTAL = re.compile(r"(grand )?(totals?|sum)[\s:=0-9]*", re.IGNORECASE)
 _TALLY = re.compile(r"(\w\w|[:=])[\s:=]+[0-9]+$|^[0-9]+\s+\w\w")
+# As programs name columns: `V1`, `cell2`, `Column 3`.
+_NUMBERED = re.compile(r"[^\W\d]+[ .]?[0-9]+")
 # A header is looked for in this many rows, and a column is judged by this many.
 _TOP_ROWS, _JUDGED_ROWS = 5, 1_000
 # In fewer words, any one may well have letters that no other has.
@@ -52,6 +56,10 @@ def find_layout(
     if column is None and not usual.isdigit() and (found := _named(head, usual, source)):
         column, skip = found[0], max(skip, found[1])
     chosen = column is None and sum(map(any, head.columns)) - len(taken) > 1
+    if known.all_good and (chosen or column is not None):
+        tallies = {n: Counter(cells[skip:]) for n, cells in enumerate(head.columns)}
+        used = {column, *taken.values()}
+        refuse_bad_labels({n: cells for n, cells in tallies.items() if n not in used}, source)
     if column is None:
         column = _word_column(head.below(skip), taken.values(), known, source)
     header_text = head.columns[column][0] or None if given.header and not skip else None
@@ -62,6 +70,8 @@ def find_layout(
     by_name = any(rows for _, rows in places.values())
     if given.over(known.reading).header is not False and len(head.lines) > skip and not by_name:
         _refuse_header(head.below(skip), column, known, bool(skip), source)
+    if given.over(known.reading).edge is None and not known.judging and "#" not in known.symbols:
+        _note_edges(head.columns[column][skip:], source)
     return Layout(column, skip, header_text, taken, chosen)
 
 
@@ -83,6 +93,14 @@ def is_numeric(cells: Iterable[str]) -> bool:
     """Whether nearly all are numbers. A header or an NA may be among them."""
     tally = Counter(bool(NUMBER.fullmatch(text)) for text in cells if text)
     return tally[True] >= max(1, 4 * tally[False] - 3)
+
+
+def _note_edges(words: Sequence[str], source: str) -> None:
+    if any(words) and all(word[0] == word[-1] == "#" for word in words if word):
+        notes.warning(
+            "%s: the words begin and end with `#`, which is read as a symbol. If it marks their "
+            "edges, add --edge '#'.", source,
+        )  # fmt: skip
 
 
 def _place(head: Table, choice: str, flag: str, source: str) -> tuple[int, int]:
@@ -129,6 +147,8 @@ def _word_column(head: Table, taken: Iterable[int], known: Known, source: str) -
         if any(column) and n not in taken
     }
     texts = [n for n in cells if not is_numeric(cells[n])]
+    if len(texts) > 1:
+        texts = [n for n in texts if not is_label_column(Counter(cells[n]))]
     # Words of digits may stand beside their labels, which repeat far more.
     digits = [n for n in cells if n not in texts and set("".join(cells[n][1:])) <= set("01")]
     if len(texts) == 1 and any(len(set(cells[n])) > len(set(cells[texts[0]])) for n in digits):
@@ -228,7 +248,7 @@ def _refuse_header(rows: Table, column: int, known: Known, headed: bool, source:
 
 
 def _stands_out(words: list[str], known: set[str], judging: bool) -> bool:
-    """Whether the first word has the only capital, or letters of its own where others have none."""
+    """Whether the first word has the only capital or digit, or letters that no other has."""
     first, below = words[0], words[_TOP_ROWS if len(words) > _ENOUGH_WORDS + _TOP_ROWS else 1 :]
     if exact_words([first], known):
         return False
@@ -236,6 +256,8 @@ def _stands_out(words: list[str], known: set[str], judging: bool) -> bool:
     letters = known.union(owners)
     if len(below) > 2 and first[1:] and first[0].isupper() and not any(map(str.isupper, letters)):
         return not judging or len(below) >= _ENOUGH_WORDS
+    if len(below) > 2 and _NUMBERED.fullmatch(first) and not any(map(str.isdigit, letters)):
+        return True
     novel = set(first) - letters
     # By Good and Turing, a new word has letters of its own about as often as the others do.
     rare = {letter for letter, count in owners.items() if count == 1} - known

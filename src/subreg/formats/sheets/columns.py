@@ -15,6 +15,8 @@ from subreg.formats.sheets.rows import excel_hint, find_separator, split_rows
 
 _CHUNK_ROWS, _MOST_CELLS = 5_000, 20_000_000
 _WRAPPED = re.compile(r"#(?!#*$)(?: ?[^\s#]+ ?|(?: \S{1,3})* )#|#\S*[^\s#]\S*#")
+# What a spreadsheet saves for a cell that it cannot compute, in any of its languages.
+ERROR_VALUE = re.compile(r"#[¿¡]?[A-ZÀ-ÖØ-ÞА-Я][A-ZÀ-ÖØ-ÞА-Я/0_]+[!?]|#N/[ABD]|#NV|Err:[0-9]{3}")
 _PROSE = re.compile(r"(?:#+|//|%+|;+|/\*)\s.*[^\W\d]{3}|;;;|/\*.*\*/$")
 
 
@@ -111,6 +113,7 @@ class TableReader:
         texts = table.columns[0]
         if self._hash_is_symbol is None:
             plain = [t for t in texts if t.strip("#") and not _PROSE.match(t)]
+            plain = [t for t in plain if not ERROR_VALUE.fullmatch(t)]
             opening = sum(t[0] == "#" and not _WRAPPED.fullmatch(t) for t in plain)
             self._hash_is_symbol = 2 * opening > len(plain) or any(
                 "#" in text for text in plain if text[0] != "#" and not _PROSE.search(text)
@@ -125,6 +128,8 @@ class TableReader:
     def _is_comment(self, table: Table, place: int) -> bool:
         text = table.columns[0][place]
         if not (_PROSE.match(text) or (text[:1] == "#" and not self._hash_is_symbol)):
+            return False
+        if ERROR_VALUE.fullmatch(text):
             return False
         row = table.row(place)
         header = self._given.header and table.lines[place] == self._first_wide_row

@@ -14,7 +14,7 @@ from subreg.formats.text import read_lines, source_name
 from subreg.tiers.features import FeatureTable, feature_name
 
 # Spreadsheets put ' before a sign, and word processors make dashes of a minus.
-_SIGNS = {"+": "+", **dict.fromkeys(["0", "", "n", "."], ""), **dict.fromkeys("-−–—", "-")}
+_SIGNS = {"+": "+", **dict.fromkeys(["0", "", "n", ".", "?"], ""), **dict.fromkeys("-−–—", "-")}
 _SIGNS |= {f"'{cell}": sign for cell, sign in _SIGNS.items() if cell}
 # A contour, such as PHOIBLE's `+,-`, has each of its values.
 _SIGNS |= {
@@ -109,6 +109,10 @@ class FeatureSheet:
         while len(header) > 1 and not header[-1]:
             header.pop()
         widths = [_width(cells) for _, cells in rows]
+        last = [cells[width - 1] for (_, cells), width in zip(rows, widths, strict=True)]
+        if set(widths) == {len(header) + 1} and _are_names(last):
+            # The names come last, and their corner is empty.
+            header.append("")
         # R, and tables that are lined up with spaces, leave the corner out.
         cornerless = header[:1] != [""] and 2 * widths.count(len(header) + 1) > len(widths)
         header = [""] * cornerless + header
@@ -123,9 +127,11 @@ class FeatureSheet:
         """The column of names, and then all but those that hold remarks or row numbers."""
         columns = [["".join(cells[n : n + 1]) for _, cells in rows] for n in range(len(header))]
         texts = [
-            n for n, cells in enumerate(columns) if any(cells) and not any(map(_is_sign, cells))
+            n
+            for n, cells in enumerate(columns)
+            if set(cells) - {"", "?"} and not any(map(_is_sign, set(cells) - {"?"}))
         ]
-        naming = [n for n in texts if all(columns[n]) and not "".join(columns[n]).isdigit()]
+        naming = [n for n, cells in enumerate(columns) if _are_names(cells)]
         names = 0
         if 0 in texts or not any(cell not in _SIGNS for cell in columns[0]):
             names = min(naming, key=lambda n: len("".join(columns[n])), default=0)
@@ -196,6 +202,16 @@ def _width(cells: list[str]) -> int:
 
 def _is_sign(text: str) -> bool:
     return bool(text) and text in _SIGNS
+
+
+def _are_names(cells: list[str]) -> bool:
+    """Whether a column may name the rows. `n` and `?` are symbols as well as signs."""
+    names = [cell for cell in cells if not _is_sign(cell)]
+    if not (all(cells) and names) or "".join(names).isdigit():
+        return False
+    # A column of values with a slip in it repeats its signs.
+    signs = [cell for cell in cells if _is_sign(cell)]
+    return len(set(signs)) == len(signs) < len(names)
 
 
 def _has_signs(cells: list[str]) -> bool:

@@ -49,7 +49,7 @@ class Functional(Learner):
         from subreg.automata.transduction import input_of
         from subreg.core.model import Training
 
-        words, frequencies = sample.coded_words()
+        words, frequencies = sample.coded_words(self.name)
         if all(input_of(symbol) == symbol for symbol in words.alphabet):
             notes.warning(
                 "No symbol pairs an input with an output, as `w0.s2` and `ˈH` do, so functional "

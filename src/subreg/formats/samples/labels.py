@@ -1,0 +1,80 @@
+"""The usual labels for good and bad items, and telling a column of them from any other."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from subreg.core.errors import InputError
+from subreg.core.symbols import normalised, shortened
+from subreg.core.text.spelling import NUMBER
+
+# With this --label-column, no column holds labels.
+NO_LABELS = "none"
+# A column with more different cells is not one of labels.
+MOST_LABELS = 100
+# As spreadsheets, R and pandas write a missing value.
+MISSING = ("", "na", "n/a", "#n/a", "nan")
+
+_GOOD = re.compile(
+    "true|yes|good|ok|legal|licit|valid|grammatical|acceptable|accept(ed)?|attested|possible"
+    "|well[-_ ]?formed|pos(itive)?|✓"
+)
+# A bad label may go on to say why, as `illegal-ejective` does.
+_BAD = re.compile(
+    "(false|no|bad|illegal|illicit|invalid|ungrammatical|unacceptable|reject(ed)?|unattested"
+    "|impossible|ill[-_ ]?formed|neg(ative)?)([-_:].*)?|[*]+|✗"
+)
+# Alone, one of these means many things: `N` is also a noun, and `0` a count. The good one is first.
+_SHORT_PAIRS = (
+    ("1", "0"), ("1", "-1"), ("+1", "-1"), ("1.0", "0.0"), ("+", "-"), ("t", "f"), ("y", "n"),
+)  # fmt: skip
+_NAMED = 8
+
+
+def folded(label: str) -> str:
+    return normalised(label).strip().casefold().replace("−", "-")
+
+
+def usual_meanings(labels: Collection[str]) -> dict[str, bool]:
+    """For each of a column's labels that is a usual one, whether it marks a good item.
+
+    >>> usual_meanings(["TRUE", "FALSE", "?"]), usual_meanings(["N", "V"])
+    ({'TRUE': True, 'FALSE': False}, {})
+    """
+    present = set(map(folded, labels))
+    meanings = {label: True for label in present if _GOOD.fullmatch(label)}
+    meanings |= {label: False for label in present if _BAD.fullmatch(label)}
+    for good, bad in _SHORT_PAIRS:
+        if {good, bad} <= present:
+            meanings |= {good: True, bad: False}
+    return {label: meanings[folded(label)] for label in labels if folded(label) in meanings}
+
+
+def is_label_column(cells: Counter[str]) -> bool:
+    """Whether it mostly holds usual labels. A header or a `marginal` may be among them."""
+    if len(cells) > MOST_LABELS:
+        return False
+    meanings = usual_meanings(cells)
+    others = [text for text in cells if text not in meanings and folded(text) not in MISSING]
+    if not meanings or any(map(NUMBER.fullmatch, others)):
+        return False
+    return sum(cells[text] for text in meanings) >= sum(cells[text] for text in others)
+
+
+def refuse_bad_labels(columns: Mapping[int, Counter[str]], source: str) -> None:
+    """`columns` are those that no option names, by their place, with a tally of their cells."""
+    for place, cells in columns.items():
+        if is_label_column(cells) and not all(usual_meanings(cells).values()):
+            number = place + 1
+            counts = f" If they are counts, add --count-column {number}." if "0" in cells else ""
+            raise InputError(
+                f"{source}: column {number} seems to label the items as good or bad: "
+                f"{labels_text(cells)}. If it does, add --label-column {number}.{counts} To learn "
+                f"from every row, add --label-column {NO_LABELS}."
+            )
+
+
+def labels_text(labels: Counter[str]) -> str:
+    common = [(label, count) for label, count in labels.most_common() if label]
+    text = ", ".join(f"{shortened(label)} ({count:,})" for label, count in common[:_NAMED])
+    return f"{text} and {len(common) - _NAMED:,} more" if len(common) > _NAMED else text
