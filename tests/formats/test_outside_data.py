@@ -148,7 +148,7 @@ def test_sheets_of_ratings(data):
     assert spaced(path, None, "none", column="phono_cmu") == [row["phono_cmu"] for row in rows]
 
 
-def test_sheets_of_trees(data, write):
+def test_sheets_of_trees(data):
     lexicon, filtered, whole = files(data, "ratings/islands/*.csv")
     assert all(asks_for("--column", path) for path in (lexicon, filtered, whole))
     forms = [row["form"] for row in csv.DictReader(text_of(lexicon).splitlines())]
@@ -156,10 +156,9 @@ def test_sheets_of_trees(data, write):
     for path in (filtered, whole):
         assert asks_for("--input-format brackets", path, column="tree")
         # Sixteen rows have a bracket too many.
-        rows = [row for row in text_of(path).splitlines() if row.count("(") == row.count(")")]
+        rows = text_of(path).splitlines()
         labels = [" ".join(re.findall(r"[^\s()]+", row["tree"])) for row in csv.DictReader(rows)]
-        sheet = write("trees.csv", "\n".join(rows))
-        assert spaced(sheet, column="tree", input_format="brackets") == labels
+        assert spaced(path, column="tree", input_format="brackets") == labels
 
 
 def test_dependency_treebanks(data):
@@ -170,7 +169,7 @@ def test_dependency_treebanks(data):
         assert sorted(symbol for tree in trees for symbol in tree.symbols) == sorted(tags)
 
 
-def test_bracketed_treebanks(data, write):
+def test_bracketed_treebanks(data):
     for path in files(data, "brackets/gum/*.ptb"):
         assert len(read(path, drop_words=True)) == text_of(path).count("(ROOT"), path
     for path in files(data, "brackets/icepahc/*.psd", "brackets/icepahc-third/*.gz"):
@@ -183,6 +182,5 @@ def test_bracketed_treebanks(data, write):
     for path in files(data, "brackets/childes/*.gz"):
         assert asks_for("--input-format", path)
         # Each file has a few stray letters after one tree.
-        text = re.sub(r"(?m)\)(h|L7X)$", ")", text_of(path))
-        trees = read(write("childes.txt", text), input_format="brackets", drop_words=True)
-        assert len(trees) == text.count("(ROOT"), path
+        trees = read(path, input_format="brackets", drop_words=True)
+        assert len(trees) == text_of(path).count("(ROOT"), path

@@ -55,10 +55,18 @@ def parse_tree(
 ) -> Item:
     """The one tree that `text` holds. For many trees of one file, pass `met`, and tell it after."""
     read = partial(_trees, met=met) if met else parse_trees
+    if met and text.rstrip().endswith(")") and "\\" not in text and _depth_after(text) == -1:
+        # If the surplus bracket were anywhere else, what is left would not be one tree.
+        text = text.rstrip()[:-1]
+        met.skipped["surplus closing bracket"] += 1
     trees = list(read(text.split("\n"), reading, source))
     if len(trees) != 1:
         raise InputError(f"{source}: expected one bracketed tree, but found {len(trees)}.")
     return trees[0]
+
+
+def _depth_after(text: str) -> int:
+    return text.count("(") - text.count(")")
 
 
 def parse_trees(
@@ -90,6 +98,9 @@ def _trees(lines: Iterable[str], reading: Reading, source: str, met: TreeNotes) 
         for tokens in _tokens(line):
             while tokens:
                 if not tree.brackets:
+                    if _is_stray(tokens, line) and tree.line < number:
+                        met.skipped["stray word"] += 1
+                        break
                     if tokens[-1][0] != "(":
                         raise _outside(tokens[-1], located(source, number), backslash_line)
                     tree = _OpenTree(reading, source, number, met)
@@ -107,9 +118,14 @@ def _trees(lines: Iterable[str], reading: Reading, source: str, met: TreeNotes) 
 def _with_our_escapes(line: str, depth: int) -> str:
     r"""NLTK keeps the backslash in the label. `(SYM \)` is a whole node, if the brackets allow."""
     line = _NLTK_ESCAPES.sub(lambda match: match[0].translate(_BRACKET_ESCAPES), line)
-    if line.count(")") - line.count("(") - depth == line.count(r"\)"):
+    if -_depth_after(line) - depth == line.count(r"\)"):
         return line.replace(r"\)", r"\\u0029")
     return line
+
+
+def _is_stray(tokens: list[str], line: str) -> bool:
+    """Whether all that is left of a line is some letters, stuck to a tree's last bracket."""
+    return len(tokens) == 1 and tokens[0].isalnum() and line.rstrip().endswith("))" + tokens[0])
 
 
 def _outside(token: str, where: str, backslash_line: int) -> InputError:

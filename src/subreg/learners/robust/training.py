@@ -201,7 +201,7 @@ def _evidence(sample: Sample) -> tuple[list[Item], Inventory, int]:
             bundles = tuple(in_fixed_order(label, mark) for label in symbols) if mark else symbols
             key = (len(symbols), bundles, tuple(item.depths or ()))
             if repeats or key not in found:
-                times = math.ceil(item.weight) if repeats else 1
+                times = item.whole_count("robust") if repeats else 1
                 size += times * (len(item.symbols) or 1)
                 _require_within_limits(item, size)
                 copies = found.setdefault(key, [])
