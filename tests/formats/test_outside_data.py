@@ -155,7 +155,7 @@ def test_sheets_of_trees(data):
     assert joined(lexicon, column="form") == list(filter(None, forms))
     for path in (filtered, whole):
         assert asks_for("--input-format brackets", path, column="tree")
-        # Sixteen rows have a bracket too many.
+        # Sixteen rows have too many closing brackets.
         rows = text_of(path).splitlines()
         labels = [" ".join(re.findall(r"[^\s()]+", row["tree"])) for row in csv.DictReader(rows)]
         assert spaced(path, column="tree", input_format="brackets") == labels

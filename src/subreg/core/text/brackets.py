@@ -55,10 +55,11 @@ def parse_tree(
 ) -> Item:
     """The one tree that `text` holds. For many trees of one file, pass `met`, and tell it after."""
     read = partial(_trees, met=met) if met else parse_trees
-    if met and text.rstrip().endswith(")") and "\\" not in text and _depth_after(text) == -1:
-        # If the surplus bracket were anywhere else, what is left would not be one tree.
-        text = text.rstrip()[:-1]
-        met.skipped["surplus closing bracket"] += 1
+    surplus = -_depth_after(text) if met and "\\" not in text else 0
+    if met and surplus > 0 and text.rstrip().endswith(")" * surplus):
+        # If they were meant to stand anywhere else, what is left would not be one tree.
+        text = text.rstrip()[:-surplus]
+        met.skipped["surplus closing bracket"] += surplus
     trees = list(read(text.split("\n"), reading, source))
     if len(trees) != 1:
         raise InputError(f"{source}: expected one bracketed tree, but found {len(trees)}.")
