@@ -58,6 +58,13 @@ def test_bad_rows_at_the_end_of_a_long_sheet(write):
         subreg.learn(write("both.tsv", rows + "xx\tillegal\n"), "sl")
 
 
+def test_labels_after_a_space(run, write):
+    write("s.txt", "abab TRUE\nabba FALSE\n")
+    assert "add --separator space and --label-column 2" in run("learn", "s.txt").err
+    assert verdicts(subreg.learn("s.txt", "sl", separator="space", label_column=2)) == (True, False)
+    assert subreg.learn(write("kana.txt", "ko no\nso no\n"), "sl").alphabet == ("ko", "no", "so")
+
+
 def test_other_labels_need_the_good_one_named(run, write):
     write("s.tsv", "attested\tabab\nmarginal\tbb\nunattested\tabba\n")
     assert "add --label-column 1" in run("learn", "s.tsv", "--column", 2).err

@@ -74,6 +74,19 @@ def refuse_bad_labels(columns: Mapping[int, Counter[str]], source: str) -> None:
             )
 
 
+def refuse_spaced_labels(rows: Collection[str], source: str) -> None:
+    """For a list without columns. A label of one or two letters may as well be a symbol."""
+    endings = Counter(row.rpartition(" ")[2] for row in rows if " " in row)
+    labelled = 2 * endings.total() > len(rows) and is_label_column(endings)
+    meanings = usual_meanings(endings) if labelled else {}
+    if any(len(label) > 2 and not good for label, good in meanings.items()):
+        raise InputError(
+            f"{source}: the rows seem to end in labels for good and bad items: "
+            f"{labels_text(endings)}. If they do, add --separator space and --label-column 2. To "
+            f"learn from the whole rows, add --label-column {NO_LABELS}."
+        )
+
+
 def labels_text(labels: Counter[str]) -> str:
     common = [(label, count) for label, count in labels.most_common() if label]
     text = ", ".join(f"{shortened(label)} ({count:,})" for label, count in common[:_NAMED])

@@ -12,7 +12,7 @@ from subreg.core.reading import Known, Reading
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.spelling import LONGEST_SYMBOL, NUMBER, is_long
 from subreg.core.text.transcriptions import exact_words
-from subreg.formats.samples.labels import is_label_column, refuse_bad_labels
+from subreg.formats.samples.labels import is_label_column, refuse_bad_labels, refuse_spaced_labels
 from subreg.formats.sheets.columns import Table, heading
 
 _HEADINGS = re.compile(
@@ -56,7 +56,9 @@ def find_layout(
     if column is None and not usual.isdigit() and (found := _named(head, usual, source)):
         column, skip = found[0], max(skip, found[1])
     chosen = column is None and sum(map(any, head.columns)) - len(taken) > 1
-    if known.all_good and (chosen or column is not None):
+    if known.all_good and len(head.columns) == 1:
+        refuse_spaced_labels(head.columns[0], source)
+    elif known.all_good and (chosen or column is not None):
         tallies = {n: Counter(cells[skip:]) for n, cells in enumerate(head.columns)}
         used = {column, *taken.values()}
         refuse_bad_labels({n: cells for n, cells in tallies.items() if n not in used}, source)
