@@ -13,7 +13,8 @@ from subreg.core.reading import Known, Reading
 from subreg.core.symbols import counted, shortened
 from subreg.core.text.spelling import Spelling
 from subreg.formats.samples.layout import Layout, find_layout, is_numeric, refuse_total
-from subreg.formats.sheets.columns import Table, TableReader, extra_cells
+from subreg.formats.sheets.columns import ERROR_VALUE, Table, TableReader, extra_cells
+from subreg.formats.sheets.workbooks import SheetLines
 
 _COUNTS = "--count-column"
 _NO_ROWS = Table([], [])
@@ -78,6 +79,8 @@ class WordList:
         self.reading = self.reading.over(Reading(header_text=layout.header_text))
         header, head = head.row(layout.skip - 1) if layout.skip else [], head.below(layout.skip)
         self.header, numbers = header, self._note_choices(head)
+        if isinstance(self._lines, SheetLines) and head.lines:
+            self._lines.require_text(layout.column, head.lines[0])
         for table, following in pairwise(chain([head], tables, [_NO_ROWS])):
             table = self._word_rows(table.widened(len(head.columns)), header, most_cells)
             words = table.columns[layout.column]
@@ -141,10 +144,14 @@ class WordList:
             table = self._keeping(
                 table, table.columns[column], f"with nothing in column {column + 1}"
             )
+        if ERROR_VALUE.search("\n".join(table.columns[column])):
+            computed = [not ERROR_VALUE.fullmatch(text) for text in table.columns[column]]
+            table = self._keeping(table, computed, "with a spreadsheet's error, such as #NAME?")
         if sum(map(bool, header)) > 1 and header[column] in table.columns[column]:
             rows = (table.row(n)[: len(header)] for n in range(len(table.lines)))
             table = self._keeping(table, [row != header for row in rows], "like the header")
-        if 0 in (counts := list(self.counts(table).values())):
+        counts = list(self.counts(table).values())
+        if 0 in counts and not self._known.keeps_zero_counts:
             table = self._keeping(table, counts, "with a count of 0")
         return table
 
