@@ -181,3 +181,11 @@ def test_edge_marks_that_become_symbols_are_noted(run, write):
     write("w.txt", "# k a #\n# a k #\n")
     assert "add --edge '#'" in run("learn", "w.txt").err
     assert "--edge" not in run("learn", "w.txt", "--edge", "#").err
+
+
+@pytest.mark.parametrize("text", ["ab;8\nba;1.200\n", "ab;3.456\nba;1.200\n", "ab\t8\nba\t1.200\n"])
+def test_a_point_that_may_mark_thousands(write, text):
+    with pytest.raises(InputError, match="may have thousands or decimals"):
+        list(subreg.read(write("w.csv", text), count_column=2))
+    for text in ("ab\t3.456\nba\t1.200\n", "ab;0.5\nba;1.200\n", "ab;8\nba;1.2000\n"):
+        assert list(subreg.read(write("w.csv", text), count_column=2))[1].weight == 1.2

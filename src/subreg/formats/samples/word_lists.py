@@ -66,8 +66,22 @@ class WordList:
         """By line; none without --count-column."""
         if _COUNTS not in self.layout.beside:
             return {}
-        cells = zip(table.lines, table.columns[self.layout.beside[_COUNTS]], strict=True)
-        return {line: parse_count(text, self._source, line) for line, text in cells}
+        cells = dict(zip(table.lines, table.columns[self.layout.beside[_COUNTS]], strict=True))
+        if not isinstance(self._lines, SheetLines):
+            self._refuse_doubtful_points(cells)
+        return {line: parse_count(text, self._source, line) for line, text in cells.items()}
+
+    def _refuse_doubtful_points(self, cells: Mapping[int, str]) -> None:
+        """Beside `8` and `41`, or between semicolons, `1.200` may be twelve hundred."""
+        pointed = {line: text for line, text in cells.items() if "." in text}
+        may_be_whole = len(pointed) < len(cells) or self._reader.separator == ";"
+        if may_be_whole and all(map(_GROUPED.fullmatch, pointed.values())):
+            for line, text in pointed.items():
+                if text.count(".") == 1:
+                    raise InputError(
+                        f"{located(self._source, line)}: `{text}` may have thousands or decimals. "
+                        f"Write it as {text.replace('.', '')} or as {text}0."
+                    )
 
     def tables(self) -> Iterator[Table]:
         """The rows that hold words."""
