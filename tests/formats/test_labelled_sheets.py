@@ -77,6 +77,7 @@ def test_other_labels_need_the_good_one_named(run, write):
 def test_a_column_that_is_no_labels(write):
     write("loans.tsv", "abab\tTRUE\nabba\tFALSE\n")
     assert verdicts(subreg.learn("loans.tsv", "sl", label_column="none")) == (True, True)
+    assert subreg.evaluate("regex:a", bad="loans.tsv", label_column="none").bad == 2
     write("n.tsv", "abab\t1\nabba\t0\n")
     assert verdicts(subreg.learn("n.tsv", "sl", count_column=2)) == (True, False)
     glosses = ["good", "bad", "dog", "cat", "sun"]
@@ -91,12 +92,15 @@ def test_a_column_that_is_no_labels(write):
         (["learn", "s.tsv", "--good-label", "TRUE"], "Add --label-column"),
         (["learn", "s.tsv", "--label-column", 2, "--bad", "s.tsv"], "Leave out --bad"),
         (["learn", "t.conllu", "--label-column", 2], "is no sheet"),
+        (["learn", "g.txt", "--bad", "s.tsv", "--learner", "rpni"], "in place of --bad"),
+        (["evaluate", "regex:a", "--bad", "s.tsv"], "in place of --bad"),
         (["evaluate", "regex:a", "--good", "s.tsv"], "add --label-column 2"),
         (["evaluate", "--learner", "sl", "--good", "s.tsv"], "add --label-column 2"),
     ],
 )
 def test_mistakes_with_labels(run, write, arguments, message):
     write("s.tsv", SHEETS["truth.txt"])
+    write("g.txt", "ab\n")
     result = run(*arguments)
     assert (result.status, message in result.err) == (2, True)
 

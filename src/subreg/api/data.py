@@ -68,7 +68,7 @@ def with_labels(sample: Sample, column: int | str | None, good_label: str | None
     if column is None or column == NO_LABELS:
         if good_label is not None:
             raise InputError("--good-label needs the column of labels. Add --label-column.")
-        return sample.all_good() if column is None and isinstance(sample, FileSample) else sample
+        return sample.unlabelled() if column is None and isinstance(sample, FileSample) else sample
     if not isinstance(sample, FileSample):
         raise InputError("with --label-column, name a file that has the good and the bad items.")
     return sample.labelled(Labelling(str(column), None if good_label is None else str(good_label)))

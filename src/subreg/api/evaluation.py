@@ -73,7 +73,7 @@ def evaluate(
     if is_labelled and isinstance(goods, FileSample):
         tests = goods.good_and_bad()
     else:
-        tests = goods or (), _bad_items(goods, bad, given, model.known)
+        tests = goods or (), _bad_items(goods, bad, label_column, given, model.known)
     return evaluation.score_model(model, tests[0], tests[1], trained_on)
 
 
@@ -109,7 +109,7 @@ def cross_validate(
     reading, kind = sample.reading, goods[0].kind if goods else "words"
     symbols = frozenset(chain.from_iterable(item.symbols for item in goods))
     known = Known(reading.lasting(), kind, symbols, True)
-    bads = both[1] if both else list(_bad_items(sample, bad, given, known))
+    bads = both[1] if both else list(_bad_items(sample, bad, label_column, given, known))
 
     def learn_with(learner: Learner, items: Sequence[Item], bad: Sequence[Item]) -> AnyModel:
         suited = learner.for_bundles() if reading.bundle_mark else learner
@@ -123,10 +123,14 @@ def cross_validate(
 
 
 def _bad_items(
-    good: Sample | None, bad: Data | None, given: Reading, known: Known
+    good: Sample | None,
+    bad: Data | None,
+    label_column: int | str | None,
+    given: Reading,
+    known: Known,
 ) -> Iterable[Item]:
     """An Abbadingo file has both kinds of item, and gives its negative strings here."""
-    sample = good if bad is None else as_sample(bad, given)
+    sample = good if bad is None else with_labels(as_sample(bad, given), label_column, None)
     if isinstance(sample, FileSample):
         both_kinds = set(sample.formats) == {"abbadingo"} and STDIN not in sample.paths
         return sample.knowing(known).negatives() if both_kinds or bad is not None else ()

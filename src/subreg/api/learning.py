@@ -112,7 +112,8 @@ def learn(
         chosen = chosen.for_bundles()
     chosen = with_files(chosen, sample.reading.encoding)
     sample = knowing_features(sample, getattr(chosen, "features", None))
-    sample = _with_bad(sample, bad, chosen, reading)
+    negatives = None if bad is None else with_labels(as_sample(bad, reading), label_column, None)
+    sample = _with_bad(sample, negatives, chosen)
     if earlier:
         sample = sample.knowing(earlier[0].known._replace(judging=False))
         _require_same_labels(earlier[0].reading, sample.reading)
@@ -179,16 +180,15 @@ def open_features(name: str, encoding: str | None) -> FeatureSheet | IpaFeatures
     return IpaFeatures() if name.lower() == "ipa" else FeatureSheet(name, encoding)
 
 
-def _with_bad(sample: Sample, bad: Data | None, learner: Learner, reading: Reading) -> Sample:
+def _with_bad(sample: Sample, negatives: Sample | None, learner: Learner) -> Sample:
     if not learner.needs_bad:
-        if bad is not None:
+        if negatives is not None:
             raise InputError(
                 f"{learner.name} learns from good items alone. Leave out --bad, or learn with "
                 f"{' or '.join(n for n, own in registered(()).items() if own.needs_bad)}."
             )
         return sample
     # Abbadingo files that are given as the bad words give their negative strings.
-    negatives = None if bad is None else as_sample(bad, reading)
     if isinstance(negatives, FileSample):
         negatives = negatives.negatives()
     if negatives is None and isinstance(sample, FileSample) and sample.has_labels:

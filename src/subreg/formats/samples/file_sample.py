@@ -26,7 +26,12 @@ from subreg.formats.samples.labelled_items import (
     sheet_items,
     without_layout,
 )
-from subreg.formats.samples.labels import MOST_LABELS, labels_text, refuse_bad_labels
+from subreg.formats.samples.labels import (
+    MOST_LABELS,
+    labels_text,
+    refuse_bad_labels,
+    refuse_good_labels,
+)
 from subreg.formats.samples.word_lists import WordList
 from subreg.formats.sheets.columns import Table
 from subreg.formats.table import SAMPLE_FORMATS, SAMPLE_SUFFIXES
@@ -58,7 +63,7 @@ class FileSample(Sample):
     ) -> None:
         self.paths, self._given, self._known = paths, given, known or Known()
         self.found, self.texts = found or Found(), texts or {}
-        self._negative = self._all_good = False
+        self._negative = self._unlabelled = False
         self._labelling: Labelling | None = None
         # Where the bad items of labelled files go, if they are wanted.
         self._bad_items: list[Item] | None = None
@@ -79,13 +84,13 @@ class FileSample(Sample):
     def negatives(self) -> "FileSample":
         """The same files as bad items. Of an Abbadingo file, these are the negative strings."""
         sample = FileSample(self.paths, self._given, self._known, texts=self.texts)
-        sample._negative = True
+        sample._negative, sample._unlabelled = True, self._unlabelled
         return sample
 
-    def all_good(self) -> "FileSample":
-        """The same files, in which a column that labels some items as bad is an error."""
+    def unlabelled(self) -> "FileSample":
+        """The same files, as all good or all bad. A column of labels that denies it is an error."""
         sample = copy(self)
-        sample._all_good = True
+        sample._unlabelled = True
         return sample
 
     def labelled(self, labelling: Labelling) -> "FileSample":
@@ -129,11 +134,11 @@ class FileSample(Sample):
             # How earlier files were cut helps with this one, but their layout does not.
             usual = replace(self._known.reading, segment=self.reading.segment)
             known = self._known._replace(reading=usual, symbols=self._symbols)
-            known = known._replace(all_good=self._all_good)
+            known = known._replace(all_good=self._unlabelled and not self._negative)
             texts = {path: self.texts[path]} if self.texts else None
             part = _OneFile([path], replace(self._given, repeats=None), known, texts=texts)
             part._negative, part._labelling = self._negative, self._labelling
-            part._bad_items = self._bad_items
+            part._bad_items, part._unlabelled = self._bad_items, self._unlabelled
             yield part
 
     def absorb(self, part: "FileSample") -> None:
@@ -251,8 +256,12 @@ class _OneFile(FileSample):
         source, suffix = source_name(path), suffix_of(path)
         if self._labelling is None:
             sheet = WordList(lines, suffix, self._given, known, source)
-            tables = _without_bad_labels(sheet, source) if known.all_good else sheet.tables()
+            tallies: dict[int, Counter[str]] = {}
+            tables = _tallied(sheet, tallies) if self._unlabelled else sheet.tables()
             yield from (sheet_items(sheet, table, known, source) for table in tables)
+            # In a sheet that is sorted by label, the other kind comes only at the end.
+            refuse = refuse_good_labels if self._negative else refuse_bad_labels
+            refuse(tallies, source)
         else:
             beside = {LABELS: self._labelling.column}
             sheet = WordList(lines, suffix, self._given, without_layout(known), source, beside)
@@ -282,15 +291,13 @@ def has_lines(value: object) -> bool:
     return isinstance(value, str) and "\n" in value.strip()
 
 
-def _without_bad_labels(sheet: WordList, source: str) -> Iterator[Table]:
-    """The sheet's rows. In one that is sorted by label, the bad items may come only at the end."""
-    tallies: dict[int, Counter[str]] = {}
+def _tallied(sheet: WordList, tallies: dict[int, Counter[str]]) -> Iterator[Table]:
+    """The sheet's rows. The cells of each unused column that may hold labels go into `tallies`."""
     for number, table in enumerate(sheet.tables()):
         if not number:
             used = {sheet.layout.column, *sheet.layout.beside.values()}
-            tallies = {n: Counter() for n in range(len(table.columns)) if n not in used}
+            tallies.update({n: Counter() for n in range(len(table.columns)) if n not in used})
         for place, cells in tallies.items():
-            cells.update(table.columns[place])
-        tallies = {n: cells for n, cells in tallies.items() if len(cells) <= MOST_LABELS}
+            if len(cells) <= MOST_LABELS:
+                cells.update(table.columns[place])
         yield table
-    refuse_bad_labels(tallies, source)

@@ -69,8 +69,19 @@ def refuse_bad_labels(columns: Mapping[int, Counter[str]], source: str) -> None:
             counts = f" If they are counts, add --count-column {number}." if "0" in cells else ""
             raise InputError(
                 f"{source}: column {number} seems to label the items as good or bad: "
-                f"{labels_text(cells)}. If it does, add --label-column {number}.{counts} To learn "
-                f"from every row, add --label-column {NO_LABELS}."
+                f"{labels_text(cells)}. If it does, add --label-column {number}.{counts} If every "
+                f"row is good, add --label-column {NO_LABELS}."
+            )
+
+
+def refuse_good_labels(columns: Mapping[int, Counter[str]], source: str) -> None:
+    """The same, for a file that is given as bad items."""
+    for place, cells in columns.items():
+        if is_label_column(cells) and len(set(usual_meanings(cells).values())) > 1:
+            raise InputError(
+                f"{source}: column {place + 1} seems to label some of these bad items as good: "
+                f"{labels_text(cells)}. If it does, give the sheet in place of --bad, with "
+                f"--label-column {place + 1}. If every row is bad, add --label-column {NO_LABELS}."
             )
 
 
