@@ -25,7 +25,7 @@ from subreg.learners.bundles.kinds import require_no_table
 from subreg.tiers.bundles.constraints import Ban, Count
 from subreg.tiers.bundles.forests import Forest
 from subreg.tiers.bundles.grammar import BundleGrammar
-from subreg.tiers.bundles.labels import ANY, Class, Labels, features_of, having
+from subreg.tiers.bundles.labels import ANY, Class, Labels, having
 from subreg.tiers.constraints import Constraint
 from subreg.tiers.factors import Factor, Relation
 from subreg.tiers.features import FeatureTable, class_union
@@ -93,8 +93,7 @@ def learn_exactly(
     else:
         require_no_table(source)
         labels = Labels(symbols, mark)
-        # Of features that just the same labels have, the last is least likely to be a word.
-        having_each = {f: labels.features[f] for s in symbols for f in features_of(s, mark)[::-1]}
+        having_each = {f: labels.features[f] for f in labels.nameable()}
     classes, most = _classes(
         {f: sum(1 << c for c in own) for f, own in having_each.items()}, len(symbols), wanted
     )
