@@ -24,6 +24,8 @@ Counts = NDArray[np.int64]
 _CHANGES_PER_STATE = 6
 # A state may be reached at each depth of an input. A merge that needs more room is refused.
 _SPARE_REACHED = 1_000_000
+# `edsm` remembers the failed merges with so many red states, in a table of at most so many bytes.
+_REMEMBERED_REDS, _CONFLICT_CELLS = 1_024, 200_000_000
 _NO_TRIE = np.empty(0, np.int64), np.empty((0, 4), np.int64), np.empty(0)
 
 
@@ -105,10 +107,13 @@ class Merger:
     def _run(self, machine: Counts, most_states: int, decisions: Counts) -> Merged | None:
         reds, counters = np.zeros(most_states, np.int64), np.array([1, 0, self.steps], np.int64)
         scores = np.full((len(decisions), most_states), -np.inf)
+        remembered = min(_REMEMBERED_REDS, _CONFLICT_CELLS // len(machine), most_states)
+        columns = remembered if self._criterion == coding.EDSM else 0
+        conflicts = np.zeros((len(machine), columns), np.bool_)
         while True:
             done = merge_states(
                 machine, reds, counters, self._criterion, self._frequencies,
-                self.steps + STEPS_PER_CALL, decisions, scores, *self._room,
+                self.steps + STEPS_PER_CALL, decisions, scores, conflicts, *self._room,
             )  # fmt: skip
             states, turns, self.steps = counters.tolist()
             if states > most_states:

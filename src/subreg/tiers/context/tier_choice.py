@@ -69,26 +69,17 @@ class _Description:
         pairs = list(map(named_pair, self.names))
         self._lefts = np.unique(["", *(left or "" for left, _ in pairs)], return_inverse=True)[1]
         self._final = np.array([False, *(right is None for _, right in pairs)])
+        self._sides, self._room = int(self._lefts.max()) + 1, np.empty_like(self._codes)
 
     def bits(self, on_tier: _Flags) -> float:
-        codes, lefts, sides = self._codes[1:], self._lefts, int(self._lefts.max()) + 1
-        kept = on_tier[self._codes]
-        before = self._histories(self._codes[kept], len(on_tier))[kept.cumsum()[:-1] - 1]
-        # A state is the last k - 1 pairs on the tier, and the last symbol.
-        states, visits = np.unique((before * sides + lefts[codes])[codes > 0], return_counts=True)
-        history, last = np.divmod(states, sides)
-        seen = np.unique((before * len(on_tier) + codes)[kept[1:] & (codes > 0)])
-        keys = seen // len(on_tier) * sides + lefts[seen % len(on_tier)]
-        allowed = np.bincount(states.searchsorted(keys), minlength=len(states))
+        from subreg.tiers.context.kernels.description import description_bits
 
-        def by_last(pairs: _Flags) -> NDArray[np.intp]:
-            return np.bincount(lefts[1:][pairs[1:]], minlength=sides)[last]
-
-        # A last pair that is off the tier is allowed where the tier may end.
-        ending = by_last(~on_tier & self._final)
-        allowed += by_last(~on_tier & ~self._final) + ending * np.isin(history, before[codes == 0])
+        histories = self._histories(self._codes.compress(on_tier[self._codes]), len(on_tier))
+        kinds, sides = (on_tier, ~on_tier & self._final, ~on_tier & ~self._final), self._sides
+        by_left = np.array([np.bincount(self._lefts[1:][k[1:]], minlength=sides) for k in kinds])
+        bits = description_bits(self._codes, on_tier, histories, self._lefts, by_left, self._room)
         # Rounded, so that equal descriptions are equal on every machine.
-        return round(float((by_last(on_tier) + ending).sum() + visits @ np.log2(allowed)), 6)
+        return round(bits, 6)
 
     def _histories(self, on_tier: NDArray[np.int64], code_count: int) -> NDArray[np.int64]:
         """For each place, a number for the k - 1 pairs of its word that end there."""

@@ -8,10 +8,12 @@ from numpy import int64
 from subreg.core.compiler import inlined, kernel
 from subreg.learners.red_blue.coding import (
     ALERGIA,
+    BAD,
     DECISIONS,
     EDSM,
     FIRST,
     FUNCTIONAL,
+    GOOD,
     LEAST,
     NEXT,
     NOT_RED,
@@ -53,6 +55,22 @@ def _fringe(machine: Any, reds: Any, criterion: int, blues: Any) -> int:
 
 
 @kernel
+def _may_score_over(machine: Any, blue: int, score: float, pending: Any) -> tuple[bool, int]:
+    """For `edsm`, whether the subtree has more labelled states than this; and the steps taken."""
+    pending[0, 0], labelled, done, count = blue, 0, 0, 1
+    while done < count and labelled <= score:
+        state = pending[done, 0]
+        done += 1
+        labelled += machine[state, GOOD] + machine[state, BAD] > 0
+        arc = machine[state, FIRST]
+        while arc:
+            pending[count, 0] = machine[arc, TARGET]
+            count += 1
+            arc = machine[arc, NEXT]
+    return labelled > score, count
+
+
+@kernel
 def merge_states(
     machine: Any,
     reds: Any,
@@ -62,6 +80,7 @@ def merge_states(
     stop_at: int,
     decisions: Any,
     scores: Any,
+    conflicts: Any,
     log: Any,
     pending: Any,
     blues: Any,
@@ -72,6 +91,8 @@ def merge_states(
 
     As far as `decisions` reaches, one that is there is followed and another is written down, with
     the `scores` of at least its two best red states. `heard` has the arguments of `surprise`.
+    By arc and red state, as far as it reaches, `conflicts` keeps the merges that failed. It is for
+    `edsm`, whose failures are final.
 
     For `alergia`, a merge must make the words likelier. For `functional`, it must save at least as
     many states and endings as the nats of surprise that it adds.
@@ -92,7 +113,15 @@ def merge_states(
             counters[STEPS] += steps
         for arc in blues[:blue_count]:
             mergeable, runner_up = False, -1.0
+            may_win = True
+            if criterion == EDSM and turn >= len(scores):
+                may_win, steps = _may_score_over(machine, machine[arc, TARGET], best, pending)
+                counters[STEPS] += steps
             for place in range(red_count):
+                remembered = place < conflicts.shape[1]
+                if remembered and conflicts[arc, place]:
+                    counters[STEPS] += 1
+                    continue
                 score, logged = fold(
                     machine, arc, reds[place], criterion, frequencies, log, pending
                 )
@@ -107,13 +136,15 @@ def merge_states(
                     counters[STEPS] += steps
                 undo(machine, log, logged)
                 counters[STEPS] += logged
+                if remembered:
+                    conflicts[arc, place] = score == -math.inf
                 if turn < len(scores):
                     scores[turn, place] = score
                 mergeable |= score > -math.inf
                 runner_up = max(runner_up, min(score, best))
                 if score > best:
                     chosen, decision, best = arc, place, score
-                if mergeable and criterion == RPNI:
+                if mergeable and (criterion == RPNI or not may_win):
                     break
             if not mergeable:
                 chosen, decision = arc, PROMOTE

@@ -1,0 +1,1 @@
+"""Inner loops of the grammars with contexts."""
