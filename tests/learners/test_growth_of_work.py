@@ -1,11 +1,19 @@
 """Jobs that grow faster than their input: they succeed, or are refused before the work."""
 
 import random
+from itertools import islice, product
 
+import numpy as np
 import pytest
 
 import subreg
+from subreg.core.coded import Coded
+from subreg.languages.sampling import word_search
 from subreg.learners.bundles import exact
+from subreg.learners.red_blue.coding import EDSM
+from subreg.learners.red_blue.merging import Merger
+from subreg.tiers.context.pairs import named_pair, paired
+from subreg.tiers.context.tier_choice import _Description
 
 
 def bundle_trees(seed):
@@ -38,3 +46,64 @@ def test_bufia_refuses_four_features_on_290_finnish_sentences(run, write, data):
     treebank = write("fi.conllu", "\n\n".join(sentences[:290]) + "\n\n")
     result = run("learn", treebank, "--learner", "bufia", "--label", "all", "--max-features", 4)
     assert (result.status, "Lower --max-features" in result.err) == (2, True)
+
+
+def random_words(seed, count, alphabet, longest):
+    generator = random.Random(seed)
+    lengths = generator.choices(range(longest + 1), k=count)
+    return sorted({tuple(generator.choices(alphabet, k=length)) for length in lengths})
+
+
+@pytest.mark.parametrize(("k", "context"), [(2, 2), (3, 2), (2, None), (3, None)])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_search_for_words_finds_just_those_that_check_accepts(seed, k, context):
+    model = subreg.learn(random_words(seed, 25, "abc", 6), k=k, context=context)
+    every = [word for length in range(7) for word in product("abc", repeat=length)]
+    accepted = [tuple(v.item.symbols) for v in model.check(every, 0) if v.accepted]
+    assert list(word_search.words_in_order(model, 6, None, 1)) == accepted
+    walked = word_search.random_walks(model, 20, word_search.Lengths.parse("0..6"), seed)
+    assert set(walked) <= set(accepted)
+
+
+def test_the_words_of_a_sparse_context_model_are_found_without_trying_every_symbol():
+    words = random_words(0, 1_000, [f"s{n}" for n in range(40)], 8)
+    model = subreg.learn(words, context=2)
+    # The least budget, which trying all 40 symbols after each beginning would overrun.
+    found = list(islice(word_search.words_in_order(model, None, None, 1), 2 * len(words)))
+    assert set(words) <= set(found)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_edsm_skips_only_merges_that_cannot_be_chosen(seed):
+    alphabet = tuple("abcdefgh")
+    words = random_words(seed, 500, alphabet, 7)
+    labels = np.random.RandomState(seed).choice([1, -1], len(words))
+    quick, thorough = (Merger(Coded.spelled(alphabet, words), labels, EDSM) for _ in range(2))
+    # When scores are asked for, each merge that may succeed is tried.
+    expected = thorough.steered([], 200, 2_000)
+    assert np.array_equal(quick.merged().arcs, expected.arcs)
+    assert quick.steps < thorough.steps
+
+
+@pytest.mark.parametrize("k", [1, 2, 3])
+def test_a_description_by_a_tier_is_as_long_as_its_definition_says(k):
+    words = list(map(paired, random_words(k, 30, "abc", 6)))
+    sample, generator = _Description(words, k), np.random.RandomState(k)
+    for share in (0, 0.3, 0.7, 1):
+        flags = np.append(True, generator.rand(len(sample.names)) < share)
+        tier = {name for name, on in zip(sample.names, flags[1:], strict=True) if on}
+        steps, endings = [], set()
+        for word in words:
+            history = (None,) * (k - 1)
+            for name in word:
+                steps.append((history, named_pair(name)[0], name))
+                history = (*history, name)[1:] if name in tier else history
+            endings.add(history)
+        bits = 0
+        for history, left in {step[:2] for step in steps}:
+            after = {name for name in sample.names if named_pair(name)[0] == left}
+            last = {name for name in after - tier if named_pair(name)[1] is None}
+            taken = [name for *state, name in steps if state == [history, left]]
+            allowed = (set(taken) | (after - tier - last)) | (last if history in endings else set())
+            bits += len(after & tier) + len(last) + len(taken) * np.log2(len(allowed))
+        assert sample.bits(flags) == pytest.approx(bits)

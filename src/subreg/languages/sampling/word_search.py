@@ -1,16 +1,14 @@
 """Words of a grammar that has no automaton of a usable size, found by trying symbols."""
 
 import random
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
 from itertools import count, islice
 
 from subreg.automata.determinisation import Word
-from subreg.core.batches import Batch
 from subreg.core.errors import LimitExceeded
-from subreg.core.items import WordItems
 from subreg.core.limits import EASY_STATES
 from subreg.core.log import progress
+from subreg.languages.sampling.beginnings import Beginnings
 from subreg.languages.sampling.random_search import Search, run_searches
 from subreg.languages.sampling.random_words import Lengths
 from subreg.languages.sampling.shortest_words import shuffled_ranks
@@ -30,6 +28,7 @@ def words_in_order(
     Such a beginning may still lead nowhere, so `max_states` also bounds the symbols tried.
     """
     most_tries = _TRIES_PER_STATE * max(max_states, EASY_STATES)
+    growing = Beginnings.of(grammar)
     candidates: Iterator[Word] = iter([()])
     for length in count() if max_length is None else range(max_length + 1):
         beginnings, found = [], []
@@ -41,7 +40,7 @@ def words_in_order(
                     f"among those of {length:,} symbols. Ask for fewer or for random words, or "
                     "raise --max-states."
                 )
-            for word, (may_go_on, accepted) in zip(some, _screened(grammar, some), strict=True):
+            for word, (may_go_on, accepted) in zip(some, growing.screened(some), strict=True):
                 beginnings += [word] * may_go_on
                 found += [word] * accepted
             progress.info("%s beginnings of %d symbols", f"{len(beginnings):,}", length)
@@ -51,7 +50,7 @@ def words_in_order(
         yield from (found[n] for n in shuffled_ranks(len(found), len(found), seed or 0, length))
         if not beginnings:
             return
-        candidates = ((*word, symbol) for word in beginnings for symbol in grammar.alphabet)
+        candidates = ((*word, symbol) for word in beginnings for symbol in growing.following(word))
 
 
 def random_walks(grammar: TierGrammar, number: int, lengths: Lengths, seed: int) -> list[Word]:
@@ -64,7 +63,7 @@ def random_walks(grammar: TierGrammar, number: int, lengths: Lengths, seed: int)
             f"the grammar has no small automaton, and its {len(grammar.alphabet):,} symbols are "
             f"over the limit of {_MOST_WALKED_SYMBOLS:,} for random words. Use --method shortest."
         )
-    chances = lengths.unrestricted()
+    chances, growing = lengths.unrestricted(), Beginnings.of(grammar)
 
     def trial(generator: random.Random) -> Search[Word, tuple[bool, bool]]:
         while True:
@@ -72,21 +71,20 @@ def random_walks(grammar: TierGrammar, number: int, lengths: Lengths, seed: int)
             word: Word = ()
             if not length and (yield word)[1]:
                 return word
-            untried = list(grammar.alphabet)
+            untried, possible = list(grammar.alphabet), set(growing.following(word))
             while untried and len(word) < length:
-                longer = (*word, untried.pop(generator.randrange(len(untried))))
+                symbol = untried.pop(generator.randrange(len(untried)))
+                if symbol not in possible:
+                    continue
+                longer = (*word, symbol)
                 may_go_on, accepted = yield longer
                 if len(longer) < length and may_go_on:
                     word, untried = longer, list(grammar.alphabet)
+                    possible = set(growing.following(word))
                 elif len(longer) == length and accepted:
                     return longer
 
     tries = 3_000 + 30 * len(grammar.alphabet) + 5 * len(chances)
     wanted = number if chances else 0
-    groups = run_searches(trial, wanted, seed, partial(_screened, grammar), tries, "word", _AT_ONCE)
+    groups = run_searches(trial, wanted, seed, growing.screened, tries, "word", _AT_ONCE)
     return [word for group in groups for word in group]
-
-
-def _screened(grammar: TierGrammar, words: Sequence[Word]) -> list[tuple[bool, bool]]:
-    may_go_on, accepted = grammar.screen(Batch(WordItems(words, "", range(len(words))), "words"))
-    return list(zip(may_go_on.tolist(), accepted.tolist(), strict=True))

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from subreg.core.coded import CODE, Coded, Codes
 from subreg.tiers.index.coding import ALL_PATHS, DENSE_CODES, NOWHERE, Sets, Shortcuts, factor_parts
+from subreg.tiers.index.path_index import PathIndex
 from subreg.tiers.index.path_stream import path_stream, wide_path_stream
+from subreg.tiers.index.set_table import SetTable
 from subreg.tiers.index.trie import GrowingTrie
 
 Test = Callable[[Sets], NDArray[np.bool_]]
@@ -41,6 +43,12 @@ class PairSearch:
             at = tuple(None if place == NOWHERE else place for place in places)
             yield Found(item, factor, at, interveners)
 
+    def last_places(self, coded: Coded) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int32]]]:
+        """The same paths in bulk: the item of each, and where it ends; an edge is negative."""
+        for paths, places in path_stream(coded, self._shortcuts):
+            chosen = self._test(paths)
+            yield paths.rows["witness"][chosen], places[chosen, 1]
+
     def _known(self, paths: Sets) -> NDArray[np.bool_]:
         left, right, _ = factor_parts(paths.rows["factor"])
         known: NDArray[np.bool_] = np.maximum(left, right) < self._unknown
@@ -62,6 +70,21 @@ class WideSearch:
         stream = wide_path_stream(words, self._k, self._factors, self._shortcuts)
         for item, factor, (width, *places), interveners in _passing(stream, self._test):
             yield Found(item, factor, words.in_whole_word(item, places[:width]), interveners)
+
+    def last_places(self, words: Coded) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int32]]]:
+        """As for `PairSearch`. The words must have only symbols of the alphabet."""
+        for paths, places in wide_path_stream(words, self._k, self._factors, self._shortcuts):
+            chosen = np.flatnonzero(self._test(paths))
+            yield paths.rows["witness"][chosen], places[chosen, places[chosen, 0]]
+
+
+def unattested_paths(index: PathIndex) -> PairSearch | WideSearch:
+    """The search for the paths that the grammar of an index bans."""
+    table, size = SetTable(index.factor_count, index.coded), len(index.alphabet.symbols)
+    # With no indexed set inside V, the complement of V meets them all: a tier that V misses.
+    if index.trie is None:
+        return PairSearch(size, table.shortcuts, table.lacks_subset)
+    return WideSearch(size, table.shortcuts, table.lacks_subset, GrowingTrie(index.trie), index.k)
 
 
 def _passing(
