@@ -19,7 +19,8 @@ def description_bits(
     for each place.
     """
     # The places after each history, as a linked list. Place 0 comes after none, and ends a list.
-    latest, passed = np.zeros(max(len(on_tier), len(histories)), np.int64), 0
+    latest: Any = np.zeros(max(len(on_tier), len(histories)), np.int64)
+    passed = 0
     for place in range(1, len(codes)):
         earlier[place], latest[histories[passed]] = latest[histories[passed]], place
         passed += on_tier[codes[place]]
