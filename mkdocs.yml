@@ -58,6 +58,7 @@ nav:
       - results/merging.md
       - results/stress-study.md
       - results/classes.md
+      - results/sharing.md
       - results/benchmarks.md
   - Project:
       - development.md

@@ -26,6 +26,15 @@ gc.set_threshold(100_000)
 _DATA = Path(os.environ["SUBREG_DATA"]).resolve() if os.environ.get("SUBREG_DATA") else None
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _checksums_apart(tmp_path_factory):
+    """Keep the checksums of the tests' outputs out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        folder = tmp_path_factory.mktemp("checksums")
+        patch.setattr("subreg.formats.checksums._cache_folder", lambda: str(folder))
+        yield
+
+
 @pytest.fixture
 def data():
     if _DATA is None:

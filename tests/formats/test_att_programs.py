@@ -125,9 +125,9 @@ def run_foma(*commands):
 
 def words_in_foma():
     """foma lists each word as one text, so it is made to put a bar after each symbol."""
-    Path("m.att").write_bytes(Path("m.att").read_bytes().replace(b"@_SPACE_@", b" "))
+    Path("foma.att").write_bytes(Path("m.att").read_bytes().replace(b"@_SPACE_@", b" "))
     listed = run_foma(
-        "read att m.att",
+        "read att foma.att",
         "define M",
         'regex [M .o. [? 0:"|"]^<5].l;',
         "print words > words.txt",

@@ -84,10 +84,10 @@ def test_a_model_as_windows_saves_it_is_still_replaced(write, name):
     assert Path(name).read_bytes() == ours
 
 
-def test_a_large_machine_is_told_by_its_ends(write):
-    write("m.att", "0\t1\tabc\tabc\n" * 200_000 + "1\n")
-    subreg.save(subreg.load("regex:a"), "m.att")
-    assert subreg.load("m.att").accepts("a")
+def test_a_large_model_of_an_earlier_release_is_told_by_its_ends(write):
+    write("m.json", '{\n"data": [\n' + "1,\n" * 1_000_000 + '1],\n"format": "subreg-model"}\n')
+    subreg.save(subreg.load("regex:a"), "m.json")
+    assert subreg.load("m.json").accepts("a")
 
 
 @pytest.mark.parametrize("image_format", ["png", "svg", "pdf"])
@@ -137,7 +137,8 @@ def test_the_file_on_standard_input_is_never_replaced(write, output):
 
 @pytest.mark.parametrize("failing", range(4))
 def test_several_files_are_all_written_or_none_is_harmed(write, monkeypatch, failing):
-    old, gone = Path(write("old.att", "0\n")), Path(write("gone.att", "1\n"))
+    old, gone = Path("old.att"), Path("gone.att")
+    write_together({old: ["0\n"], gone: ["1\n"]})
     before, calls, replace = files(), iter(range(99)), os.replace
 
     def replace_or_fail(source, target):

@@ -66,7 +66,7 @@ def test_a_robust_grammar_has_its_figures_classes_and_exceptions(write, opened):
 
 
 def test_the_script_runs_under_the_pages_own_policy(browser, write):
-    subreg.write_report(subreg.learn(["ab"]), "p.html")
+    subreg.write_report(subreg.learn(["ab"]), "p.html", evidence=True)
     page = browser.new_page()
     page.goto(Path("p.html").resolve().as_uri())
     assert "*b a" in texts(page, ".ban")

@@ -13,6 +13,7 @@ from subreg.core.keywords import no_such
 from subreg.core.reading import Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import shortened
+from subreg.formats.inputs import record_input
 from subreg.formats.samples.file_sample import FileSample, has_lines, text_sample
 from subreg.formats.samples.labelled_items import Labelling
 from subreg.formats.samples.labels import NO_LABELS
@@ -29,7 +30,11 @@ def read(*paths: FileName, **options: Any) -> FileSample:
     `options` are the command's reading options: `column=2`, `label="udeprel"` and so on. For
     `check` and for an update, the model's own options fill in the rest.
     """
-    return FileSample([os.fspath(path) for path in paths], Reading.of(options))
+    names = [os.fspath(path) for path in paths]
+    # They are opened only after some of the work, or by other processes.
+    for name in names:
+        record_input(name)
+    return FileSample(names, Reading.of(options))
 
 
 def as_sample(data: Any, given: Reading) -> Sample:

@@ -233,6 +233,10 @@ def _require_continued(learner: Learner, models: list[AnyModel], action: str) ->
         if number and model.kind == models[0].kind:
             _require_same_labels(reading, model.reading)
         reading = reading.over(model.reading)
+    if any(model.lacks_links for model in models):
+        notes.warning(
+            "A model came without its examples file, so the expected acceptance is approximate."
+        )
 
 
 def _why_not_parallel(sample: Sample, learner: Learner) -> str | None:

@@ -1,7 +1,7 @@
 """Opening, saving and showing models."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,8 @@ from subreg.core.log import notes
 from subreg.core.model import Model
 from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
-from subreg.formats.models.saved_models import examples_path
+from subreg.formats.inputs import guarding_inputs
+from subreg.formats.models.saved_models import model_disclosure
 from subreg.formats.output import require_output, write_together
 from subreg.formats.table import MACHINE_FORMATS, MODEL_SUFFIXES, SAVED_MODEL, output_format
 from subreg.formats.text import STDIN, read_lines, source_name
@@ -61,7 +62,8 @@ def load(model: FileName, *, weighted_acceptor: bool = False) -> AnyModel:
         return Automaton([acceptor], Reading(segment=segment))
     if names_a_stress_system(name):
         return stress_system(name).automaton()
-    lines, source, suffix = read_lines(name), source_name(name), Path(name).suffix.lower()
+    source, suffix = source_name(name), Path(name).suffix.lower()
+    lines = read_lines(name, updatable=suffix in SAVED_MODEL.suffixes)
     if name == STDIN:
         lines, suffix = _with_suffix(lines)
     elif name.lower().endswith(_PAUTOMAC[1:] + ".txt"):
@@ -90,18 +92,26 @@ def names_a_model(value: object) -> bool:
     return is_file or value.startswith(REGEX) or names_a_stress_system(value)
 
 
+@guarding_inputs()
 def save(model: ModelLike, path: FileName) -> None:
     """Write the model as JSON or, by the extension, as `.grammar`, `.att`, `.jeff` or `.dot`.
 
-    None of them holds training items. Those that `explain` shows go beside a JSON model, in a file
-    with `.examples` added to its name. An `.att` file gets a `.syms` file, for OpenFst.
+    A JSON model can be shared. Its training items, and all that would give them away, go beside
+    it, in a file with `.examples` added to its name. The other formats withhold nothing, and a note
+    says if they give the sample away. An `.att` file gets a `.syms` file, for OpenFst.
     """
     model, path = as_model(model), Path(path)
     require_model_output(path, model.is_typed)
+    kind = output_format(path.suffix)
+    write_together(
+        _machine_files(model, path) if kind.holds == "machine" else kind.write(model, path)
+    )
+    if kind is not SAVED_MODEL and (reason := model_disclosure(model)):
+        notes.warning("Treat %s as you would the data, since %s.", path, reason)
+
+
+def _machine_files(model: AnyModel, path: Path) -> dict[Path, Iterable[str]]:
     own = output_format(path.suffix)
-    if own.holds != "machine":
-        write_together(own.write(model, path))
-        return
     part = one_part(automaton_of(model, DEFAULT_MAX_STATES).parts, DEFAULT_MAX_STATES)
     if part.chances and model.distribution is not part and own.reader and own.name != "jeff":
         notes.warning(
@@ -109,9 +119,7 @@ def save(model: ModelLike, path: FileName) -> None:
 "of such words, save as .json.", path,
         )  # fmt: skip
     paths = [path, path.with_suffix(own.beside)] if own.beside else [path]
-    write_together(
-        {p: (line + "\n" for line in output_format(p.suffix).write(part)) for p in paths}
-    )
+    return {p: (line + "\n" for line in output_format(p.suffix).write(part)) for p in paths}
 
 
 @checks_keywords
@@ -167,7 +175,7 @@ def explain(model: ModelLike, constraint: Constraint | str | int, *, limit: int 
     return found
 
 
-def require_model_output(path: Path, grammar: bool, inputs: Sequence[str] = ()) -> None:
+def require_model_output(path: Path, grammar: bool) -> None:
     """Refuse a name that `save` would, so that no work is lost."""
     own = output_format(path.suffix)
     fitting = {
@@ -175,10 +183,7 @@ def require_model_output(path: Path, grammar: bool, inputs: Sequence[str] = ()) 
     }
     if own not in fitting.values():
         raise InputError(f"{path}: this model is saved as {', '.join(fitting)}. Rename the file.")
-    require_output(path, inputs)
-    if own.beside:
-        beside = examples_path(path) if own is SAVED_MODEL else path.with_suffix(own.beside)
-        require_output(beside, inputs)
+    require_output(path)
 
 
 def _with_suffix(lines: Iterator[str]) -> tuple[Iterator[str], str]:

@@ -26,11 +26,12 @@ from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
 from subreg.core.trees import Tree
 from subreg.experiments.analysis import Analysis
+from subreg.formats.inputs import guarding_inputs
+from subreg.formats.models.saved_models import model_disclosure
 from subreg.formats.output import require_output, write_atomically
-from subreg.formats.samples.file_sample import FileSample
 from subreg.formats.sheets.sweep_tables import Run, read_runs
 from subreg.report.listings import displayed
-from subreg.report.pages.models import Request, checked_items, model_page
+from subreg.report.pages.models import Request, checked_items, model_page, withheld_page
 from subreg.report.pictures.items import FAULTS_DRAWN
 from subreg.report.syllables import named_acceptor, named_verdicts
 from subreg.stress.system import StressSystem
@@ -42,6 +43,7 @@ Subject = AnyModel | StressSystem | Analysis | list[Run] | FileName
 
 
 @checks_keywords
+@guarding_inputs()
 def write_report(
     subject: Subject,
     path: FileName,
@@ -61,16 +63,16 @@ def write_report(
 
     A grammar's page lists its constraints within the bounds that `show` takes and, if `evidence`,
     the training items behind them. `check` is data for the model to judge, of which the first
-    `items` rejected ones are drawn. The page says what it leaves out, and what items it holds.
+    `items` rejected ones are drawn. The page says what it leaves out, and what items it holds. A
+    model that would give its sample away is shown only if `evidence`.
     """
     path, sample = Path(path), None if check is None else as_sample(check, Reading())
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path}: a page's name ends in .html. Rename it.")
-    require_output(path, sample.paths if isinstance(sample, FileSample) else ())
+    require_output(path)
     source = "MODEL"
     if isinstance(subject, str | os.PathLike):
         name = os.fspath(subject)
-        require_output(path, [name])
         source = name if name.startswith(REGEX) else Path(name).name
         title = title or shortened(source, 100)
         subject = _opened(name, weighted_acceptor)
@@ -84,14 +86,22 @@ def write_report(
             raise InputError("a sweep judges no items. Leave out the data, or name a model.")
         write_atomically(path, [_sweep_page(subject, title, prune)])
         return
-    shown = Automaton([named_acceptor(system)]) if system else subject
-    display = displayed(shown, bounds)
-    if display.parts:
-        display = displayed(shown, bounds._replace(limit=DEFAULT_LISTED))
     checked = None
     if sample is not None:
         verdicts = subject.check(sample, FAULTS_DRAWN)
         checked = checked_items(named_verdicts(system, verdicts) if system else verdicts, items)
+    disclosure = model_disclosure(subject)
+    if disclosure and not evidence:
+        notes.warning(
+            "What was learned is withheld from the page, since %s. To show it, add --evidence.",
+            disclosure,
+        )
+        write_atomically(path, [withheld_page(subject, title, disclosure, checked)])
+        return
+    shown = Automaton([named_acceptor(system)]) if system else subject
+    display = displayed(shown, bounds)
+    if display.parts:
+        display = displayed(shown, bounds._replace(limit=DEFAULT_LISTED))
     if display.cut:
         notes.warning("The page's listing is cut short: %s.", display.cut)
     if evidence and subject.lacks_examples:
@@ -100,7 +110,8 @@ def write_report(
             WHERE_EXAMPLES_ARE,
         )
     unasked = limit in (None, DEFAULT_PAGE_LISTED) and max_tier is None and not symbols
-    request = Request(title, source, system, checked, evidence, unasked, _examples(subject))
+    examples = _examples(subject)
+    request = Request(title, source, system, checked, evidence, unasked, examples, disclosure)
     write_atomically(path, [model_page(subject, display, request)])
 
 

@@ -18,6 +18,7 @@ from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import braced
 from subreg.core.verdicts import Fault, Verdict
 from subreg.experiments.analysis import Analysis
+from subreg.formats.inputs import guarding_inputs
 from subreg.formats.output import require_output
 from subreg.languages.classification import Classification
 from subreg.languages.conversion import automaton_of
@@ -31,6 +32,7 @@ from subreg.tiers.projection import as_tier
 
 
 @checks_keywords
+@guarding_inputs()
 def draw(
     subject: ItemLike | Verdict[Any] | Fault | ModelLike | Classification | list[Classification],
     path: FileName | None = None,

@@ -33,6 +33,7 @@ from subreg.experiments.plan import (
 )
 from subreg.experiments.sweep import run_sweep
 from subreg.experiments.workers import Portable, chosen_executor
+from subreg.formats.inputs import guarding_inputs
 from subreg.formats.sheets.sweep_tables import Run, read_runs
 from subreg.languages.sampling.random_words import DEFAULT_LENGTHS, Lengths
 from subreg.learners.learner import Learner
@@ -44,6 +45,7 @@ _RANDOM_SEEDS = range(10)
 
 
 @checks_keywords
+@guarding_inputs()
 def sweep(
     targets: FileName | Iterable[FileName] | Mapping[str, ModelLike] | None = None,
     output: FileName | None = None,

@@ -58,7 +58,7 @@ def classify(
         from subreg.report.pictures.picture import picture_suffix
 
         picture_suffix(draw)
-        require_output(draw, models)
+        require_output(draw)
     named: dict[str, Any] = {}
     for name in models:
         if os.path.isdir(name):

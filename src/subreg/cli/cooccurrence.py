@@ -45,7 +45,7 @@ def cooccurrence(
         raise InputError("--format takes text or latex. For scripts, there is --json.")
     if output:
         picture_suffix(output)
-        require_output(output, data)
+        require_output(output)
     sample = subreg.read(*data, **reading)
     found = subreg.cooccurrence(sample, tier or "[]", features=features, by=by or ())
     # First, since the reader of the tables may stop early.

@@ -63,6 +63,8 @@ def learn(
 
     if not data and not update:
         raise InputError("name a word list or a treebank to learn from. See `subreg learn --help`.")
+    sample = subreg.read(*data or [], **reading)
+    learning["bad"] = subreg.read(*bad, **reading) if bad else None
     if output:
         # Before the work, so that none is lost.
         if output.suffix.lower() not in (".json", ".grammar", ".att", ".jeff", ".pautomac_model"):
@@ -70,9 +72,7 @@ def learn(
                 f"{output}: a model's name ends in .json, .grammar, .att or .jeff. Rename it."
             )
         gives_grammars = as_learner(learner or DEFAULT_LEARNER).gives_grammars
-        require_model_output(output, gives_grammars, [*(data or []), *(bad or [])])
-    sample = subreg.read(*data or [], **reading)
-    learning["bad"] = subreg.read(*bad, **reading) if bad else None
+        require_model_output(output, gives_grammars)
     learning |= {"label_column": label_column, "good_label": good_label}
     model = subreg.learn(sample, learner, update=update, jobs=jobs, scheduler=scheduler, **learning)
     examples = None

@@ -26,6 +26,7 @@ from subreg.cli.studies import analyze, sweep
 from subreg.cli.tableaux import nonce, violations
 from subreg.core.errors import SubregError
 from subreg.core.keywords import flags_in
+from subreg.formats.inputs import guarding_inputs
 from subreg.learners.registry import registered
 
 # What a shell reports for a program that SIGPIPE ends.
@@ -134,7 +135,7 @@ def _print_help(app: typer.Typer, name: str) -> None:
 
 
 def _run(arguments: list[str]) -> Any:
-    with console.showing_status(), interrupts.ending_at_once():
+    with console.showing_status(), interrupts.ending_at_once(), guarding_inputs():
         try:
             app = command_line(arguments)
             if arguments[1:] in (["-h"], ["--help"]) and len(app.registered_commands) == 1:

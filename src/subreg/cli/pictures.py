@@ -43,7 +43,7 @@ def draw(
     from subreg.report.pictures.picture import picture_suffix
 
     picture_suffix(output)
-    require_output(output, filter(None, [model, data]))
+    require_output(output)
     has_item = item is not None or data is not None
     if item is not None and data is not None:
         raise InputError("give --item or --data, not both.")

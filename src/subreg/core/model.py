@@ -80,6 +80,8 @@ class Model(Generic[SomeFault]):
     # A hash of each training item, if the model keeps them; and whether it has lost such data.
     fingerprints: frozenset[int] | None = None
     lacks_examples = False
+    # Whether it was opened without the record of which rare factors come from one item.
+    lacks_links = False
     # For random trees: the weight of each label that has not 1, and the sizes to draw by default.
     label_weights: Mapping[str, float] = MappingProxyType({})
     usual_sizes: str | None = None

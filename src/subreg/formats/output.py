@@ -1,4 +1,8 @@
-"""Files that are written whole or not at all, and never over a file of another kind."""
+"""Files that are written whole or not at all, and the one rule for what they may replace.
+
+An output replaces only an empty file, or one that subreg wrote, that nobody has changed since, and
+that the command does not read.
+"""
 
 import codecs
 import os
@@ -13,33 +17,45 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from subreg.core.errors import InputError
-from subreg.formats.table import Format, output_format
+from subreg.formats.checksums import is_unchanged, keep_checksum, with_checksum
+from subreg.formats.inputs import record_input, record_output
+from subreg.formats.models.saved_models import examples_path
+from subreg.formats.table import SAVED_MODEL, Format, output_format
 
 Pieces = Iterable[str | bytes]
 
+_ADVICE = "Give -o another name, or move the file away."
 _SAMPLED_BYTES = 1 << 20
 _ENDING_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def require_output(output: Path, inputs: Iterable[str] = (), kind: Format | None = None) -> None:
-    """Refuse, before any work is done, an output that cannot or should not be written.
+    """Refuse, before any work is done, an output or its side file that must not be written.
 
-    A file that exists must be of `kind`, which by default follows from the extension.
+    Its `kind` by default follows from the extension.
     """
+    for name in inputs:
+        record_input(name)
     kind = kind or output_format(output.suffix)
+    _require_replaceable(output, kind)
+    if kind.beside:
+        beside = examples_path(output) if kind is SAVED_MODEL else output.with_suffix(kind.beside)
+        _require_replaceable(beside, output_format(kind.beside))
+
+
+def _require_replaceable(output: Path, kind: Format) -> None:
     if not os.path.isdir(output.parent):
         raise InputError(f"{output}: there is no folder {output.parent}. Make it first.")
-    if os.path.exists(output) and (objection := _objection(output, inputs, kind)):
+    record_output(output)
+    if os.path.exists(output) and (objection := _objection(output, kind)):
         raise InputError(f"{output}: {objection}")
     if not os.access(os.path.dirname(os.path.realpath(output)), os.W_OK):
         raise InputError(f"{output}: its folder cannot be written to. Give -o another place.")
 
 
-def _objection(output: Path, inputs: Iterable[str], kind: Format) -> str | None:
+def _objection(output: Path, kind: Format) -> str | None:
     if not output.is_file():
         return "this is a folder or a device, so it cannot be written. Give -o a file's name."
-    if any(os.path.exists(path) and output.samefile(path) for path in inputs):
-        return "saving would overwrite the data. Give -o another name."
     status = output.stat()
     # Standard input may be closed, or no file at all.
     with suppress(OSError, ValueError, AttributeError):
@@ -48,22 +64,27 @@ def _objection(output: Path, inputs: Iterable[str], kind: Format) -> str | None:
     # The system lets root write anything, and lets anyone rename a file over a protected one.
     if not status.st_mode & 0o200 or not os.access(output, os.W_OK):
         return "this file is write-protected. Give -o another name, or make the file writable."
-    if status.st_size and not _fits(output, kind):
-        return (
-            f"this file is not {kind.noun}, and saving would overwrite it. "
-            "Give -o another name, or delete the file."
-        )
-    return None
+    if not status.st_size or kind.is_resumed:
+        return None
+    if not os.access(output, os.R_OK):
+        return f"this file cannot be read, so it may be anybody's. {_ADVICE}"
+    unchanged = is_unchanged(output, kind)
+    if unchanged is False:
+        return f"this file was edited or replaced since subreg wrote it. {_ADVICE}"
+    if unchanged or (kind.signature and _has_signature(output, kind)):
+        return None
+    doubt = "" if kind.signature else ", as far as can be told"
+    return f"this file is not {kind.noun}{doubt}, and saving would overwrite it. {_ADVICE}"
 
 
-def _fits(path: Path, kind: Format) -> bool:
+def _has_signature(path: Path, kind: Format) -> bool:
     """Of a large file, only the first and the last whole lines are looked at."""
     with open(path, "rb") as stream:
         text = stream.read(_SAMPLED_BYTES)
         if (size := os.path.getsize(path)) > _SAMPLED_BYTES:
             stream.seek(size - _SAMPLED_BYTES)
             text = text[: text.rfind(b"\n") + 1 or None] + stream.read().partition(b"\n")[2]
-    return bool(re.match(kind.pattern, text.removeprefix(codecs.BOM_UTF8), re.DOTALL))
+    return bool(re.match(kind.signature, text.removeprefix(codecs.BOM_UTF8), re.DOTALL))
 
 
 def write_atomically(path: Path, pieces: Pieces, kind: Format | None = None) -> None:
@@ -77,9 +98,9 @@ def write_together(files: Mapping[Path, Pieces | None], kind: Format | None = No
     The first must have content. A new file gets its permissions, since it may hold part of what
     that one held.
     """
-    for path in files:
-        require_output(path, kind=kind)
-    changes = {path: _Change(path) for path in files}
+    changes = {path: _Change(path, kind or output_format(path.suffix)) for path in files}
+    for path, change in changes.items():
+        _require_replaceable(path, change.kind)
     first, *others = changes.values()
 
     def settle() -> None:
@@ -102,10 +123,13 @@ def write_together(files: Mapping[Path, Pieces | None], kind: Format | None = No
         except OSError as error:
             names = " and ".join(map(str, files))
             raise InputError(f"{names}: cannot be written: {error.strerror}.") from None
+        for path, change in changes.items():
+            keep_checksum(path, change.kind)
 
 
 class _Change:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, kind: Format) -> None:
+        self.kind = kind
         self.target = Path(os.path.realpath(path))
         self.draft = self.target.with_name(f".subreg-{secrets.token_hex(6)}.tmp")
         self.backup = self.draft.with_suffix(".old")
@@ -115,7 +139,8 @@ class _Change:
         with open(self.draft, "xb") as stream:
             with suppress(FileNotFoundError):
                 shutil.copymode(like if self._is_new else self.target, self.draft)
-            stream.writelines(p.encode() if isinstance(p, str) else p for p in pieces)
+            encoded = (p.encode() if isinstance(p, str) else p for p in pieces)
+            stream.writelines(with_checksum(encoded, self.kind))
             stream.flush()
             os.fsync(stream.fileno())
 

@@ -1,6 +1,6 @@
 """Every kind of file that subreg reads or writes."""
 
-from inspect import signature
+import inspect
 from pkgutil import resolve_name
 from typing import Any, Literal, NamedTuple
 
@@ -15,37 +15,42 @@ class Format(NamedTuple):
     writer: str = ""
     # The reading options that have an effect on it.
     options: tuple[str, ...] = ()
-    # If it is written: what to call such a file, and what it matches from its first byte.
+    # If it is written: what to call such a file.
     noun: str = ""
-    pattern: bytes = b""
+    # Its last line, with `%s` for a checksum of the rest, if the format has room for one.
+    checksum_line: bytes = b""
+    # If nobody types such files: what one of subreg's matches from its first byte.
+    signature: bytes = b""
+    # Whether a file that exists is read and continued, by code that itself says what is wrong.
+    is_resumed: bool = False
     # The extension of a file that is written along with it.
     beside: str = ""
 
     def read(self, **context: Any) -> Any:
         """The reader gets what its parameters name."""
         reader = resolve_name(f"subreg.{self.reader}")
-        wanted = signature(reader).parameters
+        wanted = inspect.signature(reader).parameters
         return reader(**{name: value for name, value in context.items() if name in wanted})
 
     def write(self, *arguments: Any) -> Any:
         return resolve_name(f"subreg.{self.writer}")(*arguments)
 
 
-def _rows(row: bytes) -> bytes:
-    return rb"(?:\s*+(?:" + row + rb")[ \t\r]*+(?:\n|\Z))++\s*\Z"
-
-
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _OF_TREES = ("drop_words", "strip_tags", "split_labels")
 _PICTURE = "a picture that subreg drew"
+_HASH_COMMENT = b"# subreg checksum: %s"
+_HTML_COMMENT = b"<!-- subreg checksum: %s -->"
+# It closes the object, which the writer leaves open.
+_LAST_JSON_FIELD = b'"subreg-checksum": "%s"}'
 
 SAVED_MODEL = Format(
     "json", "model", (".json",),
     "formats.models.saved_models:read_model", "formats.models.saved_models:model_files",
-    noun="a saved model", pattern=rb'\s*\{.*?"format"\s*:\s*"subreg-model"', beside=".examples",
+    noun="a saved model", checksum_line=_LAST_JSON_FIELD, beside=".examples",
+    signature=rb'\s*\{.*?"format"\s*:\s*"subreg-model"',
 )  # fmt: skip
-# A sweep reads an existing table whole, to resume it, and says itself what is wrong with it.
-SWEEP_TABLE = Format("sweep", "other", (), noun="a sweep's table")
+SWEEP_TABLE = Format("sweep", "other", (), noun="a sweep's table", is_resumed=True)
 
 FORMATS = (
     Format("words", "sample", (".txt", ".tsv", ".csv", *WORKBOOK_SUFFIXES),
@@ -66,35 +71,33 @@ FORMATS = (
     Format("cmudict", "sample", (".dict",), "formats.samples.cmudict:read_cmudict"),
     SAVED_MODEL,
     Format("grammar", "model", (".grammar",), "formats.models.grammar_files:read_grammar",
-           "formats.models.grammar_files:grammar_files", noun="a grammar",
-           pattern=rb"(?i)(?:.*\n)?[ \t]*items[ \t]*:[ \t]*(?:words|trees)"),
+           "formats.models.grammar_files:grammar_files",
+           noun="a grammar that subreg wrote", checksum_line=_HASH_COMMENT),
     Format("lexicon", "model", (".lexicon",), "formats.models.lexicons:read_lexicon"),
     Format("att", "machine", (".att",), "formats.models.att:read_att",
-           "formats.models.att:att_lines", noun="an AT&T machine", beside=".syms",
-           pattern=_rows(rb"\d+[ \t]+\d+[ \t][^\n]+|\d+(?:[ \t]+[-+.\deInfity]+)?|--")),
+           "formats.models.att:att_lines", noun="an AT&T machine that subreg wrote",
+           beside=".syms"),
     Format("jeff", "machine", (".jeff",), "formats.models.jeff:read_jeff",
-           "formats.models.jeff:jeff_lines", noun="a Jeff machine",
-           pattern=rb"[\d,\s]*![^!]*![\d,\s]*\Z"),
+           "formats.models.jeff:jeff_lines", noun="a Jeff machine that subreg wrote"),
     Format("pautomac", "machine", (".pautomac_model",), "formats.models.pautomac:read_pautomac",
-           "formats.models.pautomac:pautomac_lines", noun="a PAutomaC model",
-           pattern=rb"\s*I: \(state\)"),
+           "formats.models.pautomac:pautomac_lines", noun="a PAutomaC model that subreg wrote"),
     Format("dot", "machine", (".dot",), writer="formats.models.dot:dot_lines",
-           noun="a diagram that subreg wrote",
-           pattern=rb"digraph \{\s+rankdir=LR; node \[shape=ci"),
+           noun="a diagram that subreg wrote", checksum_line=b"// subreg checksum: %s"),
     Format("syms", "other", (".syms",), writer="formats.models.att:syms_lines",
-           noun="a symbol table", pattern=_rows(rb"\S+[ \t]+\d+")),
+           noun="a symbol table that subreg wrote"),
     Format("examples", "other", (".examples",), noun="a model's examples",
-           pattern=rb'\s*\{\s*"format"\s*:\s*"subreg-examples"'),
+           checksum_line=_LAST_JSON_FIELD, signature=rb'\s*\{\s*"format"\s*:\s*"subreg-examples"'),
     Format("rules", "other", (".toml",), noun="a file of rules that subreg learned",
-           pattern=rb"# Learned by subreg, "),
+           checksum_line=_HASH_COMMENT),
     SWEEP_TABLE,
     Format("html", "other", (".html", ".htm"), noun="a page that subreg made",
-           pattern=rb"<!DOCTYPE html>.*<footer>Made by subreg\."),
+           checksum_line=_HTML_COMMENT, signature=rb"<!DOCTYPE html>.*<footer>Made by subreg\."),
     Format("svg", "other", (".svg",), noun=_PICTURE,
-           pattern=rb"""<svg [^>\n]* role="img" font-family="'DejaVu Sans', 'Segoe UI', 'Lucida"""
+           signature=rb"""<svg [^>\n]* role="img" font-family="'DejaVu Sans', 'Segoe UI', 'Lucida"""
            rb"|<\?xml.*<dc:title>subreg</dc:title>"),
-    Format("png", "other", (".png",), noun=_PICTURE, pattern=rb"\x89PNG.*tEXtSoftware\x00subreg"),
-    Format("pdf", "other", (".pdf",), noun=_PICTURE, pattern=rb"%PDF.*/Creator \(subreg\)"),
+    Format("png", "other", (".png",), noun=_PICTURE,
+           signature=rb"\x89PNG.*tEXtSoftware\x00subreg"),
+    Format("pdf", "other", (".pdf",), noun=_PICTURE, signature=rb"%PDF.*/Creator \(subreg\)"),
 )  # fmt: skip
 
 SAMPLE_FORMATS = {own.name: own for own in FORMATS if own.holds == "sample"}

@@ -15,6 +15,7 @@ from typing import Any, TextIO
 from subreg.core.errors import InputError, LimitExceeded, located
 from subreg.core.limits import MAX_LINE_LENGTH
 from subreg.core.log import progress
+from subreg.formats.inputs import record_input
 from subreg.formats.sheets.workbooks import workbook_lines
 from subreg.formats.table import WORKBOOK_SUFFIXES
 
@@ -36,8 +37,15 @@ def suffix_of(path: str) -> str:
     return PurePath(name).suffix
 
 
-def read_lines(path: str, encoding: str | None = None, sheet: str | None = None) -> Iterator[str]:
-    """The lines of a file, without their ends. Those of a workbook have tabs between cells."""
+def read_lines(
+    path: str, encoding: str | None = None, sheet: str | None = None, *, updatable: bool = False
+) -> Iterator[str]:
+    """The lines of a file, without their ends. Those of a workbook have tabs between cells.
+
+    Every input is opened here, so that no output replaces it, unless it is `updatable`.
+    """
+    if path != STDIN and not updatable:
+        record_input(path)
     if path.lower().endswith(WORKBOOK_SUFFIXES):
         return workbook_lines(path, sheet)
     return chain.from_iterable(_blocks(path, encoding or "utf-8-sig"))

@@ -31,7 +31,8 @@ def summary_lines(model: Model[Any], found: Found, examples: str | None) -> Iter
         spaces = counted(training.frequencies[model.alphabet.index(" ")], "time")
         yield f"A space became a symbol ({spaces}). To split at spaces, add --segment spaces."
     if examples:
-        yield f"{printable(examples)} holds training data, for `explain`; do not share it."
+        purpose = ", for `explain`" if model.has_examples_file else ""
+        yield f"{printable(examples)} holds training data{purpose}; do not share it."
     yield from model.summary()
     yield from next_step_lines(model)
 

@@ -1,6 +1,6 @@
 """Saved models: versioned JSON. `docs/reference/model-files.md` describes the fields.
 
-A file beside the model holds its training items, so that the model need not.
+A file beside the model holds its training items, and all else that would give them away.
 """
 
 import hashlib
@@ -8,22 +8,22 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from importlib import import_module
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.log import notes
-from subreg.core.model import Model, Saved
+from subreg.core.model import Fields, Model, Saved
 from subreg.core.reading import Reading
 from subreg.core.saved_fields import require, training_from_fields
 from subreg.core.symbols import as_alphabet, shortened
+from subreg.formats.models.item_links import relinked, unlinked
 from subreg.formats.table import SAVED_MODEL
 from subreg.formats.text import parse_json, read_lines
 
 FORMAT, EXAMPLES_FORMAT = "subreg-model", "subreg-examples"
 # One reader serves for all formats. They differ in little but where the examples are.
-VERSION = 3
+VERSION = 4
 
 # Where our own types of model are defined.
 _MODULES = {
@@ -40,6 +40,8 @@ _MODULES = {
     "context": "tiers.context.grammar",
 }
 _PIECE = 50_000
+# Enough to tell a withheld model's own examples from another's, and too few to confirm a guess.
+_MARK_DIGITS = 4
 
 
 def examples_path(model: Path) -> Path:
@@ -50,35 +52,70 @@ def examples_path(model: Path) -> Path:
 
 def model_files(model: Model[Any], path: Path) -> dict[Path, Iterable[str] | None]:
     """The text of the model and then of its examples, or None where older examples must go."""
-    body, examples = model.saved()
-    if model.training and "learner" not in body:
-        body = {"training": model.training._asdict()} | body
-    header = {
+    fields, examples = model.saved()
+    reason, beside = model_disclosure(model, fields), examples_path(path)
+    if model.training and "learner" not in fields:
+        fields = {"training": model.training._asdict()} | fields
+    fields = {"reading": model.reading.options(), "alphabet": model.alphabet} | fields
+    header: Fields = {
         "format": FORMAT,
         "version": VERSION,
         "type": _type_name(type(model)),
         "items": model.kind,
-        "reading": model.reading.options(),
-        "alphabet": model.alphabet,
     }
+    private: Fields = {"examples": examples} if examples else {}
+    if reason:
+        private["model"] = fields
+        fields = {"withheld": reason, "mark": _hash(_pieces(fields))[:_MARK_DIGITS]}
+        notes.warning(
+            "What was learned is withheld from %s, since %s. It is in %s: keep the two files "
+            "together, and treat that one as you would the data.", path, reason, beside,
+        )  # fmt: skip
+    else:
+        fields, links = unlinked(fields)
+        if links:
+            private["links"] = links
+        if links or model.lacks_links:
+            fields["unlinked"] = True
     # A hash of the model's text and then its examples' ties the two. Only the examples hold it.
-    tie, beside = hashlib.sha256(), examples_path(path)
+    tie = hashlib.sha256()
 
-    def hashed(value: Any) -> Iterator[str]:
-        for piece in _pieces(value):
+    def hashed(members: Fields) -> Iterator[str]:
+        for piece in _members(members):
             tie.update(piece.encode())
             yield piece
 
-    def examples_text() -> Iterator[str]:
-        pieces = list(hashed(examples))
-        note = "This file holds training data. The model works without it."
-        start = json.dumps({"format": EXAMPLES_FORMAT, "note": note, "sha256": tie.hexdigest()})
-        yield from (start[:-1] + ', "examples":\n', *pieces, "}\n")
+    # Both objects are closed by the line that holds the file's checksum.
+    def model_text() -> Iterator[str]:
+        yield "{"
+        yield from hashed(header | fields)
+        yield ",\n"
 
-    files: dict[Path, Iterable[str] | None] = {path: chain(hashed(header | body), "\n")}
-    if examples or beside.exists():
-        files[beside] = examples_text() if examples else None
+    def examples_text() -> Iterator[str]:
+        pieces = list(hashed(private))
+        note = "This file holds training data. Do not share it."
+        start = json.dumps({"format": EXAMPLES_FORMAT, "note": note, "sha256": tie.hexdigest()})
+        yield from (start[:-1] + ",", *pieces, ",\n")
+
+    files: dict[Path, Iterable[str] | None] = {path: model_text()}
+    if private or beside.exists():
+        files[beside] = examples_text() if private else None
     return files
+
+
+def model_disclosure(model: Model[Any], fields: Fields | None = None) -> str | None:
+    """Why the model gives its sample away, if it does. `fields` are those that it saves."""
+    if not model.training:
+        return None
+    # Opening a model needs none of this.
+    from subreg.languages.disclosure import disclosure
+
+    if fields is None:
+        try:
+            fields, _ = model.saved()
+        except InputError:
+            return "it cannot be measured"
+    return disclosure(model, fields)
 
 
 def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[Any]:
@@ -109,12 +146,16 @@ def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[An
         )
     try:
         require(version in range(1, VERSION + 1), "version")
+        private = _private_fields(document, path, text)
+        document = relinked(document, private.get("links", {})) | private.get("model", {})
         learner = document.get("learner") or document.get("training", {}).get("learner")
         if model_class := _model_class(document["type"], learner):
-            has_file = version not in (1, 2) and model_class.has_examples_file
-            examples = _read_examples(path, text) if path and has_file else None
-            return _model(document, model_class, examples)
+            model = _model(document, model_class, private.get("examples"))
+            model.lacks_links = "unlinked" in document and "links" not in private
+            return model
         require(document["type"] not in _MODULES, "learner")
+    except _Withheld as error:
+        raise InputError(f"{source}: {error}") from None
     except LimitExceeded as error:
         raise LimitExceeded(f"{source}: {error.with_flags}") from None
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -128,23 +169,54 @@ def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[An
     )
 
 
-def _read_examples(model: Path, model_text: str) -> Any:
-    """The examples that were saved with just this text, or None."""
-    path = examples_path(model)
-    if not os.path.exists(path):
-        return None
+class _Withheld(Exception):
+    """The model is in its examples file, which is not at hand."""
+
+
+def _private_fields(document: Fields, model: Path | None, model_text: str) -> Fields:
+    """What the examples file holds, if it was saved with just this text."""
+    path = examples_path(model) if model and document["version"] > 2 else None
+    exists = path is not None and os.path.exists(path)
+    found = _read_examples(path, model_text, document["version"]) if path and exists else None
+    if "withheld" in document and not (found and "model" in found):
+        place = path or "a file beside it, which cannot be found from standard input"
+        fault = "damaged, edited or another model's" if exists else "missing"
+        raise _Withheld(
+            f"this file does not hold what was learned. That was withheld, since "
+            f"{shortened(str(document['withheld']), 100)}. It was saved in {place}"
+            f"{f', which is {fault}' if path else ''}. Keep the two files together as they were "
+            "saved. For a model that can be shared, learn from more data, with a smaller -k, or "
+            "with --learner weighted."
+        )
+    if exists and found is None:
+        notes.warning(
+            "%s is not used: it is unreadable or belongs to another model, or one of the two files "
+            "was edited. Restore the two as they were saved, or delete it.", path,
+        )  # fmt: skip
+    return found or {}
+
+
+def _read_examples(path: Path, model_text: str, version: int) -> Fields | None:
     try:
-        header, _, rest = "\n".join(read_lines(str(path))).strip().partition("\n")
+        lines = read_lines(str(path), updatable=True)
+        header, _, rest = "\n".join(lines).strip().partition("\n")
     except InputError:
-        header = rest = ""
-    body = rest.removesuffix("}")
-    if hashlib.sha256((model_text.strip() + body).encode()).hexdigest() in header:
-        return json.loads(body)
-    notes.warning(
-        "%s is not used: it is unreadable or belongs to another model, or one of the two files was "
-        "edited. Restore the two as they were saved, or delete it.", path,
-    )  # fmt: skip
-    return None
+        return None
+    if version == 3:
+        tied = [model_text.strip(), rest.removesuffix("}")]
+        members = f'"examples": {tied[1]}'
+    else:
+        members = rest.rpartition(",\n")[0]
+        tied = [model_text.strip()[1:].rpartition(",\n")[0], "\n", members]
+    found: Fields | None = json.loads("{" + members + "}") if _hash(tied) in header else None
+    return found
+
+
+def _hash(pieces: Iterable[str]) -> str:
+    whole = hashlib.sha256()
+    for piece in pieces:
+        whole.update(piece.encode())
+    return whole.hexdigest()
 
 
 def _model(document: dict[str, Any], model_class: type[Model[Any]], examples: Any) -> Model[Any]:
@@ -183,13 +255,19 @@ def _model_class(name: str, learner: str | None) -> type[Model[Any]] | None:
     return next(reversed(defined()), None)
 
 
+def _members(fields: Fields) -> Iterator[str]:
+    separator = ""
+    for name, value in fields.items():
+        yield f"{separator}\n{json.dumps(name)}: "
+        yield from _pieces(value)
+        separator = ","
+
+
 def _pieces(value: Any) -> Iterator[str]:
     """JSON, a field a line. One call on a large index would hold up Ctrl-C, and double memory."""
     if isinstance(value, dict):
         yield "{"
-        for number, (key, inner) in enumerate(value.items()):
-            yield f"{',' * (number > 0)}\n{json.dumps(key)}: "
-            yield from _pieces(inner)
+        yield from _members(value)
         yield "\n}"
     elif not hasattr(value, "__len__") or isinstance(value, str):
         yield json.dumps(value, ensure_ascii=False)

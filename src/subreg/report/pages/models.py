@@ -98,10 +98,12 @@ class Request(NamedTuple):
     past_cut: bool
     # Random items of its language.
     examples: Sequence[Item]
+    # Why the model gives its sample away, if it does.
+    disclosure: str | None
 
 
 def model_page(model: Model[Any], display: Display, request: Request) -> str:
-    title, source, system, checked, evidence, past_cut, examples = request
+    title, source, system, checked, evidence, past_cut, examples, disclosure = request
     counts, subtitle = display.facts() | {"symbol": len(model.alphabet)}, display.subtitle
     if training := model.training:
         subtitle += f", learned with {training.described()}"
@@ -121,6 +123,7 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
         "probabilistic": model.probabilistic,
         "checked": checked,
         "evidence": evidence,
+        "disclosure": disclosure,
     }
     if isinstance(display, ConstraintDisplay):
         constraints = constraints_of(model, display, source, evidence, past_cut)
@@ -135,6 +138,24 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
         examples=system and example_table(system),
         diagram=drawn(machine_picture, display.parts) if display.parts else None,
         tables=display.tables(),
+    )
+
+
+def withheld_page(model: Model[Any], title: str, disclosure: str, checked: Checked | None) -> str:
+    """It has nothing of what was learned, but for the verdicts."""
+    training = model.training
+    return render(
+        "withheld.html",
+        title=printable(title),
+        subtitle=f"A model of {model.kind}, learned with {training and training.described()}",
+        facts={},
+        kind=model.kind,
+        alphabet=[],
+        ranked=False,
+        probabilistic=model.probabilistic,
+        checked=checked,
+        evidence=False,
+        disclosure=disclosure,
     )
 
 
