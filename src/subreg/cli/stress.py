@@ -191,7 +191,7 @@ def identify(
     from subreg.stress.system import looks_like_word
 
     def items(text: str) -> Iterable[str | Item]:
-        if looks_like_word(text) and not os.path.exists(text):
+        if not os.path.exists(text) and looks_like_word(text):
             return [text]
         return (item for item, _ in stress_items(text, Reading.of(reading)))
 

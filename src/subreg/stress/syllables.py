@@ -10,10 +10,11 @@ from typing import NamedTuple
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_SYLLABLES, MAX_WEIGHTS
 from subreg.core.symbols import shortened
+from subreg.core.text.ipa import ACUTE, GRAVE, MAIN_MARKS, SECONDARY_MARKS
 
 UNSTRESSED, SECONDARY, MAIN = STRESSES = (0, 1, 2)
 # What is written before a syllable; the first of each is the IPA's.
-STRESS_MARKS = dict.fromkeys("ˈ'’‘", MAIN) | dict.fromkeys("ˌ,`", SECONDARY)
+STRESS_MARKS = dict.fromkeys(MAIN_MARKS, MAIN) | dict.fromkeys(SECONDARY_MARKS + ",", SECONDARY)
 ANY_SYLLABLE = ("σ", "X")
 USUAL_WEIGHTS = ("L", "H", "S")
 NUMBERED_WEIGHTS = tuple(f"w{weight}" for weight in range(MAX_WEIGHTS))
@@ -24,7 +25,7 @@ RANKS = {
 }
 
 WRITTEN_MARKS = ("", "ˌ", "ˈ")
-_ACCENTS = {"\u0301": MAIN, "\u0300": SECONDARY}
+_ACCENTS = {ACUTE: MAIN, GRAVE: SECONDARY}
 
 
 class Syllable(NamedTuple):

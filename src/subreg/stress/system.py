@@ -20,12 +20,14 @@ from subreg.core.limits import DEFAULT_MAX_STATES, MAX_VARIANTS
 from subreg.core.log import notes
 from subreg.core.reading import Known
 from subreg.core.symbols import printable, shortened
+from subreg.core.text.ipa import AFFRICATES, TIE_BAR
+from subreg.core.text.ipa_words import AmbiguousTranscription
 from subreg.core.text.segmentation import characters
 from subreg.core.verdicts import Verdict, Verdicts
 from subreg.stress.compiler import compile_rules
 from subreg.stress.rules import Description
 from subreg.stress.syllables import RANKS, STRESS_MARKS, StressedWord, Syllable, parse_word
-from subreg.stress.transcriptions import has_capital, transcription
+from subreg.stress.transcriptions import has_capital, possible_digraphs, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
 
 START = frozenset([0])
@@ -45,7 +47,7 @@ def read_word(text: str, weighing: Weighing, stressed: bool = True) -> StressedW
     except LimitExceeded:
         raise
     except InputError as error:
-        if word := _if_readable(transcription, text):
+        if word := _if_readable(transcription, text, stressed):
             return weighing.weighed(word)
         if has_capital(text):
             raise InputError(
@@ -54,9 +56,13 @@ def read_word(text: str, weighing: Weighing, stressed: bool = True) -> StressedW
         raise InputError(f"{error.with_flags} Or transcribe it, in IPA or ARPAbet.") from None
 
 
+def is_in_weights(text: str) -> bool:
+    return _if_readable(parse_word, text) is not None
+
+
 def looks_like_word(text: str) -> bool:
     """As opposed to the name of a file. It may still have a mistake in it."""
-    if _if_readable(parse_word, text):
+    if is_in_weights(text):
         return True
     # An extension looks like a last syllable, but a file's name has no stress mark of the IPA.
     if (word := _if_readable(transcription, text)) and word.marked:
@@ -106,6 +112,7 @@ class StressSystem:
         self._description = description
         self._predicted, self._attested, self._named = compile_rules(description, main_only)
         self._has_to_note = description.weighing.assumed
+        self._noted_affricates: set[str] = set()
 
     @property
     def description(self) -> Description:
@@ -132,7 +139,20 @@ class StressSystem:
         if isinstance(word, TranscribedWord) and self._has_to_note:
             self._has_to_note = False
             notes.warning("%s A [weighing] table in a rule file can say otherwise.", USUAL_NOTE)
+        if isinstance(word, TranscribedWord) and len(weighing.names) > 1:
+            self._note_affricates(text)
         return word
+
+    def _note_affricates(self, text: str) -> None:
+        pairs = AFFRICATES.intersection(possible_digraphs(transcription(text, stressed=False)))
+        settled = self._noted_affricates | self._description.weighing.division.digraphs
+        for pair in sorted(pairs - settled):
+            self._noted_affricates.add(pair)
+            notes.warning(
+                "In `%s`, %s is read as two consonants. If it is one, tie it (%s), put spaces "
+                'between all sounds, or add digraphs = "%s" to the [weighing] of a rule file.',
+                shortened(text), pair, TIE_BAR.join(pair), pair,
+            )  # fmt: skip
 
     def stressings(self, names: Sequence[str]) -> list[StressedWord]:
         """As `apply`, for the names of the weights. Earlier stresses come first."""
@@ -294,7 +314,7 @@ class StressAutomaton(Automaton):
 def _if_readable(read: Callable[..., Any], *arguments: Any) -> Any:
     try:
         return read(*arguments)
-    except LimitExceeded:
+    except (LimitExceeded, AmbiguousTranscription):
         raise
     except InputError:
         return None

@@ -1,27 +1,34 @@
 """Transcribed words, and their syllables."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_SYLLABLES
 from subreg.core.symbols import normalised, shortened
-from subreg.core.text.segmentation import characters
+from subreg.core.text.ipa import (
+    ACUTE,
+    APPROXIMANTS,
+    ARPABET,
+    DIGRAPHS,
+    GRAVE,
+    HIGH_VOWELS,
+    Sound,
+    arpabet_phone,
+    sound,
+)
+from subreg.core.text.ipa_words import BOUNDARIES, Symbol, ipa_symbols, with_spaces
 from subreg.core.text.transcriptions import marked_words
-from subreg.stress.sounds import ACUTE, ARPABET, GRAVE, onset_size, sound, usually_joined
 from subreg.stress.syllables import MAIN, SECONDARY, UNSTRESSED, WRITTEN_MARKS
 
 ONSETS = ("rising", "single", "maximal")
 
-_MARKS = dict.fromkeys("ˈ'’‘", MAIN) | dict.fromkeys("ˌ`", SECONDARY)
-_BOUNDARIES = ".·-"
-# Links, optional sounds' brackets, and tones.
-_PASSED_OVER = re.compile("[‿()˥-˩ꜛꜜ¹²³⁴⁵⁻]")
-_PHONE = re.compile(r"([A-Z]{1,3})([012]?)")
+_ONSET_OBSTRUENTS = frozenset([*"pbtdʈɖcɟkɡqɢfɸβθ", "P", "B", "T", "D", "K", "G", "F", "TH"])
+_SIBILANTS = frozenset([*"sʃ", "S", "SH"])
 _DIGITS = {"1": MAIN, "2": SECONDARY, "0": UNSTRESSED, "": UNSTRESSED}
 
 
@@ -40,6 +47,8 @@ class Transcription(NamedTuple):
     last_coda: tuple[str, ...]
     # Whether it says anything of stress.
     marked: bool
+    # Whether spaces show which letters are one sound.
+    spaced: bool = False
 
 
 class Spoken(NamedTuple):
@@ -59,6 +68,8 @@ class Division:
     # Pairs of vowels that are one syllable, or two, against the usual rule.
     diphthongs: frozenset[str] = frozenset()
     hiatus: frozenset[str] = frozenset()
+    # Pairs of consonants that are one sound, though nothing ties them.
+    digraphs: frozenset[str] = frozenset()
 
     def joins(self, first: str, second: str) -> bool:
         one, other = sound(first), sound(second)
@@ -69,6 +80,7 @@ class Division:
         """A monosyllable is stressed unless it is said not to be, as in a dictionary."""
         syllables: list[Spoken] = []
         for before, cut, sounds, stress in word.vowels:
+            before, cut = _with_digraphs(before, cut, self.digraphs)
             if syllables:
                 last = syllables[-1]
                 if _may_join(last.nucleus, before, cut, sounds) and self.joins(
@@ -83,18 +95,19 @@ class Division:
             syllables.append(Spoken(before, sounds, (), stress))
         onset, nucleus, _, stress = syllables.pop()
         stress = stress if syllables or word.marked else MAIN
-        return [*syllables, Spoken(onset, nucleus, word.last_coda, stress)]
+        coda, _ = _with_digraphs(word.last_coda, None, self.digraphs)
+        return [*syllables, Spoken(onset, nucleus, coda, stress)]
 
 
-def transcription(text: str) -> Transcription:
-    """IPA or ARPAbet, with or without slashes around it.
+def transcription(text: str, stressed: bool = True) -> Transcription:
+    """IPA or ARPAbet, with or without slashes around it. `stressed` expects stress marks.
 
     >>> [written(Division().syllables(transcription(word))) for word in ("/ˈpatraki/", "tántau")]
     ['ˈpa.tra.ki', 'ˈtan.tau']
     """
     bare = words[0] if len(words := marked_words(text.strip())) == 1 else text
-    tokens = normalised(bare).split()
-    word = _arpabet(tokens) or _ipa(tokens)
+    bare = with_spaces(" ".join(normalised(bare).split()))
+    word = _arpabet(bare.split()) or _ipa(bare, stressed)
     if word is None or not word.vowels:
         raise InputError(
             f"`{shortened(text)}` is no transcription with a vowel in it. Write IPA, as in "
@@ -109,8 +122,8 @@ def transcription(text: str) -> Transcription:
 
 def has_capital(text: str) -> bool:
     """Whether it would be a transcription but for a capital, as a name would."""
-    word = _ipa(normalised(text.lower()).split())
-    return text != text.lower() and text != text.upper() and bool(word and word.vowels)
+    word = text != text.lower() and _ipa(text.lower(), stressed=False)
+    return text != text.upper() and bool(word and word.vowels)
 
 
 def vowel_pairs(word: Transcription) -> Iterator[tuple[str, str]]:
@@ -118,6 +131,23 @@ def vowel_pairs(word: Transcription) -> Iterator[tuple[str, str]]:
     for last, (before, cut, sounds, _) in zip(word.vowels, word.vowels[1:], strict=False):
         if _may_join(last.sounds, before, cut, sounds):
             yield last.sounds[0], sounds[0]
+
+
+def possible_digraphs(word: Transcription) -> Iterator[str]:
+    """The pairs of consonants after the first vowel that may be one sound, for all that it says."""
+    if not word.spaced:
+        undivided = (vowel.before for vowel in word.vowels[1:] if vowel.cut is None)
+        for cluster in (*undivided, word.last_coda):
+            yield from filter(DIGRAPHS.__contains__, letter_pairs(cluster))
+
+
+def letter_pairs(cluster: tuple[str, ...]) -> list[str]:
+    return [sound(first).letter + sound(second).letter for first, second in pairwise(cluster)]
+
+
+def usually_joined(first: Sound, second: Sound) -> bool:
+    """A doubled vowel is long, and a vowel with a high one after it is a diphthong."""
+    return first.name == second.name or second.letter in HIGH_VOWELS
 
 
 def written(syllables: list[Spoken]) -> str:
@@ -139,75 +169,93 @@ def _may_join(
 
 
 @lru_cache(maxsize=10_000)
+def _with_digraphs(
+    cluster: tuple[str, ...], cut: int | None, digraphs: frozenset[str]
+) -> tuple[tuple[str, ...], int | None]:
+    """The consonants with each digraph as one, unless the cut divides it; and the cut in those."""
+    joined, new_cut = list(cluster[:1]), cut
+    for place, pair in enumerate(letter_pairs(cluster), 1):
+        if pair not in digraphs or place == cut:
+            joined.append(cluster[place])
+        else:
+            joined[-1] += cluster[place]
+            if cut and new_cut and place < cut:
+                new_cut -= 1
+    return tuple(joined), new_cut
+
+
+@lru_cache(maxsize=10_000)
 def _divided(
     cluster: tuple[str, ...], cut: int | None, onsets: str
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The coda and the onset. A long consonant is in both."""
-    cut = len(cluster) - onset_size(cluster, onsets) if cut is None else cut
-    if cluster and not cut and (first := sound(cluster[0])).long:
-        return (first.name,), (first.name, *cluster[1:])
+    cut = len(cluster) - _onset_size(cluster, onsets) if cut is None else cut
+    if cluster and not cut and sound(cluster[0]).long:
+        short = cluster[0].replace("ː", "").replace(":", "")
+        return (short,), (short, *cluster[1:])
     return cluster[:cut], cluster[cut:]
+
+
+def _onset_size(cluster: tuple[str, ...], onsets: str) -> int:
+    """How many of the consonants between two vowels begin the second syllable."""
+    letters = [sound(text).letter for text in cluster[-3:]]
+    if len(letters) < 2 or onsets == "single":
+        return min(len(letters), 1)
+    coronal_lateral = letters[-2].lower() in ("t", "d", "θ", "th") and letters[-1] in "lɫL"
+    rising = letters[-2] in _ONSET_OBSTRUENTS and (
+        letters[-1] in APPROXIMANTS or sound(cluster[-1]).glide
+    )
+    size = 1 + (rising and not coronal_lateral)
+    return size + (onsets == "maximal" and len(letters) > size and letters[-size - 1] in _SIBILANTS)
 
 
 def _arpabet(tokens: list[str]) -> Transcription | None:
     """A dictionary's line may have the spelling first."""
     marked = any(token[-1] in "012" for token in tokens)
-    phones = [_PHONE.fullmatch(token.upper() if marked else token) for token in tokens]
-    known = [p if p and p[1] in ARPABET else None for p in phones]
-    if (
-        marked
-        and len(known) > 1
-        and not (known[0] and bool(known[0][2]) == sound(known[0][1]).syllabic)
-    ):
-        known = known[1:]
-    vowels, before = [], list[str]()
-    for phone in known:
-        if phone is None:
+    if marked and len(tokens) > 1:
+        first = arpabet_phone(tokens[0].upper())
+        if not (first and bool(first[1]) == sound(first[0]).syllabic):
+            tokens = tokens[1:]
+    vowels, before, cut = [], list[str](), None
+    for token in tokens:
+        if token in BOUNDARIES:
+            cut = len(before)
+        elif not (phone := arpabet_phone(token.upper() if marked else token)):
             return None
-        if sound(phone[1]).syllabic:
-            vowels.append(
-                Vowel(tuple(before), None if before else 0, (phone[1],), _DIGITS[phone[2]])
-            )
-            before = []
+        elif sound(phone[0]).syllabic:
+            vowels.append(Vowel(tuple(before), cut if before else 0, phone[:1], _DIGITS[phone[1]]))
+            before, cut = [], None
         else:
-            before.append(phone[1])
-    return Transcription(tuple(vowels), tuple(before), marked)
+            before.append(phone[0])
+    return Transcription(tuple(vowels), tuple(before), marked, spaced=True)
 
 
-def _ipa(tokens: list[str]) -> Transcription | None:
-    whole = "".join(tokens)
-    dotted, has_marks = "." in whole or "·" in whole, not _MARKS.keys().isdisjoint(whole)
+def _ipa(text: str, stressed: bool) -> Transcription | None:
+    if (symbols := ipa_symbols(text, stressed)) is None:
+        return None
+    dotted, has_marks = (".",) in symbols, ("ˈ",) in symbols or ("ˌ",) in symbols
     vowels: list[Vowel] = []
     # Since the last vowel: the consonants, the places of a dot and a mark, and the mark's stress.
     before: list[str] = []
     dot, mark, stress = None, None, UNSTRESSED
-    for token in tokens:
-        if (texts := _segments(token)) is None:
-            return None
-        # Among spaced segments, `aɪ` is one.
-        unit = len(tokens) > 1 and all(t in _MARKS or sound(t).syllabic for t in texts)
-        for place, text in enumerate(texts):
-            if text in _MARKS:
-                mark, stress = len(before), _MARKS[text]
-            elif text in _BOUNDARIES:
-                dot = len(before)
-            elif text[0] in ":ː" and before:
-                before[-1] += text
-            elif text[0] in ":ː" and vowels:
-                *others, last = vowels[-1].sounds
-                vowels[-1] = vowels[-1]._replace(sounds=(*others, last + text))
-            elif not sound(text).syllabic:
-                before.append(text)
+    for symbol in symbols:
+        if symbol[0] in WRITTEN_MARKS:
+            mark, stress = len(before), WRITTEN_MARKS.index(symbol[0])
+        elif symbol[0] in BOUNDARIES:
+            dot = len(before)
+        elif not sound(symbol[0]).syllabic:
+            before.append("".join(symbol))
+        else:
+            sounds, stress = (symbol, stress) if has_marks else _without_accents(symbol)
+            cut = _boundary(len(before), dot, mark, dotted)
+            if vowels and not before and cut is None and dotted:
+                last = vowels.pop()
+                vowels.append(Vowel(*last[:2], last.sounds + sounds, max(last.stress, stress)))
             else:
-                text, stress = (text, stress) if has_marks else _without_accent(text)
-                cut = _boundary(len(before), dot, mark, dotted)
-                if vowels and not before and cut is None and (dotted or (unit and place)):
-                    own = vowels.pop()
-                    vowels.append(Vowel(*own[:2], (*own.sounds, text), max(own.stress, stress)))
-                else:
-                    vowels.append(Vowel(tuple(before), cut, (text,), stress))
-                before, dot, mark, stress = [], None, None, UNSTRESSED
-    word = Transcription(tuple(vowels), tuple(before), any(vowel.stress for vowel in vowels))
+                vowels.append(Vowel(tuple(before), cut, sounds, stress))
+            before, dot, mark, stress = [], None, None, UNSTRESSED
+    marked = any(vowel.stress for vowel in vowels)
+    word = Transcription(tuple(vowels), tuple(before), marked, spaced=" " in text)
     # A mark after the last vowel belongs to none.
     return None if stress else _with_offglides(word)
 
@@ -232,19 +280,8 @@ def _with_offglides(word: Transcription) -> Transcription:
     return word._replace(vowels=tuple(vowels[:-1]), last_coda=vowels[-1].before)
 
 
-def _segments(token: str) -> tuple[str, ...] | None:
-    texts = characters(_PASSED_OVER.sub("", token))
-    return texts if all(map(_is_segment, texts)) else None
-
-
-@lru_cache(maxsize=10_000)
-def _is_segment(text: str) -> bool:
-    letter = unicodedata.category(text[0]) in ("Ll", "Lo", "Lm")
-    return letter or text in _MARKS or text in _BOUNDARIES or text == ":"
-
-
 @lru_cache(maxsize=1_000)
-def _without_accent(vowel: str) -> tuple[str, int]:
-    points = unicodedata.normalize("NFD", vowel)
+def _without_accents(nucleus: Symbol) -> tuple[Symbol, int]:
+    points = unicodedata.normalize("NFD", " ".join(nucleus))
     stress = MAIN if ACUTE in points else SECONDARY if GRAVE in points else UNSTRESSED
-    return normalised(points.replace(ACUTE, "").replace(GRAVE, "")), stress
+    return tuple(normalised(points.replace(ACUTE, "").replace(GRAVE, "")).split()), stress

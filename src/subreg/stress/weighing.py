@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from subreg.core.errors import InputError
-from subreg.core.symbols import shortened
-from subreg.stress.sounds import is_nasal, sound
+from subreg.core.symbols import normalised, shortened
+from subreg.core.text.ipa import is_nasal, plain_spelling, sound
 from subreg.stress.syllables import USUAL_WEIGHTS, StressedWord
 from subreg.stress.transcriptions import ONSETS, Division, Spoken, Transcription, written
 
@@ -17,7 +17,7 @@ USUAL_NOTE = (
     "Syllables are weighed in the usual way: heavy with a long vowel, a diphthong or a coda."
 )
 OTHER_THAN = "other than"
-_SETTINGS = ("onsets", "diphthongs", "hiatus", "ignore_final_consonant")
+_SETTINGS = ("onsets", "diphthongs", "hiatus", "digraphs", "ignore_final_consonant")
 
 
 class Rhyme(NamedTuple):
@@ -140,9 +140,7 @@ def read_weighing(table: Any, names: tuple[str, ...]) -> Weighing:
         raise InputError(f"`onsets` takes one of: {', '.join(ONSETS)}.")
     if not isinstance(ignore, bool):
         raise InputError("`ignore_final_consonant` takes true or false, without quotes.")
-    pairs = (
-        frozenset(" ".join(_texts(table, key)).replace(",", " ").split()) for key in _SETTINGS[1:3]
-    )
+    pairs = (_pairs(table, key) for key in _SETTINGS[1:4])
     usual, division = Weighing.usual(names), Division(onsets, *pairs)
     if table.keys().isdisjoint(names):
         return Weighing(names, usual.conditions, division, ignore, usual.assumed)
@@ -151,6 +149,11 @@ def read_weighing(table: Any, names: tuple[str, ...]) -> Weighing:
         if not list(map(condition, texts)):
             raise InputError(f'say which syllables are {name}, as in {name} = ["two codas"].')
     return Weighing(names, conditions, division, ignore)
+
+
+def _pairs(table: dict[str, Any], key: str) -> frozenset[str]:
+    text = " ".join(_texts(table, key)).replace(",", " ")
+    return frozenset(normalised(plain_spelling(text)).split())
 
 
 def _texts(table: dict[str, Any], key: str) -> Sequence[str]:

@@ -8,18 +8,20 @@ import regex
 
 from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
 from subreg.core.symbols import normalised
+from subreg.core.text.ipa import JOINER, TIES, VOWEL_LETTERS
 
 # Stress marks, upstep and downstep, and the letters for glottal and pharyngeal sounds.
 _ALONE = "ˈˌꜛ-ꜟʻʾʿ"
 # Unicode files the rhotic hook and a few other IPA diacritics as symbols, not as letters.
 _MODIFIER = rf"[[\p{{Lm}}˒-˗˞˭]--[{_ALONE}]]"
 _LETTER = r"[\p{L}--\p{Lm}]"
-_VOWEL = "[aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏà-åè-ïò-öù-ýāēīōūăĕĭŏŭǎěǐǒǔẽĩũ]"
 # Before a consonant, a raised nasal is its onset. Before a vowel, it is the last one's release.
-_PRENASAL = rf"[ᵐᶬⁿᶯᶮᵑᶰ]++(?!{_VOWEL})(?={_LETTER})"
+_PRENASAL = rf"[ᵐᶬⁿᶯᶮᵑᶰ]++(?![{VOWEL_LETTERS}])(?={_LETTER})"
+# In other scripts, a joiner only shapes letters.
+_TIED = rf"(?:(?<=[{TIES}]\p{{M}}*)|(?<={JOINER}\p{{M}}*)(?=[\p{{Latin}}βθχε]))"
 _CHARACTER = regex.compile(
     rf"(?=[{_ALONE}\s])\X|(?:[ᵐᶬⁿᶯᶮᵑᶰʰʱˀ]++(?={_LETTER}))?\X"
-    rf"(?:(?<=[\u035c\u0361]\p{{M}}*)(?![{_ALONE}\s])\X|(?={_MODIFIER})(?!{_PRENASAL})\X)*",
+    rf"(?:{_TIED}(?![{_ALONE}\s])\X|(?={_MODIFIER})(?!{_PRENASAL})\X)*",
     regex.V1,
 )
 _MAY_JOIN = regex.compile(rf"{_MODIFIER}|\P{{Grapheme_Cluster_Break=Other}}", regex.V1)

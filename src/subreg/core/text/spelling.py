@@ -11,6 +11,7 @@ from subreg.core.items import Item, WordItems
 from subreg.core.limits import MAX_ITEM_SIZE
 from subreg.core.reading import SEGMENTS, Known, Reading
 from subreg.core.symbols import normalised, shortened
+from subreg.core.text.look_alikes import LookAlikes
 from subreg.core.text.segmentation import may_join, split_into, split_word
 from subreg.core.text.transcriptions import Marks, exact_words
 
@@ -55,6 +56,7 @@ class Spelling:
         self.segment = given.segment or known.reading.segment
         self.symbols = known.symbols
         self._sizes, self._longest = _lengths(known.symbols)
+        self._look_alikes = LookAlikes(known, source)
         self._spaced: bool | None = None
         self._first_is_word = given.header is False
         # In a list that is not spaced: by how many the entries of several words outnumber the rest.
@@ -75,10 +77,12 @@ class Spelling:
             self._given or self._spaced or blanks or self._longest > 1 or self._mark
         )
         if by_letter and not (exact or len(whole) > MAX_ITEM_SIZE or may_join(whole)):
+            self._look_alikes.note(texts)
             return WordItems(texts, self._source, lines)
         words = [exact[text] if text in exact else self._cut(text) for text in texts]
         if self._phrases > 0:
             raise self._error(texts[-1], f"is among spaced words, unlike the first ones. {_CHOOSE}")
+        self._look_alikes.note(words)
         return WordItems(words, self._source, lines)
 
     @property

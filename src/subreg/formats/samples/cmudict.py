@@ -1,21 +1,133 @@
-"""The CMU Pronouncing Dictionary: on each line a spelling, its phones, and perhaps a comment."""
+"""Pronouncing dictionaries, as the CMU's and those of aligners: a spelling, then its phones."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile
 
-from subreg.core.errors import InputError, located
+from subreg.core.errors import InputError, errors_in, located
 from subreg.core.items import Item
-from subreg.core.symbols import shortened
+from subreg.core.log import notes
+from subreg.core.symbols import counted, shortened
+from subreg.core.text.ipa import arpabet_phone
 from subreg.core.text.segmentation import split_word
+from subreg.core.text.spelling import NUMBER
+from subreg.core.text.transcriptions import marked_words
+
+_COMMENT_MARK = re.compile(r"[#;%]+|//+|/\*")
+_FIELD_GAP = re.compile(r"\s\s")
+# Longer than any phone.
+_WORD = re.compile(r"[A-Za-z][a-z]{3,}[.,:!?]?")
+_USE_TAB = "Put a tab between the spelling and the phones."
 
 
 def read_cmudict(lines: Iterable[str], source: str) -> Iterator[Item]:
-    for number, line in enumerate(lines, 1):
-        # A spelling may itself begin with `#` or `;`.
-        if line.strip() and not line.startswith(";;;"):
-            where, (_, *rest) = located(source, number), line.split(None, 1)
-            if not (phones := split_word("".join(rest).partition("#")[0], "spaces", where)):
-                raise InputError(
-                    f"{where}: `{shortened(line.strip())}` has no phones after its spelling. For "
-                    "another format, add --input-format."
-                )
-            yield Item(phones, None, source, number)
+    comments: list[int] = []
+    numbered: list[int] = []
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if not line or line.startswith(";;;"):
+            continue
+        if _is_comment(line):
+            comments.append(number)
+            continue
+        with errors_in(located(source, number)):
+            phones, has_numbers = _phones(line)
+        if has_numbers:
+            numbered.append(number)
+        yield Item(phones, None, source, number)
+    for text, noun, found in (
+        ("skipped %s", "comment", comments),
+        ("the numbers in %s are not read as phones", "row", numbered),
+    ):
+        if found:
+            said = text % counted(len(found), noun)
+            notes.warning("%s: %s, the first on line %d.", source, said, found[0])
+
+
+def _is_comment(line: str) -> bool:
+    """A spelling may itself begin with a comment's mark, as `#HASH` does, or be one."""
+    if not _COMMENT_MARK.match(line):
+        return False
+    first, *rest = line.split(None, 1)
+    tokens = [token for token in "".join(rest).partition("#")[0].split() if not _is_number(token)]
+    if _COMMENT_MARK.fullmatch(first):
+        return not _is_arpabet(tokens)
+    return not tokens or any(map(_WORD.fullmatch, tokens))
+
+
+def _phones(line: str) -> tuple[Sequence[str], bool]:
+    """Those of an entry, and whether it has numbers too, such as a variant's probability."""
+    spelling, _, rest = line.partition("\t")
+    fields = [field.strip() for field in rest.partition("#")[0].split("\t") if field.strip()]
+    columns = [field for field in fields if not _is_number(field)]
+    if len(columns) > 1 and any(" " in column for column in columns):
+        raise InputError(
+            f"`{shortened(line)}` has several columns that may be its phones. Add "
+            "--input-format words and --column."
+        )
+    tabbed = bool(columns) or (bool(fields) and " " not in spelling)
+    if len(columns) != 1:
+        # Tabs stand between the phones, and in X-SAMPA digits are phones.
+        columns = fields
+    text = " ".join(columns) if tabbed else _after_spelling(" ".join([spelling, *fields]))
+    words = marked_words(text)
+    tokens = split_word(words[0] if len(words) == 1 else text, "spaces", "an entry")
+    phones = _without_numbers(tokens, line, tabbed)
+    if not phones:
+        raise InputError(
+            f"`{shortened(line)}` has no phones after its spelling. If it is a title, put # before "
+            "it. For another format, add --input-format."
+        )
+    for word in filter(_WORD.fullmatch, phones):
+        raise InputError(
+            f"`{shortened(word)}` looks like a word and not a phone. {_USE_TAB} Put spaces between "
+            "the phones, and # before a title or a remark; or add --input-format words."
+        )
+    return phones, len(columns) < len(fields) or len(phones) < len(tokens)
+
+
+def _after_spelling(line: str) -> str:
+    """Where no tab says how far the spelling goes, it is one word or ends at a wider gap."""
+    spelling, *after = line.split(None, 1)
+    rest = "".join(after).partition("#")[0].strip()
+    head, *tail = _FIELD_GAP.split(rest, 1)
+    tokens = [token for token in rest.split() if not _is_number(token)]
+    if _is_arpabet(tokens) or not tokens:
+        return rest
+    if tail and _is_arpabet(tail[0].split()):
+        return tail[0]
+    phones = list(dropwhile(lambda token: not arpabet_phone(token), tokens))
+    stressed = _is_arpabet(phones) and any(phone[-1].isdigit() for phone in phones)
+    if stressed or (tail and not _is_number(head) and not _FIELD_GAP.match(line, len(spelling))):
+        raise InputError(
+            f"in `{shortened(line)}`, `{shortened(tokens[0])}` may belong to the spelling or be a "
+            f"phone. {_USE_TAB}"
+        )
+    return rest
+
+
+def _without_numbers(tokens: Sequence[str], line: str, tabbed: bool) -> Sequence[str]:
+    """A whole number is a phone in X-SAMPA, and a tone after the phones of some other alphabets."""
+    others = tuple(token for token in tokens if not _is_number(token))
+    if len(others) == len(tokens) or _is_arpabet(others):
+        return others
+    phones = tuple(token for token in tokens if token.isdigit() or not _is_number(token))
+    if not (phones and phones[0].isdigit()):
+        return phones
+    if not "".join(others).isascii():
+        return tuple(dropwhile(str.isdigit, phones))
+    if not tabbed:
+        raise InputError(
+            f"in `{shortened(line)}`, `{shortened(phones[0])}` may be a number or a phone. Put a "
+            "tab right before the phones."
+        )
+    return phones
+
+
+def _is_number(token: str) -> bool:
+    return NUMBER.fullmatch(token) is not None
+
+
+def _is_arpabet(tokens: Sequence[str]) -> bool:
+    """Small letters are ARPAbet only with a stress digit, since `b` and `ah` may be anything."""
+    stressed = any(token[-1].isdigit() for token in tokens)
+    return bool(tokens) and all(arpabet_phone(t.upper() if stressed else t) for t in tokens)

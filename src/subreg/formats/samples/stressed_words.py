@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from subreg.core.errors import InputError, errors_in
@@ -12,29 +13,38 @@ from subreg.core.limits import MAX_LEARNED_SYLLABLES
 from subreg.core.log import notes
 from subreg.core.reading import Known, Reading
 from subreg.core.symbols import counted, shortened
-from subreg.formats.samples.file_sample import FileSample
+from subreg.core.text.ipa_words import (
+    APOSTROPHE_ADVICE,
+    AmbiguousTranscription,
+    skeleton,
+    stress_may_be_ejectives,
+)
+from subreg.formats.samples.file_sample import FileSample, text_sample
 from subreg.stress.syllables import MAIN, StressedWord
-from subreg.stress.system import COLUMN_MARKS, read_word
+from subreg.stress.system import COLUMN_MARKS, is_in_weights, read_word
 from subreg.stress.transcriptions import Division, Transcription, has_capital, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
 
 
-def stress_items(words: Any, reading: Reading) -> Iterator[tuple[Item, str]]:
+def stress_items(words: Any, reading: Reading) -> list[tuple[Item, str]]:
     """Of a file, of what `read` gives, or of strings or lists of segments: each with its text."""
     if isinstance(words, str | os.PathLike):
         words = FileSample([os.fspath(words)], reading)
+    elif reading.input_format and not isinstance(words, FileSample):
+        words = list(words)
+        if all(isinstance(word, str) for word in words):
+            words = text_sample(words, reading)
+    may_have_columns = False
     if isinstance(words, FileSample):
         # Each word is to be read whole.
         given, whole = words.reading, None if "cmudict" in words.formats else "spaces"
+        may_have_columns = not (given.separator or given.column or given.segment)
         given = replace(given, segment=given.segment or whole)
-        words = FileSample(words.paths, given, found=words.found)
+        words = FileSample(words.paths, given, found=words.found, texts=words.texts)
         words = words.knowing(Known(Reading(), "words", judging=True, marks=COLUMN_MARKS))
-    for number, word in enumerate(words, 1):
-        if isinstance(word, Item):
-            yield word, " ".join(word.symbols)
-        else:
-            text = str(word) if isinstance(word, str | StressedWord) else " ".join(word)
-            yield Item(tuple(text.split()), line=number), text
+    items = [_with_text(word, number) for number, word in enumerate(words, 1)]
+    _refuse_ambiguous(items, may_have_columns)
+    return items
 
 
 def weighed_words(
@@ -59,6 +69,8 @@ def stressed_transcriptions(words: Any, reading: Reading) -> list[tuple[Item, Tr
     for item, text in stress_items(words, reading):
         try:
             word = transcription(text)
+        except AmbiguousTranscription as error:
+            raise AmbiguousTranscription(f"{place_of(item)}: {error}") from None
         except InputError:
             reason = (
                 "with a capital letter"
@@ -80,15 +92,59 @@ def stressed_transcriptions(words: Any, reading: Reading) -> list[tuple[Item, Tr
         f"({place_of(own[0][0])})"
         for reason, own in lost.items()
     ]
+    if lost and not kept and all(is_in_weights(text) for some in lost.values() for _, text in some):
+        raise InputError(
+            "too few words have a main stress in a transcription such as ˈpa.taːk: these are "
+            "written as weights. For such words, use `subreg stress identify`."
+        )
     if not any(word.marked for _, word in kept) or len(kept) < sum(map(len, lost.values())):
         raise InputError(
             f"too few words have a main stress to learn from{': there are ' * bool(said)}"
             f"{'; '.join(said)}. Write them like ˈpa.taːk, pátaːk or P AA1 T AH0. If they are in "
-            "another column, add --column. For words like `L ˈH L`, use `subreg stress identify`."
+            "another column, add --column."
         )
     for text in said:
         notes.warning("Left out %s.", text)
     return kept
+
+
+def _with_text(word: Any, number: int) -> tuple[Item, str]:
+    if isinstance(word, Item):
+        return word, " ".join(word.symbols)
+    text = str(word) if isinstance(word, str | StressedWord) else " ".join(word)
+    return Item(tuple(text.split()), line=number), text
+
+
+def _refuse_ambiguous(items: list[tuple[Item, str]], may_have_columns: bool) -> None:
+    """Some doubts show only in the whole list."""
+    texts = [text for _, text in items]
+    if text := stress_may_be_ejectives(texts):
+        doubt = (
+            "have an apostrophe only after a voiceless consonant, so it may mark stress or an "
+            f"ejective. {APOSTROPHE_ADVICE}"
+        )
+    elif text := _with_spelling(texts) if may_have_columns else None:
+        doubt = (
+            "may be phrases, or have a spelling or a gloss beside the word. If these are columns, "
+            "add --separator space and --column. If they are phrases, add only --column."
+        )
+    else:
+        return
+    where = place_of(items[texts.index(text)][0])
+    raise AmbiguousTranscription(f"{where}: `{shortened(text)}` and the rest {doubt}")
+
+
+def _with_spelling(texts: list[str]) -> str | None:
+    """An example, if at one end of every row is a stressless word and not a sound or a syllable."""
+    rows = [text.split() for text in texts]
+    if any(len(row) < 2 for row in rows) or not any("ˈ" in text for text in texts):
+        return None
+    for end in (0, -1):
+        if not any("ˈ" in row[end] for row in rows):
+            for text, row in zip(texts, rows, strict=True):
+                if "VCV" in "".join(kind for kind, _ in groupby(skeleton(row[end]))):
+                    return text
+    return None
 
 
 def place_of(item: Item) -> str:

@@ -1,6 +1,5 @@
 """Feature tables: symbols as rows or as columns, and a value in each cell."""
 
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from subreg.core.errors import InputError, LimitExceeded, located
 from subreg.core.limits import MAX_FEATURES
 from subreg.core.log import notes
 from subreg.core.symbols import counted, normalised, shortened, with_code_points
+from subreg.core.text.ipa import plain_spelling
 from subreg.formats.sheets.rows import Row, excel_hint, split_rows
 from subreg.formats.text import read_lines, source_name
 from subreg.tiers.features import FeatureTable, feature_name
@@ -22,9 +22,6 @@ _SIGNS |= {
     for length in range(2, 6)
     for steps in product("+-0", repeat=length)
 }
-_TIE_BAR = "\u0361"
-# What is typed, and the IPA letter that it passes for.
-_LOOK_ALIKES = str.maketrans("g:'’?ǝε!\u035c", "ɡːʼʼʔəɛǃ" + _TIE_BAR)
 _NAMED = 5
 
 
@@ -186,13 +183,8 @@ class FeatureSheet:
         )
 
 
-def as_ipa(text: str) -> str:
-    """With the IPA's letters in place of their look-alikes, in NFD."""
-    return unicodedata.normalize("NFD", text).translate(_LOOK_ALIKES)
-
-
 def _outline(symbol: str) -> str:
-    return as_ipa(symbol.casefold()).replace(_TIE_BAR, "")
+    return plain_spelling(symbol.casefold())
 
 
 def _width(cells: list[str]) -> int:

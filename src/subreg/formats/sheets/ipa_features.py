@@ -11,7 +11,7 @@ from pathlib import Path
 from subreg.core.errors import InputError, needs_extra
 from subreg.core.log import notes
 from subreg.core.symbols import normalised, spaced, with_code_points
-from subreg.formats.sheets.feature_tables import as_ipa
+from subreg.core.text.ipa import LIGATURES, as_ipa, plain_spelling
 from subreg.formats.text import read_lines
 from subreg.tiers.features import FeatureTable, feature_name
 
@@ -19,7 +19,6 @@ _NAMED = 20
 _VOICING = {"\u0325": "-", "\u032c": "+"}
 # Other ways to write what panphon has. Some marks go above or after a letter that has a tail.
 _SPELLINGS = {
-    "ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", "ꭧ": "ʈʂ", "ꭦ": "ɖʐ",
     "tʂ": "ʈʂ", "dʐ": "ɖʐ", "tˢ": "ts", "dᶻ": "dz", "tᶴ": "tʃ", "dᶾ": "dʒ", "ɚ": "ə˞", "ɝ": "ɜ˞",
     "\u030a": "\u0325", "\u030d": "\u0329", "\u0311": "\u032f",
     "˔": "\u031d", "˕": "\u031e", "˖": "\u031f", "˗": "\u0320",
@@ -74,7 +73,7 @@ class IpaFeatures:
             normalised(s.replace(bar, "")) for s in self._segments for bar in ("", "\u0361")
         }
         having: dict[str, list[str]] = {sign + name: [] for name in self._names for sign in "+-"}
-        for symbol in spellings.union(_SPELLINGS, "g").difference(alphabet):
+        for symbol in spellings.union(_SPELLINGS, LIGATURES, "g").difference(alphabet):
             for name, sign in self._signs.get(_spelled(symbol), {}).items():
                 having.get(sign + name, []).append(symbol)
         return FeatureTable(having)
@@ -113,9 +112,9 @@ class IpaFeatures:
 
 
 def _spelled(symbol: str) -> str:
-    """One spelling for each sound. Within a symbol, a tie bar adds nothing."""
-    text = as_ipa(symbol).replace("\u0361", "")
-    return unicodedata.normalize("NFD", _OTHER_SPELLING.sub(lambda m: _SPELLINGS[m[0]], text))
+    """As panphon spells it."""
+    text = _OTHER_SPELLING.sub(lambda match: _SPELLINGS[match[0]], plain_spelling(symbol))
+    return unicodedata.normalize("NFD", text)
 
 
 def _is_mark(character: str) -> bool:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subreg.core.text.ipa import is_nasal, sound
 from subreg.stress.learning.lexicon import Lexicon, subset_bits
-from subreg.stress.sounds import is_nasal, sound
 from subreg.stress.weighing import OTHER_THAN, condition
 
 FLAGS = ("long vowel", "diphthong", "two codas")

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from subreg.core.log import progress
+from subreg.core.text.ipa import sound
 from subreg.stress.learning.criteria import Criteria, Criterion
 from subreg.stress.learning.lexicon import Lexicon, Rows
 from subreg.stress.learning.main_stress import RULE_BITS, Fit, MainRules, main_fits
@@ -19,13 +20,22 @@ from subreg.stress.learning.secondary_stress import (
     secondary_errors,
     stressed,
 )
-from subreg.stress.sounds import sound, usually_joined
 from subreg.stress.syllables import MAIN
-from subreg.stress.transcriptions import ONSETS, Division, Transcription, vowel_pairs
+from subreg.stress.transcriptions import (
+    ONSETS,
+    Division,
+    Transcription,
+    letter_pairs,
+    possible_digraphs,
+    usually_joined,
+    vowel_pairs,
+)
 
 # The criteria that get a search of their own; `benchmarks/stress_rules.py ablations` varies it.
 STARTS = 4
 _MOST_TURNS = 4
+# More than any exceptions take.
+_PROHIBITIVE_BITS = 1e6
 
 
 class Grammar(NamedTuple):
@@ -61,11 +71,11 @@ class Search:
 
     def bits(self, grammar: Grammar) -> float:
         own = grammar.main.bits + rhythm_bits(grammar.rhythms) + self.exception_bits(grammar)
-        return round(own + self.criteria.bits(grammar.criterion) * grammar.weighs, 6)
+        return round(own + self._weight_bits(grammar.criterion) * grammar.weighs, 6)
 
     def fits(self, criterion: Criterion) -> list[Fit]:
         if criterion not in self._fits:
-            bits = self.criteria.bits(criterion)
+            bits = self._weight_bits(criterion)
             self._fits[criterion] = main_fits(self.lexicon, self.rows(criterion), bits)
         return self._fits[criterion]
 
@@ -81,6 +91,11 @@ class Search:
             best = min(climbed, self._with_rules(climbed.criterion), key=self.bits)
         return best
 
+    def _weight_bits(self, criterion: Criterion) -> float:
+        """Rules cannot speak of weight where nothing is said to be heavy."""
+        sayable = self.criteria.conditions(criterion)
+        return self.criteria.bits(criterion) if sayable else _PROHIBITIVE_BITS
+
     def _for_main_stress(self, criterion: Criterion) -> Criterion:
         for _ in range(_MOST_TURNS):
             progress.info("searching for weights and rules")
@@ -95,10 +110,18 @@ class Search:
         return criterion
 
     def _with_rules(self, criterion: Criterion) -> Grammar:
-        main, bits = self.fits(criterion)[0].rules, self.criteria.bits(criterion)
-        return Grammar(
-            criterion, main, best_rhythms(self.lexicon, self.rows(criterion), main, bits)
-        )
+        fits, bits = self.fits(criterion), self._weight_bits(criterion)
+
+        def completed(main: MainRules) -> Grammar:
+            rhythms = best_rhythms(self.lexicon, self.rows(criterion), main, bits)
+            return Grammar(criterion, main, rhythms)
+
+        best = completed(fits[0].rules)
+        # Feet that are dear for the main stress alone may give the secondary ones for nothing.
+        footed = next((fit for fit in fits if fit.rules.feet), fits[0])
+        if footed != fits[0] and footed.bits < fits[0].bits + rhythm_bits(best.rhythms):
+            return min(best, completed(footed.rules), key=self.bits)
+        return best
 
     def _climbed(self, grammar: Grammar) -> Grammar:
         criterion = self.criteria.climbed(
@@ -109,10 +132,7 @@ class Search:
 
 def best_grammar(words: Sequence[Transcription]) -> tuple[Search, Grammar]:
     """Each word must have one main stress."""
-    # A language whose words never begin with two consonants has no such syllables either.
-    clusters = any(len(word.vowels[0].before) > 1 for word in words)
-    medial = any(map(_has_open_cluster, words))
-    search = Search(words, Division("single") if medial and not clusters else Division())
+    search = Search(words, _first_division(words))
     grammar = search.best()
     for _ in range(_MOST_TURNS):
         if (division := _better_division(words, search, grammar)) == search.division:
@@ -122,33 +142,66 @@ def best_grammar(words: Sequence[Transcription]) -> tuple[Search, Grammar]:
     return search, grammar
 
 
+def _first_division(words: Sequence[Transcription]) -> Division:
+    """What begins words may begin syllables, and what never does may not."""
+    initial = {pair for word in words for pair in letter_pairs(word.vowels[0].before)[:1]}
+    possible = {pair for word in words for pair in possible_digraphs(word)}
+    division = Division(digraphs=frozenset(initial & possible))
+    clusters = any(
+        not division.digraphs.issuperset(letter_pairs(word.vowels[0].before)) for word in words
+    )
+    medial = any(map(_has_open_cluster, words))
+    return replace(division, onsets="single") if medial and not clusters else division
+
+
 def _better_division(words: Sequence[Transcription], search: Search, grammar: Grammar) -> Division:
     """With each change that saves these rules more bits of exceptions than it takes to say."""
     lexicon, division = search.lexicon, search.division
     whole = search.errors(grammar)
 
+    def errors(some: Sequence[Transcription], other: Division) -> tuple[float, float]:
+        trial, criterion = Search(some, other), grammar.criterion
+        # If every coda is heavy, so is the one that a digraph leaves when it is taken apart.
+        if other.digraphs < division.digraphs and criterion.codas == search.criteria.codas:
+            criterion = criterion._replace(codas=trial.criteria.codas)
+        return trial.errors(grammar._replace(criterion=criterion))
+
     def saving(some: Sequence[Transcription], other: Division) -> float:
-        before, after = (Search(some, own).errors(grammar) for own in (division, other))
+        before, after = errors(some, division), errors(some, other)
         main, secondary = (max(w - b + a, 0) for w, b, a in zip(whole, before, after, strict=True))
         bits = lexicon.main_bits(whole[0]) - lexicon.main_bits(main)
         return float(bits + lexicon.secondary_bits(whole[1]) - lexicon.secondary_bits(secondary))
 
+    digraphs = set(division.digraphs)
+    for pair, some in _by_digraph(words).items() if grammar.weighs else ():
+        saved = saving(some, replace(division, digraphs=division.digraphs ^ {pair}))
+        # It takes no bits to leave one out.
+        if saved >= (0 if pair in digraphs else RULE_BITS):
+            digraphs ^= {pair}
+    changed = replace(division, digraphs=frozenset(digraphs))
     clustered = list(filter(_has_open_cluster, words))
     if clustered and grammar.weighs:
         others = [replace(division, onsets=own) for own in ONSETS if own != division.onsets]
         savings = {other: saving(clustered, other) for other in others}
         if max(savings.values()) > RULE_BITS / 2:
-            return max(savings, key=savings.__getitem__)
+            return replace(changed, onsets=max(savings, key=savings.__getitem__).onsets)
     having: dict[tuple[str, bool], list[Transcription]] = {}
     for word in words:
         pairs = [tuple(map(sound, pair)) for pair in vowel_pairs(word)]
         for key in {(one.name + other.name, usually_joined(one, other)) for one, other in pairs}:
             having.setdefault(key, []).append(word)
-    changed = division
     for (pair, joined), some in sorted(having.items(), key=lambda entry: entry[0]):
         if saving(some, _toggled(division, pair, joined)) > RULE_BITS:
             changed = _toggled(changed, pair, joined)
     return changed
+
+
+def _by_digraph(words: Sequence[Transcription]) -> dict[str, list[Transcription]]:
+    having: dict[str, list[Transcription]] = {}
+    for word in words:
+        for pair in set(possible_digraphs(word)):
+            having.setdefault(pair, []).append(word)
+    return having
 
 
 def _has_open_cluster(word: Transcription) -> bool:

@@ -44,6 +44,8 @@ def sentences(search: Search, grammar: Grammar) -> str:
         heavy = _listed(list(map(condition_phrase, search.criteria.conditions(grammar.criterion))))
         final = ", not counting a word's last consonant" * grammar.criterion.ignore_final_consonant
         said.append(f"A syllable is heavy if it has {heavy}{final}.")
+        if digraphs := sorted(search.division.digraphs):
+            said.append(f"Any {_listed(digraphs)} counts as one consonant.")
     return " ".join(said)
 
 
@@ -82,7 +84,8 @@ def _rhythms(grammar: Grammar) -> Sequence[Rhythm]:
 
 
 def _division_keys(division: Division) -> dict[str, Any]:
-    keys = {name: " ".join(sorted(getattr(division, name))) for name in ("diphthongs", "hiatus")}
+    names = ("diphthongs", "hiatus", "digraphs")
+    keys = {name: " ".join(sorted(getattr(division, name))) for name in names}
     keys["onsets"] = division.onsets * (division.onsets != Division().onsets)
     return {name: value for name, value in keys.items() if value}
 
