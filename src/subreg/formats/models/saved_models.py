@@ -38,6 +38,7 @@ _MODULES = {
     "weighted-trees": "tiers.bundles.weighted",
     "robust": "tiers.grammars.ranked",
     "context": "tiers.context.grammar",
+    "lexicon": "tiers.minimalist",
 }
 _PIECE = 50_000
 # Enough to tell a withheld model's own examples from another's, and too few to confirm a guess.
@@ -185,8 +186,8 @@ def _private_fields(document: Fields, model: Path | None, model_text: str) -> Fi
             f"this file does not hold what was learned. That was withheld, since "
             f"{shortened(str(document['withheld']), 100)}. It was saved in {place}"
             f"{f', which is {fault}' if path else ''}. Keep the two files together as they were "
-            "saved. For a model that can be shared, learn from more data, with a smaller -k, or "
-            "with --learner weighted."
+            "saved. For a model that can be shared, learn from more data, with narrower factors, "
+            "or with the learner `weighted`."
         )
     if exists and found is None:
         notes.warning(
