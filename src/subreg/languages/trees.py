@@ -12,6 +12,7 @@ from subreg.core.model import Model
 from subreg.core.trees import Tree
 from subreg.tiers.bundles.automata import tree_automaton
 from subreg.tiers.bundles.labels import Labels
+from subreg.tiers.minimalist import Movement
 
 
 def automaton_of_trees(model: Model[Any], alphabet: Sequence[str] = ()) -> TreeAutomaton:
@@ -20,13 +21,23 @@ def automaton_of_trees(model: Model[Any], alphabet: Sequence[str] = ()) -> TreeA
         raise InputError("this grammar lists no labels. Add an `alphabet:` line to it.")
     constraints, mark = model.tree_constraints()
 
-    def bounded() -> Iterator[Any]:
-        yield from islice(stream := iter(constraints), MAX_TREE_CONSTRAINTS)
+    movements: list[Movement] = []
+
+    def on_tiers() -> Iterator[Any]:
+        for constraint in islice(stream := iter(constraints), MAX_TREE_CONSTRAINTS):
+            if isinstance(constraint, Movement):
+                movements.append(constraint)
+            else:
+                yield constraint
         if next(stream, None):
             raise TooManyTreeStates
 
     limit = EASY_TREE_STATES if model.grammar and model.grammar.paths else MAX_TREE_STATES
-    return tree_automaton(bounded(), Labels(alphabet, mark), model.knows, limit)
+    labels = Labels(alphabet, mark)
+    machine = tree_automaton(on_tiers(), labels, model.knows, limit)
+    for movement in movements:
+        machine = machine.intersected(movement.automaton(labels).minimised(), limit)
+    return machine
 
 
 def compare_automata(first: Model[Any], second: Model[Any]) -> Comparison[Any]:

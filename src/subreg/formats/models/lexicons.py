@@ -3,36 +3,31 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import pairwise
 
+from subreg.automata.trees.automaton import TooManyTreeStates
 from subreg.core.errors import InputError, errors_in, located
+from subreg.core.log import notes
 from subreg.core.reading import Reading
-from subreg.core.symbols import as_symbol, shortened
+from subreg.core.symbols import shortened
 from subreg.formats.models.feature_grammars import read_tree_constraints, states_a_constraint
+from subreg.formats.models.lexicon_entries import Entry, read_entry, with_plain_signs
 from subreg.languages.sampling.random_words import Lengths
+from subreg.languages.trees import compare_automata
 from subreg.tiers.bundles.constraints import Ban, Count, Match, TreeConstraint
 from subreg.tiers.bundles.grammar import BundleGrammar
 from subreg.tiers.bundles.labels import ANY, Description, Labels, features_of, having
+from subreg.tiers.minimalist import LexicalItem, MinimalistGrammar, Movement
 
 MARK = ":"
+_READING = Reading(split_labels=MARK)
 _SETTING = re.compile(r"(start|sizes)\s*:(?!:)\s*(\S+)", re.IGNORECASE)
-_ENTRY = re.compile(r"([^:]*?)\s*::\s*([^\s:][^()]*?)(?:\s+([0-9]*\.?[0-9]+))?")
-
-
-class _Entry(NamedTuple):
-    """Words with the same features. Features are as written, so one may be there twice."""
-
-    line: int
-    words: list[str]
-    features: tuple[str, ...]
-    weight: float
-
-    def signed(self, sign: str) -> list[str]:
-        return [feature[:-1] for feature in self.features if feature[-1] == sign and feature[:-1]]
 
 
 def read_lexicon(lines: Iterable[str], source: str) -> BundleGrammar:
-    settings, entries, typed = {"start": "C", "sizes": "poisson:15"}, [], []
+    settings: dict[str, str] = {}
+    entries, typed = [], []
     for number, text in enumerate(lines, 1):
         line = text.strip()
         bare = re.sub(r"(^|\s)#.*", "", line).strip()
@@ -40,44 +35,124 @@ def read_lexicon(lines: Iterable[str], source: str) -> BundleGrammar:
             if "::" not in bare and states_a_constraint(line):
                 typed.append((number, line))
             elif setting := _SETTING.fullmatch(bare):
-                settings[setting[1].lower()] = setting[2]
-                Lengths.parse(settings["sizes"])
+                name, value = setting[1].lower(), setting[2]
+                if settings.setdefault(name, value) != value:
+                    raise InputError(f"an earlier line gives another `{name}:`. Keep one of them.")
+                if name == "sizes":
+                    Lengths.parse(value)
             elif bare:
-                entries.append(_entry(number, bare))
-    weights = _weights(entries)
-    features = Labels(list(weights), MARK).features
-    start = settings["start"].removesuffix("-")
-    if not any(entry.signed("-")[0] == start for entry in entries):
+                entries.append(read_entry(number, bare))
+    entries = _in_one_notation(entries, source)
+    items, weights = _items(entries, source), _weights(entries)
+    start = _start(settings.get("start"), items, source)
+    selection = list(_selection(items, start, source))
+    stated = read_tree_constraints(typed, source, Labels(list(weights), MARK).features)
+    _note_unselected(items, start, source)
+    on_tiers, movement = list(_movement_on_tiers(items)), Movement(ANY, tuple(items))
+    sizes = settings.get("sizes", "poisson:15")
+    if _tiers_suffice(list(weights), selection, on_tiers, movement):
+        constraints = [*selection, *on_tiers, *stated]
+        return BundleGrammar(weights, constraints, _READING, None, weights, sizes)
+    constraints = [*selection, *stated, movement]
+    return MinimalistGrammar(weights, constraints, _READING, None, weights, sizes)
+
+
+def _in_one_notation(entries: list[Entry], source: str) -> list[Entry]:
+    """With each sign after its feature."""
+    stablers = next((entry for entry in entries if entry.stablers_features), None)
+    if stablers is None:
+        return entries
+    for entry in entries:
+        if signed := [name + sign for sign in "+-" for name in entry.signed(sign)]:
+            raise InputError(
+                f"{located(source, stablers.line)}: `{shortened(stablers.stablers_features[0])}` "
+                f"is in Stabler's notation, but `{shortened(signed[0])}` on line {entry.line} is "
+                "not. Write all entries like `D+ wh+ C- f-`, or all like `=d +wh c -f`. Give a "
+                "feature that is only carried along a value: `fem=yes`."
+            )
+    converted = []
+    for entry in entries:
+        with errors_in(located(source, entry.line)):
+            converted.append(entry.from_stablers_notation())
+    return converted
+
+
+def _items(entries: list[Entry], source: str) -> dict[LexicalItem, int]:
+    """Each different one, with its first line."""
+    items: dict[LexicalItem, int] = {}
+    for entry in entries:
+        if not (negative := entry.signed("-")):
+            raise InputError(
+                f"{located(source, entry.line)}: this item has no category. Add one, with a minus "
+                "after it: `D-`."
+            )
+        item = LexicalItem(tuple(entry.signed("+")), negative[0], tuple(negative[1:]))
+        items.setdefault(item, entry.line)
+    signed = {feature for item in items for feature in item.signed}
+    for entry in entries:
+        with errors_in(located(source, entry.line)):
+            for word in sorted(signed.intersection(entry.words)):
+                raise InputError(
+                    f"the word `{shortened(word)}` is also a feature, and a label could not tell "
+                    "them apart. Spell the word otherwise."
+                )
+            for feature in sorted(set(entry.features) - signed):
+                if (start := feature.partition("-")[0] + "-") in signed:
+                    raise InputError(f"`{shortened(feature)}` lacks a space after `{start}`.")
+    _require_checkable(items, source)
+    return items
+
+
+def _require_checkable(items: dict[LexicalItem, int], source: str) -> None:
+    categories = {item.category for item in items}
+    licensees = {name for item in items for name in item.licensees}
+    licensors = {name for item in items for name in item.positive}
+    moving_twice = {pair for item in items for pair in pairwise(item.licensees)}
+    for item, line in items.items():
+        with errors_in(located(source, line)):
+            for name in sorted(categories.intersection(item.licensees)):
+                raise InputError(f"`{name}-` is a category, which only an item's first minus is.")
+            for name in sorted(set(item.positive) - categories - licensees):
+                raise InputError(f"no item has `{name}-`, so nothing can check `{name}+`.")
+            for name in sorted(set(item.licensees) - licensors):
+                raise InputError(f"no item has `{name}+`, so `{name}-` has nowhere to land.")
+            for name in licensees.intersection(item.positive[:1]):
+                raise InputError(
+                    f"`{name}+` comes before any argument, so it has no mover to attract. "
+                    "Features are checked in their order: put it after a selector."
+                )
+            for name, following in pairwise(item.positive):
+                if name == following and name in licensees and (name, name) not in moving_twice:
+                    raise InputError(
+                        f"`{name}+ {name}+` needs two movers that wait for `{name}+` at once, "
+                        "which the Shortest Move Constraint forbids. Give the second its own name."
+                    )
+
+
+def _start(given: str | None, items: Iterable[LexicalItem], source: str) -> str:
+    categories = {item.category for item in items}
+    usual = "c" if "c" in categories and "C" not in categories else "C"
+    start = with_plain_signs(given or usual).removesuffix("-")
+    if start not in categories:
         raise InputError(
             f"{source}: no item has the category `{shortened(start)}-`, which a whole tree must "
             "have. Add one, or name another category in a line such as `start: T`."
         )
-    constraints = [
-        *_checking(entries, start, source),
-        *read_tree_constraints(typed, source, features),
-    ]
-    return BundleGrammar(
-        weights, constraints, Reading(split_labels=MARK), None, weights, settings["sizes"]
-    )
+    return start
 
 
-def _entry(number: int, line: str) -> _Entry:
-    if not (found := _ENTRY.fullmatch(line)) or "::" in found[2]:
-        raise InputError(
-            f"cannot read `{shortened(line)}`. An entry is words, `::`, features and perhaps a "
-            "weight: `the a :: N+ D- nom- 2`."
-        )
-    features = tuple(map(as_symbol, filter(None, re.split(r"[\s:]+", found[2].replace("−", "-")))))
-    words = [as_symbol(word) for word in re.split(r"[\s,]+", found[1]) if word] or [""]
-    entry = _Entry(number, words, features, float(found[3] or 1))
-    if not entry.signed("-"):
-        raise InputError("this item has no category. Add one, with a minus after it: `D-`.")
-    if not entry.weight:
-        raise InputError("a weight must be above 0. To leave an item out, put # before it.")
-    return entry
+def _note_unselected(items: dict[LexicalItem, int], start: str, source: str) -> None:
+    wanted = {start, *(name for item in items for name in item.positive)}
+    for item, line in items.items():
+        if item.category not in wanted:
+            notes.warning(
+                "%s: no item selects the category `%s`, so this entry is in no tree.",
+                located(source, line),
+                shortened(item.category),
+            )
 
 
-def _weights(entries: list[_Entry]) -> dict[str, float]:
+def _weights(entries: list[Entry]) -> dict[str, float]:
     """An entry's weight is shared among its words by Zipf's law."""
     weights: dict[str, float] = defaultdict(float)
     for entry in entries:
@@ -87,34 +162,53 @@ def _weights(entries: list[_Entry]) -> dict[str, float]:
     return dict(sorted(weights.items()))
 
 
-def _checking(entries: list[_Entry], start: str, source: str) -> Iterator[TreeConstraint]:
-    """Each item has just the arguments that it selects, and each landing site just one mover."""
-    categories = {entry.signed("-")[0] for entry in entries}
-    movers = {name for entry in entries for name in entry.signed("-")[1:]}
+def _selection(items: dict[LexicalItem, int], start: str, source: str) -> Iterator[TreeConstraint]:
+    """Each item has just the arguments that it selects, and the root has the start category."""
+    categories = {item.category for item in items}
     frames: dict[tuple[str, ...], list[str]] = {}
-    for entry in entries:
-        with errors_in(located(source, entry.line)):
-            for name in categories.intersection(entry.signed("-")[1:]):
-                raise InputError(f"`{name}-` is a category, which only an item's first minus is.")
-            for name in set(entry.signed("+")) - categories - movers:
-                raise InputError(f"no item has `{name}-`, so nothing can check `{name}+`.")
-            selected = [name for name in entry.signed("+") if name in categories]
-            own = features_of(MARK.join(f"{name}+" for name in selected), MARK) if selected else ()
-            if frames.setdefault(tuple(sorted(own)), selected) != selected:
+    bundles: dict[tuple[str, ...], LexicalItem] = {}
+    for item, line in items.items():
+        selected = [name for name in item.positive if name in categories]
+        frame = features_of(MARK.join(f"{name}+" for name in selected), MARK) if selected else ()
+        with errors_in(located(source, line)):
+            if frames.setdefault(tuple(sorted(frame)), selected) != selected:
                 raise InputError(
                     "another item selects the same categories in another order, and a bundle of "
                     "features has no order. Give one of the two arguments a category of its own."
                 )
-    selectors = sorted({feature for own in frames for feature in own})
-    for own, selected in frames.items():
-        mother = (Description(own, tuple(f for f in selectors if f not in own)),)
+            if (other := bundles.setdefault(tuple(item.signed), item)) != item:
+                raise InputError(
+                    f"line {items[other]} has the same features in another order, and a bundle of "
+                    "features has no order. Give one of the two a feature of its own, with a sign."
+                )
+    selectors = sorted({feature for frame in frames for feature in frame})
+    for frame, selected in frames.items():
+        mother = (Description(frame, tuple(f for f in selectors if f not in frame)),)
         yield Match(ANY, mother, tuple(having(f"{name}-") for name in reversed(selected)))
     yield Ban(ANY, ((), (Description((), (f"{start}-",)),)))
-    sites = {name for entry in entries for name in entry.signed("+")}
-    for name in sorted(movers):
+
+
+def _movement_on_tiers(items: Iterable[LexicalItem]) -> Iterator[TreeConstraint]:
+    """Each mover is right below a landing site on its tier, and each site has just one mover."""
+    for name in sorted({name for item in items for name in item.licensees}):
         site, mover = having(f"{name}+"), having(f"{name}-")
-        if name not in sites:
-            raise InputError(f"{source}: no item has `{name}+`, so `{name}-` has nowhere to land.")
         yield Ban(site + mover, ((), mover))
         yield Ban(site + mover, ((Description((f"{name}-",), (f"{name}+",)),), mover))
         yield Count(site + mover, site, mover, 1, 1)
+
+
+def _tiers_suffice(
+    labels: list[str],
+    selection: list[TreeConstraint],
+    on_tiers: list[TreeConstraint],
+    movement: Movement,
+) -> bool:
+    """Whether they allow the same trees, though they ignore the order of an item's features."""
+    if not movement.depends_on_order:
+        return True
+    grammars = (
+        BundleGrammar(labels, [*selection, *rest], _READING) for rest in (on_tiers, [movement])
+    )
+    with suppress(TooManyTreeStates):
+        return compare_automata(*grammars).equivalent
+    return False
