@@ -199,7 +199,7 @@ class WeightedGrammar(Model[Violation]):
         """A template such as CCV may itself violate a tendency."""
         ranks = [rank for rank in avoided if not self.weighted[rank - 1].is_ban]
         terms, bans = [avoided[rank] for rank in ranks], avoided.keys() - ranks
-        relaxed = conditions._replace(banned=[avoided[rank] for rank in bans])
+        relaxed = conditions._replace(banned=[avoided[rank] for rank in bans], thorough=False)
         weights = self._terms + [(term, _NEARLY_BANNED) for term in terms]
         if words := drawn_words(self.alphabet, self._local, weights, relaxed, known, _TRIED, 0):
             counts = violation_counts(Coded.spelled(("", *self.alphabet), words), self._size, terms)

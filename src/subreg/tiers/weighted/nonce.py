@@ -23,8 +23,8 @@ from subreg.tiers.weighted.steps import EDGE, Array
 # So many words are grown side by side, until there are so many times as many as are wanted or
 # so many more pools have not made up the number.
 _POOL, _SURPLUS, _MOST_POOLS = 2_000, 5, 5
-# A word cannot end before it has its violation. If none has ended by this length, none will.
-_HOPELESS_LENGTH = 50
+# A word cannot end before it has its violation. If none has ended in so many steps, it is too late.
+_PATIENCE = 25
 
 
 class Conditions(NamedTuple):
@@ -33,6 +33,8 @@ class Conditions(NamedTuple):
     banned: Sequence[Term]
     # To be violated just once.
     violated: Term | None
+    # Whether to wait for the last words of a pool, once some have ended.
+    thorough: bool = True
 
 
 class _Memory:
@@ -40,8 +42,13 @@ class _Memory:
 
     def __init__(self, term: Term) -> None:
         self._term, self._last = term, np.zeros((_POOL, term.instances.shape[1] - 1), np.int64)
+        # Nearly all terms have two positions, and a table by the first is much quicker.
+        each_symbol = np.arange(len(term.tier))[:, None]
+        self._table = term.completing(each_symbol) if self._last.shape[1] == 1 else None
 
     def violating(self, words: Array) -> Array:
+        if self._table is not None:
+            return np.asarray(self._table.take(self._last[words, 0], axis=0))
         return self._term.completing(self._last[words])
 
     def take(self, words: Array, symbols: Array) -> None:
@@ -93,14 +100,14 @@ def _pool(
     random: np.random.RandomState,
 ) -> Iterator[tuple[tuple[int, ...], float]]:
     """Words in codes, each with the log of its probability over its chance to be grown."""
-    template, banned, violated = conditions
+    template, banned, violated, thorough = conditions
     soft = [(_Memory(term), weight) for term, weight in weighted]
     hard, wanted = list(map(_Memory, banned)), [_Memory(violated)] if violated else []
     words, logs, lacking = np.arange(_POOL), np.zeros(_POOL), np.full(_POOL, bool(violated))
     grown = np.zeros((_POOL, len(local.tables)), np.int64)
-    any_ended = False
+    deadline = _PATIENCE if violated and template is None else np.inf
     for place in range(MAX_WEIGHTED_WORD_SIZE):
-        if place == _HOPELESS_LENGTH and violated and template is None and not any_ended:
+        if place > deadline:
             return
         contexts, which = np.unique(grown[words, -len(local.tables) :], axis=0, return_inverse=True)
         odds = local.by_context(contexts)[which.ravel()]
@@ -109,8 +116,10 @@ def _pool(
         odds = _shares(np.exp(odds))
         open_odds = odds.copy() if template is None else odds * template[place]
         open_odds[:, EDGE] *= place > 0
+        ruled_out = np.zeros(open_odds.shape, np.bool_)
         for memory in hard:
-            open_odds[memory.violating(words)] = 0
+            ruled_out |= memory.violating(words)
+        open_odds[ruled_out] = 0
         if wanted:
             breaking, waiting = wanted[0].violating(words), lacking[words]
             plain = _shares(open_odds * ~breaking)
@@ -126,7 +135,7 @@ def _pool(
         if wanted:
             lacking[words] &= ~breaking[rows, symbols]
         for word in words[symbols == EDGE]:
-            any_ended = True
+            deadline = np.inf if thorough else max(deadline, place + _PATIENCE)
             yield tuple(grown[word, len(local.tables) :].tolist()), logs[word]
         words, symbols = words[symbols != EDGE], symbols[symbols != EDGE]
         if not len(words):
