@@ -11,6 +11,7 @@ from subreg.core.keywords import one_or_several
 from subreg.core.log import notes
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted
+from subreg.formats.inputs import guarding_inputs
 from subreg.formats.output import require_output, write_atomically
 from subreg.formats.samples.stressed_words import place_of, stressed_transcriptions, weighed_words
 from subreg.formats.text import STDIN, read_lines, source_name
@@ -96,6 +97,7 @@ def identify_stress(
 
 
 @checks_keywords
+@guarding_inputs()
 def learn_stress(
     lexicon: Words, output: str | os.PathLike[str] | None = None, **options: Any
 ) -> "LearnedStress":

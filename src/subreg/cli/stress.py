@@ -154,7 +154,7 @@ def transducer(
     if output and output.suffix.lower() != ".att":
         raise InputError(f"{output}: a transducer is saved as .att. Rename the file.")
     if output:
-        require_output(output, [system])
+        require_output(output)
     if Path(system).suffix.lower() in _MACHINES:
         text = transducer_text(subreg.load(system).automaton())
     else:

@@ -120,12 +120,14 @@ def parse_word(text: str, own_names: Sequence[str] = (), stressed: bool = True) 
         stresses.append(STRESS_MARKS.get(before) or _ACCENTS.get(after) or int(after[-1:] or 0))
         at = match.end()
         if len(weights) > MAX_SYLLABLES:
-            raise LimitExceeded(
-                f"`{shortened(text)}` is over the limit of {MAX_SYLLABLES:,} syllables."
-            )
+            raise too_many_syllables(text)
     if any(stresses) and not stressed:
         raise InputError(f"`{shortened(text)}` is stressed already. Give only its weights.")
     return StressedWord(tuple(weights), tuple(stresses))
+
+
+def too_many_syllables(text: str) -> LimitExceeded:
+    return LimitExceeded(f"`{shortened(text)}` is over the limit of {MAX_SYLLABLES:,} syllables.")
 
 
 def without_secondary(stress: int) -> int:

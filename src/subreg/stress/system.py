@@ -14,7 +14,7 @@ from subreg.automata.building import build_acceptor
 from subreg.automata.display import one_part
 from subreg.automata.transduction import input_of
 from subreg.core.batches import Batch
-from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.errors import InputError, LimitExceeded, errors_in
 from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_VARIANTS
 from subreg.core.log import notes
@@ -288,7 +288,8 @@ class StressAutomaton(Automaton):
             yield item, None
             return
         for variant in variants:
-            symbols, word = read(tuple(variant.split()))
+            with errors_in(item.where or "a word"):
+                symbols, word = read(tuple(variant.split()))
             # A verdict shows the symbols, so a transcription becomes the item's name.
             name = str(word) if isinstance(word, TranscribedWord) else item.name
             yield item._replace(symbols=symbols, name=name), word

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.errors import InputError
 from subreg.core.limits import MAX_SYLLABLES
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.ipa import (
@@ -17,13 +17,14 @@ from subreg.core.text.ipa import (
     DIGRAPHS,
     GRAVE,
     HIGH_VOWELS,
+    VOWEL_LETTERS,
     Sound,
     arpabet_phone,
     sound,
 )
 from subreg.core.text.ipa_words import BOUNDARIES, Symbol, ipa_symbols, with_spaces
 from subreg.core.text.transcriptions import marked_words
-from subreg.stress.syllables import MAIN, SECONDARY, UNSTRESSED, WRITTEN_MARKS
+from subreg.stress.syllables import MAIN, SECONDARY, UNSTRESSED, WRITTEN_MARKS, too_many_syllables
 
 ONSETS = ("rising", "single", "maximal")
 
@@ -105,6 +106,9 @@ def transcription(text: str, stressed: bool = True) -> Transcription:
     >>> [written(Division().syllables(transcription(word))) for word in ("/ˈpatraki/", "tántau")]
     ['ˈpa.tra.ki', 'ˈtan.tau']
     """
+    # Counting letters is far quicker than cutting, and no nucleus has more than three.
+    if len(text) > MAX_SYLLABLES and sum(map(text.count, VOWEL_LETTERS)) > 3 * MAX_SYLLABLES:
+        raise too_many_syllables(text)
     bare = words[0] if len(words := marked_words(text.strip())) == 1 else text
     bare = with_spaces(" ".join(normalised(bare).split()))
     word = _arpabet(bare.split()) or _ipa(bare, stressed)
@@ -114,9 +118,7 @@ def transcription(text: str, stressed: bool = True) -> Transcription:
             "ˈpa.taːk, or ARPAbet with spaces, as in P AA1 T AH0."
         )
     if len(word.vowels) > MAX_SYLLABLES:
-        raise LimitExceeded(
-            f"`{shortened(text)}` is over the limit of {MAX_SYLLABLES:,} syllables."
-        )
+        raise too_many_syllables(text)
     return word
 
 

@@ -11,8 +11,7 @@ from subreg.stress.learning.main_stress import ALL_SHAPES, MainRules
 from subreg.stress.learning.search import Grammar, Search
 from subreg.stress.transcriptions import Division
 
-# `formats/table.py` knows a learned file by the start of this.
-_FIRST_LINE = "# Learned by subreg, which may overwrite this file unless you remove this line."
+_FIRST_LINE = "# Learned by subreg."
 _ON_EDITING = "# The description is only for readers. If you edit the rules, edit it to match."
 _LENGTHS = {"1..2": "up to 2", "1..3": "up to 3", "4+": "4 or more", "5+": "5 or more"}
 
