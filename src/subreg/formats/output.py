@@ -18,7 +18,7 @@ from pathlib import Path
 
 from subreg.core.errors import InputError
 from subreg.formats.checksums import is_unchanged, keep_checksum, with_checksum
-from subreg.formats.inputs import record_input, record_output
+from subreg.formats.inputs import record_output
 from subreg.formats.models.saved_models import examples_path
 from subreg.formats.table import SAVED_MODEL, Format, output_format
 
@@ -29,13 +29,11 @@ _SAMPLED_BYTES = 1 << 20
 _ENDING_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
-def require_output(output: Path, inputs: Iterable[str] = (), kind: Format | None = None) -> None:
+def require_output(output: Path, kind: Format | None = None) -> None:
     """Refuse, before any work is done, an output or its side file that must not be written.
 
     Its `kind` by default follows from the extension.
     """
-    for name in inputs:
-        record_input(name)
     kind = kind or output_format(output.suffix)
     _require_replaceable(output, kind)
     if kind.beside:
