@@ -219,7 +219,7 @@ def test_mtsl_gives_way_to_bufia_and_cutia_says_that_it_cannot():
 
 
 @pytest.mark.parametrize("learner", ["robust", "weighted", "bufia"])
-def test_a_sample_of_one_node_is_no_trouble(learner):
+def test_a_sample_of_one_node_is_no_trouble(write, learner):
     model = subreg.learn([Tree("a:b")], learner, split_labels=":")
     subreg.save(model, "m.json")
     assert subreg.load("m.json").accepts("(a:b)")
