@@ -11,7 +11,7 @@ from string import ascii_lowercase
 from measure import best_times, row, run_command, run_parts
 
 import subreg
-from subreg.tiers.grammars.ban_automaton import BanAutomaton
+from subreg.grammars.automata.ban_automaton import BanAutomaton
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 PLENTY = 10**9

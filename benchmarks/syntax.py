@@ -10,9 +10,9 @@ from measure import row, run_command, run_parts
 
 import subreg
 from subreg.automata.trees.sampling import TreeCounts
+from subreg.grammars.bundles.grammar import BundleGrammar
+from subreg.grammars.bundles.notation import read_tree_constraint
 from subreg.languages.trees import automaton_of_trees
-from subreg.tiers.bundles.grammar import BundleGrammar
-from subreg.tiers.bundles.notation import read_tree_constraint
 
 LEXICON = Path(__file__).parents[1] / "examples/english.lexicon"
 TREEBANKS = {"Finnish TDT": "ud/finnish-tdt/fi_tdt", "English EWT": "ud/english-ewt/en_ewt"}

@@ -153,14 +153,14 @@ def constants(data, scratch):
 
     measure("the defaults")
     for name, values in {
-        "tiers.weighted.fitting.PAIR_SPREAD": (0.5, 8),
-        "tiers.weighted.fitting.WEIGHT_SPREAD": (0.5,),
-        "tiers.weighted.fitting.LIKENESS_DECAY": (100,),
-        "tiers.weighted.fitting.OWN_SHARE": (1,),
-        "tiers.weighted.vocabulary.FAMILIARITY_ODDS": (1,),
-        "tiers.weighted.vocabulary.TIER_VALUES": (1,),
-        "tiers.weighted.vocabulary.POSITION_VALUES": (1,),
-        "tiers.weighted.vocabulary.PAIRED_SYMBOLS": (0,),
+        "maxent.fitting.PAIR_SPREAD": (0.5, 8),
+        "maxent.fitting.WEIGHT_SPREAD": (0.5,),
+        "maxent.fitting.LIKENESS_DECAY": (100,),
+        "maxent.fitting.OWN_SHARE": (1,),
+        "learners.search.vocabulary.FAMILIARITY_ODDS": (1,),
+        "learners.search.vocabulary.TIER_VALUES": (1,),
+        "learners.search.vocabulary.POSITION_VALUES": (1,),
+        "learners.search.vocabulary.PAIRED_SYMBOLS": (0,),
         "learners.weighted.training.ENOUGH_WORDS": (500,),
         "learners.weighted.training.SEARCHED_WORDS": (1_000,),
     }.items():
@@ -168,7 +168,7 @@ def constants(data, scratch):
             with patch(f"subreg.{name}", value):
                 measure(f"{name.split('.')[-1]} = {value}")
     for value in (0.25, 0.5, 1, 4):
-        with patch("subreg.tiers.weighted.fitting.TRIPLE_SPREAD", value):
+        with patch("subreg.maxent.fitting.TRIPLE_SPREAD", value):
             measure(f"k=3, TRIPLE_SPREAD = {value}", 3)
 
 

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from subreg import Tree
-from subreg.tiers.bundles.constraints import Ban, Count, Match
-from subreg.tiers.bundles.labels import ANY, Description
+from subreg.matching.labels import ANY, Description
+from subreg.matching.on_forests import Ban, Count, Match
 
 LABELS = ("a:n=1", "a:b:n=2", "b", "c:n=1,3")
 FEATURES = ("a", "b", "c", "n=1", "n=2", "n=3")

@@ -39,6 +39,9 @@ if TYPE_CHECKING:
     from subreg.automata.automaton import Automaton, Exit
     from subreg.automata.probabilistic.automaton import ProbabilisticAutomaton
     from subreg.automata.trees.automaton import TreeAutomaton
+    from subreg.constraints.constraint import Constraint
+    from subreg.constraints.factors import Factor, TwoPath, factors, paths
+    from subreg.constraints.projection import project
     from subreg.core.displays import Table
     from subreg.core.errors import InputError, LimitExceeded, MissingAbility, SubregError
     from subreg.core.items import Item
@@ -46,21 +49,18 @@ if TYPE_CHECKING:
     from subreg.core.text.segmentation import characters
     from subreg.core.trees import Tree
     from subreg.core.verdicts import UnknownSymbol, Verdict
+    from subreg.grammars.baselines import BaselineGrammar
+    from subreg.grammars.bundles.grammar import BundleGrammar
+    from subreg.grammars.grammar import TierGrammar
+    from subreg.grammars.indexed import LearnedGrammar
+    from subreg.grammars.listed import ListedGrammar
+    from subreg.grammars.robust import RobustGrammar
     from subreg.learners.learner import Learner, option
+    from subreg.matching.violations import Violation
     from subreg.report.pictures.picture import Picture
     from subreg.report.plots import figures
     from subreg.stress.syllables import StressedWord
     from subreg.stress.system import StressSystem
-    from subreg.tiers.bundles.grammar import BundleGrammar
-    from subreg.tiers.constraints import Constraint
-    from subreg.tiers.factors import Factor, TwoPath, factors, paths
-    from subreg.tiers.grammars.baselines import BaselineGrammar
-    from subreg.tiers.grammars.from_constraints import ListedGrammar
-    from subreg.tiers.grammars.from_index import LearnedGrammar
-    from subreg.tiers.grammars.grammar import TierGrammar
-    from subreg.tiers.grammars.ranked import RobustGrammar
-    from subreg.tiers.projection import project
-    from subreg.tiers.violations import Violation
 
 __all__ = [
     "Automaton",
@@ -136,13 +136,13 @@ __all__ = [
 # Searched in order on first use of a name, so that `subreg --help` does not wait for NumPy.
 _MODULES = (
     "core.errors", "core.items", "core.text.segmentation", "core.trees", "core.verdicts",
-    "learners.learner", "core.model", "tiers.projection", "tiers.factors", "tiers.constraints",
-    "tiers.violations", "automata.automaton", "api.models", "api.data", "api.learning",
+    "learners.learner", "core.model", "constraints.projection", "constraints.factors", "constraints.constraint",
+    "matching.violations", "automata.automaton", "api.models", "api.data", "api.learning",
     "api.languages", "api.studies", "api.classes", "api.evaluation", "api.sampling", "api.stress",
-    "tiers.grammars.baselines", "tiers.grammars.ranked", "api.frames", "api.pictures", "api.pages",
+    "grammars.baselines", "grammars.robust", "api.frames", "api.pictures", "api.pages",
     "api.contract", "automata.probabilistic.automaton",
     "api.cooccurrence", "api.tableaux", "report.plots",
-    "tiers.bundles.grammar",
+    "grammars.bundles.grammar",
 )  # fmt: skip
 
 if "IPython" in sys.modules:

@@ -10,8 +10,8 @@ OPTION = re.compile(r"(?<![\w-])--?[a-z][a-z-]*")
 PATHS = "subreg.languages.sampling.language_paths.MAX_LANGUAGE_PATHS"
 STEPS = "subreg.languages.sampling.language_paths._MOST_STEPS"
 WITNESSES = "subreg.languages.sampling.representative._MOST_PATHS_TIMES_STATES"
-INDEX = "subreg.tiers.index.set_table.MAX_INDEX_BYTES"
-FACTORS = "subreg.tiers.index.trie.MAX_FACTORS"
+INDEX = "subreg.index.set_table.MAX_INDEX_BYTES"
+FACTORS = "subreg.index.trie.MAX_FACTORS"
 ENDINGS = "subreg.learners.complete.MAX_TABLE_CELLS"
 
 

@@ -16,9 +16,9 @@ from subreg import LimitExceeded, Tree
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.prefix_tree import PrefixTree
 from subreg.core.coded import Coded
-from subreg.tiers.index.coding import CODES, DENSE_CODES, Sets, factor_code, factor_parts
-from subreg.tiers.index.hitting_sets import Family
-from subreg.tiers.index.set_table import SetTable
+from subreg.index.coding import CODES, DENSE_CODES, Sets, factor_code, factor_parts
+from subreg.index.hitting_sets import Family
+from subreg.index.set_table import SetTable
 from tiers.test_against_oracle import assert_same_index
 
 SYMBOLS = [f"s{number:05}" for number in range(66_000)]
@@ -104,7 +104,7 @@ def test_merging_models_that_outgrow_the_dense_table(k):
 
 
 def test_an_item_with_more_paths_at_a_node_than_a_buffer_holds(monkeypatch):
-    monkeypatch.setattr("subreg.tiers.index.path_stream._BUFFER_ROWS", 16)
+    monkeypatch.setattr("subreg.index.path_stream._BUFFER_ROWS", 16)
     sample = [Tree("root", map(Tree, SYMBOLS[:40]))]
     assert_same_index(subreg.learn(sample), sample)
 

@@ -118,7 +118,7 @@ def test_the_quick_count_of_characters_is_never_too_high(text):
 
 
 def test_too_many_factors(monkeypatch):
-    monkeypatch.setattr("subreg.tiers.index.trie.MAX_FACTORS", 5_000)
+    monkeypatch.setattr("subreg.index.trie.MAX_FACTORS", 5_000)
     word = random_word(random.Random(0), SYMBOLS[:30], 3_000)
     for learner in ("mtsl", "sl", "tsl", "sp"):
         with pytest.raises(LimitExceeded, match=r"over 5,000 different factors.*smaller k="):
@@ -129,7 +129,7 @@ def test_limits_on_a_line_and_on_the_index(write, monkeypatch):
     monkeypatch.setattr("subreg.formats.text.MAX_LINE_LENGTH", 500_000)
     with pytest.raises(LimitExceeded, match=r"w.txt:2: this line"):
         subreg.learn(write("w.txt", "a\n" + "a" * 2_000_000))
-    monkeypatch.setattr("subreg.tiers.index.set_table.MAX_INDEX_BYTES", 100_000)
+    monkeypatch.setattr("subreg.index.set_table.MAX_INDEX_BYTES", 100_000)
     with pytest.raises(LimitExceeded, match="the path index has reached"):
         subreg.learn([SYMBOLS[:300]])
 
@@ -140,7 +140,7 @@ def test_an_item_that_spans_many_buffers_counts_once(generate, monkeypatch):
     sample = [generate(rng, SYMBOLS[:20], 400) for _ in range(3)]
     model = subreg.learn(sample[:2])
     expected = index_contents(model), model.violations(sample[2])
-    monkeypatch.setattr("subreg.tiers.index.path_stream._BUFFER_ROWS", 50)
+    monkeypatch.setattr("subreg.index.path_stream._BUFFER_ROWS", 50)
     model = subreg.learn(sample[:2])
     assert (index_contents(model), model.violations(sample[2])) == expected
 

@@ -14,7 +14,7 @@ import subreg
 from answers import answers
 from helpers import EXAMPLES, constraint_set, index_contents, samples, words
 from subreg import InputError
-from subreg.tiers.index import saving
+from subreg.index import saving
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 # What the last release of format 2 said of each of its files. Never write them again.

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import subreg
 from helpers import EXAMPLES, accepted, all_trees, trees, typed_grammars, words
 from subreg import Constraint, Factor, ListedGrammar, Tree
+from subreg.index.hitting_sets import Budget
 from subreg.languages.tree_search import TreeSearch
-from subreg.tiers.index.hitting_sets import Budget
 
 SMALL_TREES = [tree.item() for size in range(1, 6) for tree in all_trees("abc", size)]
 fewer = settings(max_examples=40)

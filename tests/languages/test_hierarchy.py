@@ -16,12 +16,12 @@ import subreg
 from helpers import EXAMPLES, ROOT
 from subreg import Automaton, Constraint, Factor, ListedGrammar
 from subreg.automata.acceptor import Acceptor
+from subreg.grammars.contexts.pairs import paired
 from subreg.languages.classification import CLASSES, QUESTIONS
 from subreg.languages.hierarchy.classes import HIERARCHY, above
 from subreg.languages.hierarchy.state_pairs import StatePairs
 from subreg.languages.hierarchy.thresholds import not_threshold_testable
 from subreg.languages.hierarchy.witnesses import spelled
-from subreg.tiers.context.pairs import paired
 
 ROUNDS = int(os.environ.get("SUBREG_HIERARCHY_ROUNDS", 120))
 

@@ -12,8 +12,8 @@ import subreg
 import tree_oracle
 from helpers import EXAMPLES, accepted, gorn, random_tree
 from subreg import InputError, Tree
-from subreg.tiers.bundles.constraints import Ban
-from subreg.tiers.bundles.labels import Description
+from subreg.matching.labels import Description
+from subreg.matching.on_forests import Ban
 from tree_oracle import FEATURES, LABELS
 
 AGREEMENT = "*[αCase] ◁ [amod -αCase] on []"

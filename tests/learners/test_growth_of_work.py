@@ -8,12 +8,12 @@ import pytest
 
 import subreg
 from subreg.core.coded import Coded
+from subreg.grammars.contexts.pairs import named_pair, paired
+from subreg.grammars.contexts.tier_choice import _Description
 from subreg.languages.sampling import word_search
 from subreg.learners.bundles import exact
 from subreg.learners.red_blue.coding import EDSM
 from subreg.learners.red_blue.merging import Merger
-from subreg.tiers.context.pairs import named_pair, paired
-from subreg.tiers.context.tier_choice import _Description
 
 
 def bundle_trees(seed):

@@ -17,7 +17,7 @@ from subreg import Constraint, Factor, LimitExceeded, Tree
 from subreg.core.coded import Coded
 from subreg.learners.robust.bans import Ban, Bans, log_p_value
 from subreg.learners.robust.events import Shape, events_of
-from subreg.tiers.weighted.states import Term
+from subreg.maxent.states import Term
 
 LEXICON, FEATURES = EXAMPLES / "lexicon.txt", EXAMPLES / "lexicon-features.csv"
 BACK, FRONT = frozenset("aou"), frozenset("äöy")

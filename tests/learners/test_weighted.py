@@ -10,11 +10,11 @@ import pytest
 import subreg
 from helpers import EXAMPLES, ROOT
 from subreg import InputError
+from subreg.constraints.variables import read_schema
 from subreg.core.coded import Coded
-from subreg.tiers.grammars.variables import read_schema
-from subreg.tiers.weighted.fitting import Fit, likeness
-from subreg.tiers.weighted.states import Term
-from subreg.tiers.weighted.steps import Steps
+from subreg.matching.steps import Steps
+from subreg.maxent.fitting import Fit, likeness
+from subreg.maxent.states import Term
 
 FEATURES = """,syl,back,hi,lab
 a,+,+,-,-

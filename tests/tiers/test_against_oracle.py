@@ -21,7 +21,7 @@ from helpers import (
 )
 from subreg import Constraint, Factor, ListedGrammar, Tree
 from subreg.core.coercion import as_item
-from subreg.tiers.index.hitting_sets import Budget, Family
+from subreg.index.hitting_sets import Budget, Family
 
 ORACLES = {"mtsl": oracle.mtsl_bufia, "cutia": oracle.cutia}
 items = words() | trees()
@@ -130,9 +130,9 @@ def test_same_grammar_and_verdicts_above_64_symbols(generate, learner):
 @pytest.mark.parametrize("generate", [random_word, random_tree])
 @pytest.mark.parametrize("symbols", [12, 70, 200])
 def test_index_survives_branching_and_regrowth(generate, symbols, monkeypatch):
-    monkeypatch.setattr("subreg.tiers.index.set_table._SPARE_ROWS", 300)
+    monkeypatch.setattr("subreg.index.set_table._SPARE_ROWS", 300)
     monkeypatch.setattr("subreg.core.batches._BATCH_SIZE", 200)
-    monkeypatch.setattr("subreg.tiers.index.indexing._SPARE_WITNESSES", -(10**9))
+    monkeypatch.setattr("subreg.index.indexing._SPARE_WITNESSES", -(10**9))
     rng = random.Random(symbols)
     # Large items first, so that most early sets are displaced, over an alphabet that grows.
     sample = [generate(rng, WIDE[: min(symbols, 5 + n)], 9 - n // 100) for n in range(600)]

@@ -9,7 +9,7 @@ import tree_oracle
 from helpers import EXAMPLES, ROOT, accepted, random_tree
 from subreg import BundleGrammar, InputError, Tree
 from subreg.core.reading import Reading
-from subreg.tiers.bundles.notation import read_tree_constraint
+from subreg.grammars.bundles.notation import read_tree_constraint
 from tree_oracle import FEATURES, LABELS, random_constraint
 
 SPLIT = Reading(split_labels=":")

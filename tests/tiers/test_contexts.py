@@ -9,11 +9,11 @@ import pytest
 import subreg
 from helpers import EXAMPLES, ROOT, accepted, all_words
 from subreg import InputError, LimitExceeded, MissingAbility
+from subreg.grammars.contexts import grammar as context_grammar
+from subreg.grammars.contexts.grammar import TypedContextGrammar
 from subreg.languages.sampling.word_search import words_in_order
 from subreg.learners.mtsl import Mtsl
 from subreg.learners.tsl import Tsl
-from subreg.tiers.context import grammar as context_grammar
-from subreg.tiers.context.grammar import TypedContextGrammar
 
 TARGETS = {path.stem: path for path in sorted((EXAMPLES / "contexts").glob("*.grammar"))}
 HEADER = "items: words\nalphabet: a b c\ncontext: 2\n"

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 import subreg
 from helpers import EXAMPLES
 from subreg import Constraint, InputError
+from subreg.constraints.factors import NamedClass, position_text
+from subreg.constraints.features import FeatureTable
+from subreg.constraints.parser import parse_constraint
 from subreg.formats.sheets import ipa_features
 from subreg.formats.sheets.feature_tables import FeatureSheet
-from subreg.tiers.factors import NamedClass, position_text
-from subreg.tiers.features import FeatureTable
-from subreg.tiers.grammars.notation import parse_constraint
 
 TABLE = "symbol,voice,back\nɡ,+,0\nt,-,0\na,+,+\ne,+,-\n"
 VALUES = {"+voice": set("ɡae"), "-voice": {"t"}, "+back": {"a"}, "-back": {"e"}}

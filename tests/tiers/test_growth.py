@@ -13,8 +13,8 @@ from helpers import EXAMPLES, all_words, typed_grammars, words
 from subreg import Automaton, Constraint, Factor, LimitExceeded, ListedGrammar, Tree
 from subreg.automata.minimisation import minimised
 from subreg.cli import console
+from subreg.grammars.automata.ban_automaton import BanAutomaton
 from subreg.languages.sampling import random_trees
-from subreg.tiers.grammars.ban_automaton import BanAutomaton
 
 PLENTY = 10**8
 PROBES = all_words("abcd", 5)

@@ -22,6 +22,11 @@ from subreg.core.limits import (
 from subreg.core.log import notes, progress
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted, printable, shortened, word_text
+from subreg.grammars.contexts.grammar import LearnedContextGrammar
+from subreg.grammars.contexts.pairs import paired_acceptor
+from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.indexed import LearnedGrammar
+from subreg.index.hitting_sets import BudgetSpent
 from subreg.languages.classification import Classification, classify_language, classify_trees
 from subreg.languages.comparison import compare_models
 from subreg.languages.conversion import minimal_acceptor
@@ -32,11 +37,6 @@ from subreg.languages.sampling.representative import language_index
 from subreg.learners.learner import Learner
 from subreg.learners.mtsl import Mtsl
 from subreg.learners.registry import DEFAULT_LEARNER, LearnerLike, as_learner, with_options
-from subreg.tiers.context.grammar import LearnedContextGrammar
-from subreg.tiers.context.pairs import paired_acceptor
-from subreg.tiers.grammars.from_index import LearnedGrammar
-from subreg.tiers.grammars.grammar import TierGrammar
-from subreg.tiers.index.hitting_sets import BudgetSpent
 
 
 @overload

@@ -8,15 +8,15 @@ from typing import Any
 from subreg.api.data import Data, as_sample
 from subreg.api.learning import knowing_features, open_features
 from subreg.api.models import FileName
+from subreg.constraints.factors import position_text
+from subreg.constraints.features import FeatureTable
+from subreg.constraints.variables import read_tiers
 from subreg.core.errors import InputError, LimitExceeded, checks_keywords
 from subreg.core.keywords import no_such, one_or_several
 from subreg.core.limits import MAX_COOCCURRING
 from subreg.core.reading import Reading
 from subreg.experiments.cooccurrence import Cooccurrence, count_pairs
-from subreg.tiers.factors import position_text
-from subreg.tiers.features import FeatureTable
-from subreg.tiers.grammars.from_constraints import ListedGrammar
-from subreg.tiers.grammars.variables import read_tiers
+from subreg.grammars.listed import ListedGrammar
 
 
 @checks_keywords

@@ -20,6 +20,11 @@ from subreg.experiments.cooccurrence import Cooccurrence
 from subreg.experiments.evaluation import Correlations, CrossValidation, Scores
 from subreg.experiments.tableaux import Match, Tableau
 from subreg.formats.sheets.sweep_tables import Run
+from subreg.grammars.bundles.ranked import AllExceptions
+from subreg.grammars.display import ConstraintDisplay
+from subreg.grammars.explanation import Explanation
+from subreg.grammars.support import Exceptions
+from subreg.grammars.weights import Tendency
 from subreg.languages.classification import Classification
 from subreg.languages.diagnosis import Diagnosis
 from subreg.report.analyses import analysis_records
@@ -27,11 +32,6 @@ from subreg.report.classes import classification_row, missing_rows
 from subreg.report.evaluations import scores_json, validation_json
 from subreg.report.stress import description_json
 from subreg.stress.rules import Description
-from subreg.tiers.bundles.ranked import AllExceptions
-from subreg.tiers.grammars.display import ConstraintDisplay
-from subreg.tiers.grammars.evidence import Explanation
-from subreg.tiers.grammars.support import Exceptions
-from subreg.tiers.weighted.display import Tendency
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -34,9 +34,9 @@ from subreg.learners.registry import (
 
 if TYPE_CHECKING:
     from subreg.automata.probabilistic.automaton import ProbabilisticAutomaton
-    from subreg.tiers.grammars.baselines import BaselineGrammar
-    from subreg.tiers.grammars.from_index import LearnedGrammar
-    from subreg.tiers.grammars.ranked import RobustGrammar
+    from subreg.grammars.baselines import BaselineGrammar
+    from subreg.grammars.indexed import LearnedGrammar
+    from subreg.grammars.robust import RobustGrammar
 
 # Options that change what a label means, so that samples read with two values cannot be mixed.
 _LABEL_OPTIONS = ("label", "drop_words", "strip_tags", "split_labels")

@@ -11,6 +11,7 @@ from subreg.automata.automaton import Automaton
 from subreg.automata.display import one_part
 from subreg.automata.probabilistic.automaton import as_automaton
 from subreg.automata.regexes import parse_regex
+from subreg.constraints.constraint import Constraint
 from subreg.core.displays import Bounds, Display
 from subreg.core.errors import InputError, checks_keywords, errors_in
 from subreg.core.keywords import no_such
@@ -24,11 +25,10 @@ from subreg.formats.models.saved_models import model_disclosure
 from subreg.formats.output import require_output, write_together
 from subreg.formats.table import MACHINE_FORMATS, MODEL_SUFFIXES, SAVED_MODEL, output_format
 from subreg.formats.text import STDIN, read_lines, source_name
+from subreg.index.withheld import WHERE_EXAMPLES_ARE
 from subreg.languages.conversion import automaton_of
 from subreg.report.listings import LISTING_FORMATS, displayed, listing_lines
 from subreg.stress.system import StressSystem
-from subreg.tiers.constraints import Constraint
-from subreg.tiers.index.withheld import WHERE_EXAMPLES_ARE
 
 FileName = str | os.PathLike[str]
 AnyModel = Model[Any]

@@ -8,9 +8,9 @@ _DISPLAYED = (
     "core.trees.Tree", "core.verdicts.Fault", "core.verdicts.Verdict",
     "experiments.analysis.Analysis", "experiments.evaluation.Scores",
     "languages.classification.Classification", "languages.diagnosis.Diagnosis",
-    "stress.system.StressSystem", "tiers.grammars.evidence.Explanation",
-    "tiers.grammars.support.Exceptions", "tiers.weighted.display.Tendency",
-    "tiers.bundles.ranked.AllExceptions",
+    "stress.system.StressSystem", "grammars.explanation.Explanation",
+    "grammars.support.Exceptions", "grammars.weights.Tendency",
+    "grammars.bundles.ranked.AllExceptions",
 )  # fmt: skip
 
 

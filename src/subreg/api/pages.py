@@ -30,12 +30,12 @@ from subreg.formats.inputs import guarding_inputs
 from subreg.formats.models.saved_models import model_disclosure
 from subreg.formats.output import require_output, write_atomically
 from subreg.formats.sheets.sweep_tables import Run, read_runs
+from subreg.index.withheld import WHERE_EXAMPLES_ARE
 from subreg.report.listings import displayed
 from subreg.report.pages.models import Request, checked_items, model_page, withheld_page
 from subreg.report.pictures.items import FAULTS_DRAWN
 from subreg.report.syllables import named_acceptor, named_verdicts
 from subreg.stress.system import StressSystem
-from subreg.tiers.index.withheld import WHERE_EXAMPLES_ARE
 
 _EXAMPLES = 3
 

@@ -8,6 +8,7 @@ from typing import Any, cast
 from subreg.api.models import FileName, ModelLike, as_model, names_a_model
 from subreg.api.stress import names_a_stress_system, stress_system
 from subreg.automata.automaton import Automaton
+from subreg.constraints.projection import as_tier
 from subreg.core.coercion import ItemLike
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.limits import DEFAULT_MAX_STATES
@@ -28,7 +29,6 @@ from subreg.report.pictures.machines import machine_picture
 from subreg.report.pictures.picture import Picture, picture_suffix
 from subreg.report.syllables import named_acceptor
 from subreg.stress.system import StressSystem
-from subreg.tiers.projection import as_tier
 
 
 @checks_keywords

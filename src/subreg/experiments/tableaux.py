@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from subreg.constraints.schemas import Schema
 from subreg.core.displays import Record
 from subreg.core.errors import InputError
 from subreg.core.items import Item
@@ -10,7 +11,6 @@ from subreg.core.model import Model
 from subreg.core.samples import Sample
 from subreg.core.symbols import quoted
 from subreg.core.text.item_text import item_cell
-from subreg.tiers.schemas import Schema
 
 
 class Tableau(NamedTuple):

@@ -8,9 +8,9 @@ from subreg.automata.acceptor import Acceptor
 from subreg.automata.determinisation import too_many_states
 from subreg.automata.state_sets import StateSets, bits
 from subreg.automata.walks import explored
+from subreg.constraints.factors import Factor
 from subreg.core.limits import EASY_STATES
-from subreg.tiers.factors import Factor
-from subreg.tiers.grammars.conversion import avoiding_acceptor
+from subreg.grammars.automata.words import avoiding_acceptor
 
 _STEPS_PER_STATE = 30
 

@@ -12,6 +12,8 @@ from subreg.core.limits import DEFAULT_MAX_STATES
 from subreg.core.log import notes
 from subreg.core.model import Model
 from subreg.core.trees import Tree
+from subreg.grammars.indexed import LearnedGrammar
+from subreg.grammars.one_tier import OneTierGrammar
 from subreg.languages.comparison import compare_models
 from subreg.languages.hierarchy import local
 from subreg.languages.hierarchy.classes import HIERARCHY, ON_THE_TIER, SEARCHED, WITH_K, above
@@ -25,8 +27,6 @@ from subreg.languages.hierarchy.widths import Widths
 from subreg.languages.hierarchy.witnesses import Family, Witness
 from subreg.languages.language_index import exact_index
 from subreg.languages.sampling.representative import language_index
-from subreg.tiers.grammars.from_index import LearnedGrammar
-from subreg.tiers.grammars.one_tier import OneTierGrammar
 
 CONDITIONS = ("unique_constraints", "independent_tier_elements")
 CLASSES = tuple(name for name in HIERARCHY if name != "regular")

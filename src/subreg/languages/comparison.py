@@ -14,17 +14,17 @@ from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_BUDGET, MAX_MTSL_WIDTH
 from subreg.core.model import Model
 from subreg.core.trees import Tree
+from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.listed import ListedGrammar
+from subreg.grammars.weighted import WeightedGrammar
+from subreg.index.hitting_sets import BudgetSpent
+from subreg.index.path_index import PathIndex
 from subreg.languages.conversion import easy_automaton, minimal_acceptor
 from subreg.languages.language_index import whole_index
 from subreg.languages.sampling.representative import representative_words
 from subreg.languages.sampling.shortest_words import shortest_words
 from subreg.languages.sampling.word_search import words_in_order
 from subreg.languages.trees import compare_automata
-from subreg.tiers.grammars.from_constraints import ListedGrammar
-from subreg.tiers.grammars.grammar import TierGrammar
-from subreg.tiers.index.hitting_sets import BudgetSpent
-from subreg.tiers.index.path_index import PathIndex
-from subreg.tiers.weighted.grammar import WeightedGrammar
 
 _Model = Model[Any]
 

@@ -9,7 +9,7 @@ from subreg.automata.minimisation import minimised
 from subreg.core.errors import LimitExceeded, MissingAbility
 from subreg.core.limits import EASY_STATES
 from subreg.core.model import Model
-from subreg.tiers.grammars.grammar import TierGrammar
+from subreg.grammars.grammar import TierGrammar
 
 
 def automaton_of(model: Model[Any], max_states: int) -> Automaton:

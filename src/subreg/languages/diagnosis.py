@@ -7,24 +7,24 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from subreg.automata.automaton import Automaton
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.factors import TwoPath
 from subreg.core.batches import batches
 from subreg.core.errors import InputError
 from subreg.core.items import Item
 from subreg.core.model import Model, Training
 from subreg.core.samples import Sample
 from subreg.core.verdicts import Verdict
+from subreg.grammars.contexts.grammar import LearnedContextGrammar
+from subreg.grammars.contexts.pairs import paired_acceptor, paired_batches, unpaired, unpaired_item
+from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.indexed import LearnedGrammar
+from subreg.index.coding import Sets
+from subreg.index.hitting_sets import BudgetSpent
+from subreg.index.indexing import build_index
+from subreg.index.path_index import PathIndex
 from subreg.languages.conversion import minimal_acceptor
 from subreg.languages.language_index import whole_index
-from subreg.tiers.constraints import Constraint
-from subreg.tiers.context.grammar import LearnedContextGrammar
-from subreg.tiers.context.pairs import paired_acceptor, paired_batches, unpaired, unpaired_item
-from subreg.tiers.factors import TwoPath
-from subreg.tiers.grammars.from_index import LearnedGrammar
-from subreg.tiers.grammars.grammar import TierGrammar
-from subreg.tiers.index.coding import Sets
-from subreg.tiers.index.hitting_sets import BudgetSpent
-from subreg.tiers.index.indexing import build_index
-from subreg.tiers.index.path_index import PathIndex
 
 
 class Spurious(NamedTuple):

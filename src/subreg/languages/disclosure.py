@@ -19,7 +19,7 @@ from subreg.core.limits import DEFAULT_MAX_STATES
 from subreg.core.model import Fields, Model, Training
 from subreg.languages.conversion import minimal_acceptor
 from subreg.languages.sampling.counting import PathCounts
-from subreg.tiers.bundles.labels import features_of
+from subreg.matching.labels import features_of
 
 # The share of a sample that counts as giving it back.
 _SHARE = 0.1

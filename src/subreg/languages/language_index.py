@@ -6,22 +6,22 @@ from typing import Any, NamedTuple
 
 from subreg.automata.trees.automaton import TooManyTreeStates
 from subreg.automata.trees.paths import covering_trees
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.factors import Factor
 from subreg.core.batches import batches
 from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_MAX_STATES
 from subreg.core.model import Model
+from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.indexed import LearnedGrammar
+from subreg.index.hitting_sets import Budget, BudgetSpent
+from subreg.index.indexing import build_index
+from subreg.index.path_index import PathIndex
 from subreg.languages.conversion import minimal_acceptor
 from subreg.languages.sampling.representative import language_index
 from subreg.languages.tree_search import TreeSearch
 from subreg.languages.trees import automaton_of_trees
-from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import Factor
-from subreg.tiers.grammars.from_index import LearnedGrammar
-from subreg.tiers.grammars.grammar import TierGrammar
-from subreg.tiers.index.hitting_sets import Budget, BudgetSpent
-from subreg.tiers.index.indexing import build_index
-from subreg.tiers.index.path_index import PathIndex
 
 # No one question may use more than this share of the budget.
 _QUESTIONS = 25

@@ -10,10 +10,10 @@ from copy import copy
 from itertools import count, product
 from typing import NamedTuple
 
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.factors import Position, members
 from subreg.core.items import Item
-from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import Position, members
-from subreg.tiers.index.hitting_sets import Budget
+from subreg.index.hitting_sets import Budget
 
 
 class _Kind(NamedTuple):

@@ -10,9 +10,9 @@ from subreg.core.errors import InputError
 from subreg.core.limits import EASY_TREE_STATES, MAX_TREE_CONSTRAINTS, MAX_TREE_STATES
 from subreg.core.model import Model
 from subreg.core.trees import Tree
-from subreg.tiers.bundles.automata import tree_automaton
-from subreg.tiers.bundles.labels import Labels
-from subreg.tiers.minimalist import Movement
+from subreg.grammars.automata.trees import tree_automaton
+from subreg.matching.labels import Labels
+from subreg.matching.movement import Movement
 
 
 def automaton_of_trees(model: Model[Any], alphabet: Sequence[str] = ()) -> TreeAutomaton:

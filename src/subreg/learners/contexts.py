@@ -8,18 +8,18 @@ from subreg.core.batches import Batch
 from subreg.core.coded import require_sample_size
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import EASY_STATES, MAX_MTSL_WIDTH
+from subreg.grammars.baselines import TierBaseline
+from subreg.grammars.contexts.grammar import LearnedContextGrammar
+from subreg.grammars.contexts.notation import Reader
+from subreg.grammars.contexts.pairs import paired_acceptor, paired_batches, unpaired
+from subreg.grammars.contexts.shortening import MOST_STATES
+from subreg.grammars.contexts.tier_choice import shortest_description_tier
+from subreg.grammars.indexed import LearnedGrammar
+from subreg.grammars.listed import ListedGrammar
+from subreg.index.indexing import build_index
 from subreg.languages.approximations import Closures
 from subreg.languages.hierarchy.context_tiers import TierSearch
 from subreg.learners.string_extension import FactorCollector
-from subreg.tiers.context.grammar import LearnedContextGrammar
-from subreg.tiers.context.notation import Reader
-from subreg.tiers.context.pairs import paired_acceptor, paired_batches, unpaired
-from subreg.tiers.context.shortening import MOST_STATES
-from subreg.tiers.context.tier_choice import shortest_description_tier
-from subreg.tiers.grammars.baselines import TierBaseline
-from subreg.tiers.grammars.from_constraints import ListedGrammar
-from subreg.tiers.grammars.from_index import LearnedGrammar
-from subreg.tiers.index.indexing import build_index
 
 
 def on_many_tiers(

@@ -9,8 +9,8 @@ from subreg.learners.learner import width_option
 from subreg.learners.mtsl import Mtsl
 
 if TYPE_CHECKING:
-    from subreg.tiers.grammars.from_index import LearnedGrammar
-    from subreg.tiers.index.path_index import PathIndex
+    from subreg.grammars.indexed import LearnedGrammar
+    from subreg.index.path_index import PathIndex
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,6 @@ class Cutia(Mtsl):
     context: None = field(default=None, init=False, repr=False)
 
     def from_index(self, index: PathIndex) -> LearnedGrammar:
-        from subreg.tiers.grammars.one_tier import OneTierGrammar
+        from subreg.grammars.one_tier import OneTierGrammar
 
         return OneTierGrammar(index)

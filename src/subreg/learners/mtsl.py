@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from subreg.core.coded import Coded
     from subreg.core.model import Model
     from subreg.core.samples import Sample
-    from subreg.tiers.grammars.from_index import LearnedGrammar
-    from subreg.tiers.grammars.grammar import TierGrammar
-    from subreg.tiers.index.path_index import PathIndex
+    from subreg.grammars.grammar import TierGrammar
+    from subreg.grammars.indexed import LearnedGrammar
+    from subreg.index.path_index import PathIndex
 
 
 def context_option() -> Any:
@@ -47,7 +47,7 @@ class Mtsl(Learner):
         return self.update([], sample)
 
     def update(self, models: Sequence[Any], sample: Sample | None) -> TierGrammar:
-        from subreg.tiers.index.indexing import build_index
+        from subreg.index.indexing import build_index
 
         batches = sample.batches(models[0].kind if models else None) if sample else ()
         with suggesting_smaller_k(self.k):
@@ -61,7 +61,7 @@ class Mtsl(Learner):
         return self.update(models, None)
 
     def continues(self, model: Model[Any]) -> bool:
-        from subreg.tiers.grammars.from_index import LearnedGrammar
+        from subreg.grammars.indexed import LearnedGrammar
 
         own = getattr(model, "over_pairs", None) if self.context == 2 else model
         return isinstance(own, LearnedGrammar) and own.k == self.k
@@ -77,7 +77,7 @@ class Mtsl(Learner):
         return Bufia()
 
     def from_index(self, index: PathIndex) -> LearnedGrammar:
-        from subreg.tiers.grammars.from_index import LearnedGrammar
+        from subreg.grammars.indexed import LearnedGrammar
 
         return LearnedGrammar(index)
 

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from subreg.core.coded import Coded
     from subreg.core.model import Model
     from subreg.core.samples import Sample
+    from subreg.grammars.baselines import BaselineGrammar
+    from subreg.grammars.grammar import TierGrammar
     from subreg.languages.sampling.language_paths import Passing
     from subreg.learners.string_extension import FactorCollector
-    from subreg.tiers.grammars.baselines import BaselineGrammar
-    from subreg.tiers.grammars.grammar import TierGrammar
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Sl(Learner):
         return representative_words(minimal, self.k, self._passing, "tier" in self.options())
 
     def _grammar_class(self) -> type[BaselineGrammar]:
-        from subreg.tiers.grammars.baselines import BaselineGrammar
+        from subreg.grammars.baselines import BaselineGrammar
 
         return BaselineGrammar
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from subreg.learners.sl import Sl
 
 if TYPE_CHECKING:
-    from subreg.tiers.grammars.baselines import BaselineGrammar
+    from subreg.grammars.baselines import BaselineGrammar
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,6 @@ class Sp(Sl):
     _passing = "anything"
 
     def _grammar_class(self) -> type[BaselineGrammar]:
-        from subreg.tiers.grammars.baselines import SubsequenceBaseline
+        from subreg.grammars.baselines import SubsequenceBaseline
 
         return SubsequenceBaseline

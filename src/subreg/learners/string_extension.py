@@ -10,9 +10,9 @@ from subreg.core.errors import InputError
 from subreg.core.log import notes, progress
 from subreg.core.model import Training
 from subreg.core.symbols import braced, counted, spaced
-from subreg.tiers.grammars.baselines import BaselineGrammar
-from subreg.tiers.index.coding import NOBODY, SEVERAL, Alphabet, recoding
-from subreg.tiers.index.trie import GrowingTrie
+from subreg.grammars.baselines import BaselineGrammar
+from subreg.index.coding import NOBODY, SEVERAL, Alphabet, recoding
+from subreg.index.trie import GrowingTrie
 
 
 class FactorCollector:

@@ -6,8 +6,8 @@ import numpy as np
 
 from subreg.core.batches import Inventory
 from subreg.core.coded import CODE, Coded, require_sample_size
-from subreg.tiers.index.coding import EDGE, Alphabet, recoding
-from subreg.tiers.index.trie import FactorTrie, GrowingTrie
+from subreg.index.coding import EDGE, Alphabet, recoding
+from subreg.index.trie import FactorTrie, GrowingTrie
 
 
 def found_tier(

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from subreg.core.batches import Batch
     from subreg.core.coded import Coded
     from subreg.core.model import Model
+    from subreg.grammars.baselines import BaselineGrammar
+    from subreg.grammars.grammar import TierGrammar
     from subreg.learners.string_extension import FactorCollector
-    from subreg.tiers.grammars.baselines import BaselineGrammar
-    from subreg.tiers.grammars.grammar import TierGrammar
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,13 @@ class Tsl(Sl):
         return super().representative(minimal)
 
     def _grammar_class(self) -> type[BaselineGrammar]:
-        from subreg.tiers.grammars.baselines import TierBaseline
+        from subreg.grammars.baselines import TierBaseline
 
         return TierBaseline
 
     def _collected(self, collector: FactorCollector, batches: Iterator[Batch]) -> TierGrammar:
+        from subreg.constraints.projection import as_tier
         from subreg.learners.tier_finding import found_tier
-        from subreg.tiers.projection import as_tier
 
         if self.context == 2:
             from subreg.learners.contexts import on_one_tier

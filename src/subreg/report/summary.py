@@ -8,8 +8,8 @@ from subreg.core.model import Model, Training
 from subreg.core.symbols import counted, printable, quoted
 from subreg.core.text.item_text import item_text
 from subreg.formats.samples.file_sample import Found
+from subreg.matching.labels import features_of
 from subreg.report.next_steps import next_step_lines
-from subreg.tiers.bundles.labels import features_of
 
 _RAREST = 5
 

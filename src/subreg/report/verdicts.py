@@ -11,7 +11,7 @@ from subreg.core.items import WordItems
 from subreg.core.symbols import json_line, printable, quoted, with_code_points
 from subreg.core.text.item_text import LONGEST_WHOLE, headline, item_json
 from subreg.core.verdicts import Fault, Verdict, Verdicts
-from subreg.tiers.violations import Located
+from subreg.matching.violations import Located
 
 # Characters in a batch, if each symbol were as long as the longest.
 _MOST_PADDED = 2_000_000

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from subreg.core.errors import InputError, errors_in, located
-from subreg.tiers.bundles.constraints import TreeConstraint
-from subreg.tiers.bundles.labels import Class
-from subreg.tiers.bundles.notation import read_tree_constraint, read_tree_tier
+from subreg.grammars.bundles.notation import read_tree_constraint, read_tree_tier
+from subreg.matching.labels import Class
+from subreg.matching.on_forests import TreeConstraint
 
 
 def states_a_constraint(line: str) -> bool:

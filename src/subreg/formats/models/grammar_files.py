@@ -7,25 +7,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from subreg.core.displays import Bounds
-from subreg.core.errors import InputError, LimitExceeded, errors_in, located
-from subreg.core.limits import MAX_TYPED_CONSTRAINTS
-from subreg.core.model import Model
-from subreg.core.reading import ALL_LABEL, SWITCHES, Reading
-from subreg.core.symbols import shortened
-from subreg.formats.models.feature_grammars import read_tree_constraints, states_a_constraint
-from subreg.formats.text import read_lines, source_name
-from subreg.languages.conversion import grammar_of
-from subreg.tiers.bundles.constraints import TreeConstraint
-from subreg.tiers.bundles.grammar import BundleGrammar
-from subreg.tiers.bundles.labels import Labels
-from subreg.tiers.bundles.notation import needs_features
-from subreg.tiers.bundles.vacuous import note_vacuous, vacuous_on_trees
-from subreg.tiers.context.typed import ContextLines
-from subreg.tiers.features import FeatureTable
-from subreg.tiers.grammars.from_constraints import ListedGrammar
-from subreg.tiers.grammars.listing import Listing
-from subreg.tiers.grammars.notation import (
+from subreg.constraints.features import FeatureTable
+from subreg.constraints.parser import (
     OPEN,
     Token,
     class_values,
@@ -34,8 +17,25 @@ from subreg.tiers.grammars.notation import (
     read_tokens,
     token_symbols,
 )
-from subreg.tiers.grammars.variables import read_schema
-from subreg.tiers.schemas import Schema
+from subreg.constraints.schemas import Schema
+from subreg.constraints.variables import read_schema
+from subreg.core.displays import Bounds
+from subreg.core.errors import InputError, LimitExceeded, errors_in, located
+from subreg.core.limits import MAX_TYPED_CONSTRAINTS
+from subreg.core.model import Model
+from subreg.core.reading import ALL_LABEL, SWITCHES, Reading
+from subreg.core.symbols import shortened
+from subreg.formats.models.feature_grammars import read_tree_constraints, states_a_constraint
+from subreg.formats.text import read_lines, source_name
+from subreg.grammars.bundles.grammar import BundleGrammar
+from subreg.grammars.bundles.notation import needs_features
+from subreg.grammars.contexts.typed import ContextLines
+from subreg.grammars.listed import ListedGrammar
+from subreg.grammars.listing import Listing
+from subreg.grammars.vacuous import note_vacuous, vacuous_on_trees
+from subreg.languages.conversion import grammar_of
+from subreg.matching.labels import Labels
+from subreg.matching.on_forests import TreeConstraint
 
 _SETTING = re.compile(r"([A-Za-z_-]+)\s*:(.*)")
 _END = re.compile(r"end\s*(#.*)?", re.IGNORECASE)

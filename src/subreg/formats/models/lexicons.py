@@ -13,12 +13,12 @@ from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
 from subreg.formats.models.feature_grammars import read_tree_constraints, states_a_constraint
 from subreg.formats.models.lexicon_entries import Entry, read_entry, with_plain_signs
+from subreg.grammars.bundles.grammar import BundleGrammar
 from subreg.languages.sampling.random_words import Lengths
 from subreg.languages.trees import compare_automata
-from subreg.tiers.bundles.constraints import Ban, Count, Match, TreeConstraint
-from subreg.tiers.bundles.grammar import BundleGrammar
-from subreg.tiers.bundles.labels import ANY, Description, Labels, features_of, having
-from subreg.tiers.minimalist import LexicalItem, MinimalistGrammar, Movement
+from subreg.matching.labels import ANY, Description, Labels, features_of, having
+from subreg.matching.movement import LexicalItem, MinimalistGrammar, Movement
+from subreg.matching.on_forests import Ban, Count, Match, TreeConstraint
 
 MARK = ":"
 _READING = Reading(split_labels=MARK)

@@ -29,16 +29,16 @@ VERSION = 4
 _MODULES = {
     "automaton": "automata.automaton",
     "probabilistic-automaton": "automata.probabilistic.automaton",
-    "constraints": "tiers.grammars.from_constraints",
-    "path-index": "tiers.grammars.one_tier",
-    "factors": "tiers.grammars.baselines",
-    "weighted": "tiers.weighted.grammar",
-    "bundles": "tiers.bundles.grammar",
-    "robust-bundles": "tiers.bundles.ranked",
-    "weighted-trees": "tiers.bundles.weighted",
-    "robust": "tiers.grammars.ranked",
-    "context": "tiers.context.grammar",
-    "lexicon": "tiers.minimalist",
+    "constraints": "grammars.listed",
+    "path-index": "grammars.one_tier",
+    "factors": "grammars.baselines",
+    "weighted": "grammars.weighted",
+    "bundles": "grammars.bundles.grammar",
+    "robust-bundles": "grammars.bundles.ranked",
+    "weighted-trees": "maxent.trees",
+    "robust": "grammars.robust",
+    "context": "grammars.contexts.grammar",
+    "lexicon": "matching.movement",
 }
 _PIECE = 50_000
 # Enough to tell a withheld model's own examples from another's, and too few to confirm a guess.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from subreg.constraints.features import FeatureTable, feature_name
 from subreg.core.errors import InputError, LimitExceeded, located
 from subreg.core.limits import MAX_FEATURES
 from subreg.core.log import notes
@@ -11,7 +12,6 @@ from subreg.core.symbols import counted, normalised, shortened, with_code_points
 from subreg.core.text.ipa import plain_spelling
 from subreg.formats.sheets.rows import Row, excel_hint, split_rows
 from subreg.formats.text import read_lines, source_name
-from subreg.tiers.features import FeatureTable, feature_name
 
 # Spreadsheets put ' before a sign, and word processors make dashes of a minus.
 _SIGNS = {"+": "+", **dict.fromkeys(["0", "", "n", ".", "?"], ""), **dict.fromkeys("-−–—", "-")}

@@ -8,12 +8,12 @@ from importlib.util import find_spec
 from itertools import filterfalse, takewhile
 from pathlib import Path
 
+from subreg.constraints.features import FeatureTable, feature_name
 from subreg.core.errors import InputError, needs_extra
 from subreg.core.log import notes
 from subreg.core.symbols import normalised, spaced, with_code_points
 from subreg.core.text.ipa import LIGATURES, as_ipa, plain_spelling
 from subreg.formats.text import read_lines
-from subreg.tiers.features import FeatureTable, feature_name
 
 _NAMED = 20
 _VOICING = {"\u0325": "-", "\u032c": "+"}

@@ -15,14 +15,14 @@ import numpy as np
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.determinisation import Word, too_many_states
 from subreg.automata.minimisation import minimised
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.factors import Factor, TwoPath, paths
 from subreg.core.items import Item
+from subreg.grammars.listed import ListedGrammar
+from subreg.grammars.one_tier import OneTierGrammar
+from subreg.index.path_index import PathIndex
 from subreg.languages.hierarchy.witnesses import Witness
 from subreg.languages.sampling.shortest_words import shortest_words
-from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import Factor, TwoPath, paths
-from subreg.tiers.grammars.from_constraints import ListedGrammar
-from subreg.tiers.grammars.one_tier import OneTierGrammar
-from subreg.tiers.index.path_index import PathIndex
 
 Symbols = frozenset[str]
 # For some factors, symbols that must be off their one tier.

@@ -16,11 +16,11 @@ from subreg.automata.state_sets import bits
 from subreg.automata.walks import labels_to
 from subreg.core.errors import LimitExceeded
 from subreg.core.log import progress
+from subreg.grammars.contexts.pairs import any_word_of
 from subreg.languages.approximations import Closures
 from subreg.languages.hierarchy.local import blinding_loops
 from subreg.languages.hierarchy.state_pairs import StatePairs
 from subreg.languages.hierarchy.witnesses import Witness
-from subreg.tiers.context.pairs import any_word_of
 
 # The state that some pairs lead to, or -1, and those pairs.
 _Way = tuple[int, tuple[int, ...]]

@@ -12,11 +12,11 @@ from subreg.automata.determinisation import Word
 from subreg.automata.equivalence import only_in
 from subreg.automata.minimisation import minimised
 from subreg.core.log import progress
+from subreg.grammars.contexts.pairs import any_word_of, paired, paired_acceptor, unpaired
 from subreg.languages.approximations import Closures
 from subreg.languages.hierarchy.context_tiers import TierSearch
 from subreg.languages.hierarchy.padding import padded_witness
 from subreg.languages.hierarchy.witnesses import Witness
-from subreg.tiers.context.pairs import any_word_of, paired, paired_acceptor, unpaired
 
 _Narrower = Callable[[Sequence[int], int], Acceptor | None]
 

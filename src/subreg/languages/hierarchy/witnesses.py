@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from subreg.automata.determinisation import Word
-from subreg.tiers.constraints import Constraint
+from subreg.constraints.constraint import Constraint
 
 # Symbols, and inner tuples that stand for their contents n times over.
 Pattern: TypeAlias = "tuple[str | Pattern, ...]"

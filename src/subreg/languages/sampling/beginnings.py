@@ -10,12 +10,12 @@ from subreg.automata.determinisation import Word
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
 from subreg.core.items import WordItems
-from subreg.tiers.context.grammar import ContextGrammar
-from subreg.tiers.context.pairs import named_pair, paired
-from subreg.tiers.grammars.grammar import TierGrammar
-from subreg.tiers.index.coding import EDGE, factor_parts
-from subreg.tiers.index.path_index import PathIndex
-from subreg.tiers.index.path_search import unattested_paths
+from subreg.grammars.contexts.grammar import ContextGrammar
+from subreg.grammars.contexts.pairs import named_pair, paired
+from subreg.grammars.grammar import TierGrammar
+from subreg.index.coding import EDGE, factor_parts
+from subreg.index.path_index import PathIndex
+from subreg.index.path_search import unattested_paths
 
 _REMEMBERED_SYMBOLS = 2_000
 

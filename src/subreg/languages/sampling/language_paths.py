@@ -16,8 +16,8 @@ from subreg.automata.acceptor import Acceptor
 from subreg.automata.state_sets import StateSets, bits
 from subreg.core.limits import MAX_LANGUAGE_PATHS, TooManyFactors
 from subreg.core.log import progress
-from subreg.tiers.index.coding import CODES, EDGE, Sets
-from subreg.tiers.index.trie import ROOT, FactorTrie
+from subreg.index.coding import CODES, EDGE, Sets
+from subreg.index.trie import ROOT, FactorTrie
 
 # Sets of passed symbols, small ones first, each with the states that no subset of it reaches.
 _Front = tuple[tuple[int, int], ...]

@@ -14,12 +14,12 @@ from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_BUDGET
 from subreg.core.log import notes
 from subreg.core.model import Model
+from subreg.grammars.grammar import TierGrammar
+from subreg.index.hitting_sets import Budget, BudgetSpent
 from subreg.languages.sampling.random_search import Search, run_searches
 from subreg.languages.sampling.random_words import Lengths
 from subreg.languages.tree_search import TreeSearch
 from subreg.languages.trees import automaton_of_trees
-from subreg.tiers.grammars.grammar import TierGrammar
-from subreg.tiers.index.hitting_sets import Budget, BudgetSpent
 
 # A tree in preorder, as labels with their depths.
 _Nodes = list[tuple[str, int]]

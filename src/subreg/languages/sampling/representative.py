@@ -17,14 +17,14 @@ from subreg.core.errors import InputError
 from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_MTSL_WIDTH, MAX_TABLE_CELLS, TooManyFactors
 from subreg.core.log import progress
+from subreg.grammars.contexts.pairs import paired_acceptor, unpaired
+from subreg.index.coding import ALL_PATHS
+from subreg.index.indexing import build_index
+from subreg.index.path_index import PathIndex
+from subreg.index.path_stream import wide_path_stream
+from subreg.index.set_table import SetTable
+from subreg.index.trie import ROOT, GrowingTrie
 from subreg.languages.sampling.language_paths import LanguagePaths, Passing, language_paths
-from subreg.tiers.context.pairs import paired_acceptor, unpaired
-from subreg.tiers.index.coding import ALL_PATHS
-from subreg.tiers.index.indexing import build_index
-from subreg.tiers.index.path_index import PathIndex
-from subreg.tiers.index.path_stream import wide_path_stream
-from subreg.tiers.index.set_table import SetTable
-from subreg.tiers.index.trie import ROOT, GrowingTrie
 
 # A word that goes on through unseen factors saves others, but has more paths to look up.
 _LONGEST_CHAIN, _SHORT_CHAIN = 24, 14
@@ -105,7 +105,7 @@ class _PathWords:
         Up to `longest` symbols, it goes on through the attested factors whose nodes are `wanted`,
         and these are then no longer so.
         """
-        from subreg.tiers.index.kernels.witnesses import SEARCH_ROWS, spell_witnesses
+        from subreg.index.kernels.witnesses import SEARCH_ROWS, spell_witnesses
 
         trie, sets = self._paths
         search = np.zeros((SEARCH_ROWS, (self._k + 1) * len(self._table)), np.int32)

@@ -8,11 +8,11 @@ from subreg.automata.determinisation import Word
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import EASY_STATES
 from subreg.core.log import progress
+from subreg.grammars.grammar import TierGrammar
 from subreg.languages.sampling.beginnings import Beginnings
 from subreg.languages.sampling.random_search import Search, run_searches
 from subreg.languages.sampling.random_words import Lengths
 from subreg.languages.sampling.shortest_words import shuffled_ranks
-from subreg.tiers.grammars.grammar import TierGrammar
 
 _AT_ONCE = 2_000
 _TRIES_PER_STATE = 8

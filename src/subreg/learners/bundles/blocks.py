@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from subreg.learners.bundles.kinds import Literals
-from subreg.tiers.weighted.steps import Array
-from subreg.tiers.weighted.vocabulary import CHOICE
+from subreg.learners.search.vocabulary import CHOICE
+from subreg.matching.steps import Array
 
 # By each of two measures, so many rows and so many partial descriptions are followed up.
 BEAM = 4

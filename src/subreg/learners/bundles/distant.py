@@ -21,10 +21,10 @@ from subreg.learners.bundles.tables import (
     shares,
     tallied,
 )
-from subreg.tiers.bundles.constraints import Ban, Count, TreeConstraint
-from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.labels import Class, Description, attribute_of, having
-from subreg.tiers.weighted.steps import EDGE, Array, numbered
+from subreg.matching.forests import Forest
+from subreg.matching.labels import Class, Description, attribute_of, having
+from subreg.matching.on_forests import Ban, Count, TreeConstraint
+from subreg.matching.steps import EDGE, Array, numbered
 
 
 def distant_agreement(kinds: Kinds, earlier: Sequence[TreeConstraint]) -> Iterator[Source]:

@@ -14,25 +14,25 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from subreg.automata.state_sets import bits
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.factors import Factor, Relation
+from subreg.constraints.features import FeatureTable, class_union
 from subreg.core.batches import Batch
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_CLASS_PAIRS, MAX_SISTER_CONSTRAINTS
 from subreg.core.log import progress
 from subreg.core.model import Model, Training
 from subreg.core.samples import HeldSample
+from subreg.grammars.bundles.grammar import BundleGrammar
+from subreg.grammars.listed import ListedGrammar
+from subreg.index.indexing import build_index
+from subreg.index.path_index import PathIndex
 from subreg.learners.bundles.distant import union
 from subreg.learners.bundles.kinds import require_no_table
-from subreg.tiers.bundles.constraints import Ban, Count
-from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.grammar import BundleGrammar
-from subreg.tiers.bundles.labels import ANY, Class, Labels, having
-from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import Factor, Relation
-from subreg.tiers.features import FeatureTable, class_union
-from subreg.tiers.grammars.from_constraints import ListedGrammar
-from subreg.tiers.index.indexing import build_index
-from subreg.tiers.index.path_index import PathIndex
-from subreg.tiers.weighted.steps import Array
+from subreg.matching.forests import Forest
+from subreg.matching.labels import ANY, Class, Labels, having
+from subreg.matching.on_forests import Ban, Count
+from subreg.matching.steps import Array
 
 _DEFAULT_FEATURES = 4
 # Bounds on daughters are sought for up to so many nodes times pairs of features.

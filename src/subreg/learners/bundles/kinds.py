@@ -8,10 +8,10 @@ import numpy as np
 
 from subreg.core.errors import InputError
 from subreg.core.reading import SIDE
-from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.labels import Class, Description, Values, attribute_of, having
-from subreg.tiers.weighted.steps import EDGE, Array, different_rows
-from subreg.tiers.weighted.vocabulary import CHOICE
+from subreg.learners.search.vocabulary import CHOICE
+from subreg.matching.forests import Forest
+from subreg.matching.labels import Class, Description, Values, attribute_of, having
+from subreg.matching.steps import EDGE, Array, different_rows
 
 # Tables have a cell for each two kinds. The rarest features are left out until they fit.
 MOST_KINDS, MOST_FEATURES = 2_048, 400

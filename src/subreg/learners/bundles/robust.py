@@ -14,18 +14,18 @@ import numpy as np
 
 from subreg.automata.trees.automaton import TooManyTreeStates
 from subreg.core.log import notes, progress
+from subreg.grammars.automata.trees import tree_automaton
+from subreg.grammars.support import counts_text
 from subreg.learners.bundles.distant import Places, chance_disagreements, distant_agreement
 from subreg.learners.bundles.kinds import Kinds
 from subreg.learners.bundles.tables import Candidate, OnTier, Prices, Source, joined_bounds
 from subreg.learners.bundles.typed import expected_violations
 from subreg.learners.robust import search
 from subreg.learners.robust.bans import SIGNIFICANCE, log_p_value
-from subreg.tiers.bundles.automata import tree_automaton
-from subreg.tiers.bundles.constraints import Ban, TreeConstraint
-from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.labels import ANY, Class
-from subreg.tiers.grammars.support import counts_text
-from subreg.tiers.weighted.steps import Array
+from subreg.matching.forests import Forest
+from subreg.matching.labels import ANY, Class
+from subreg.matching.on_forests import Ban, TreeConstraint
+from subreg.matching.steps import Array
 
 # A larger sample is searched in so many of its trees. Exceptions are counted in all.
 SEARCHED_TREES = 10_000

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from subreg.core.items import Item
-from subreg.tiers.bundles.constraints import TreeConstraint
-from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.labels import features_of
+from subreg.matching.forests import Forest
+from subreg.matching.labels import features_of
+from subreg.matching.on_forests import TreeConstraint
 
 
 class Surprises:

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from subreg.constraints.factors import Relation
 from subreg.core.reading import SIDE
 from subreg.learners.bundles.blocks import best_block
 from subreg.learners.bundles.kinds import Kinds, Literals, described
-from subreg.tiers.bundles.constraints import Ban, Count, TreeConstraint
-from subreg.tiers.bundles.labels import ANY, VALUE, Class, Description, attribute_of, having
-from subreg.tiers.factors import Relation
-from subreg.tiers.weighted.steps import EDGE, Array, different_rows, numbered
-from subreg.tiers.weighted.vocabulary import CHOICE
+from subreg.learners.search.vocabulary import CHOICE
+from subreg.matching.labels import ANY, VALUE, Class, Description, attribute_of, having
+from subreg.matching.on_forests import Ban, Count, TreeConstraint
+from subreg.matching.steps import EDGE, Array, different_rows, numbered
 
 # Daughters are counted up to so many.
 MOST_COUNTED = 3

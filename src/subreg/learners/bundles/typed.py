@@ -9,9 +9,9 @@ from subreg.core.reading import SIDE
 from subreg.learners.bundles.distant import Places, agreeing_pairs, tied_nodes
 from subreg.learners.bundles.kinds import Kinds
 from subreg.learners.bundles.tables import OnTier
-from subreg.tiers.bundles.constraints import Ban, Count, Match, TreeConstraint
-from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.labels import ANY, Class, attribute_of, having
+from subreg.matching.forests import Forest
+from subreg.matching.labels import ANY, Class, attribute_of, having
+from subreg.matching.on_forests import Ban, Count, Match, TreeConstraint
 
 
 def expected_violations(

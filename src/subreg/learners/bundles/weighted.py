@@ -19,21 +19,21 @@ from subreg.core.log import notes, progress
 from subreg.core.model import Training
 from subreg.core.samples import HeldSample
 from subreg.core.symbols import counted
+from subreg.grammars.bundles.grammar import BundleGrammar
+from subreg.grammars.bundles.notation import read_tree_tier
+from subreg.grammars.weights import Weighted
 from subreg.learners.bundles.distant import union
 from subreg.learners.bundles.kinds import Kinds, described, require_no_table
 from subreg.learners.bundles.tables import KIND_LENGTH
+from subreg.learners.search.vocabulary import CHOICE
 from subreg.learners.weighted import training
-from subreg.tiers.bundles.constraints import Ban
-from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.grammar import BundleGrammar
-from subreg.tiers.bundles.labels import ANY, Class, attribute_of, having, in_fixed_order
-from subreg.tiers.bundles.notation import read_tree_tier
-from subreg.tiers.bundles.slots import Choices, Slots
-from subreg.tiers.bundles.weighted import WeightedTrees
-from subreg.tiers.weighted.display import Weighted
-from subreg.tiers.weighted.kernels.counts import best_block
-from subreg.tiers.weighted.steps import EDGE, Array, numbered
-from subreg.tiers.weighted.vocabulary import CHOICE
+from subreg.matching.forests import Forest
+from subreg.matching.kernels.counts import best_block
+from subreg.matching.labels import ANY, Class, attribute_of, having, in_fixed_order
+from subreg.matching.on_forests import Ban
+from subreg.matching.steps import EDGE, Array, numbered
+from subreg.maxent.slots import Choices, Slots
+from subreg.maxent.trees import WeightedTrees
 
 # A larger treebank is searched in trees with about so many nodes. All are then counted and fitted.
 SEARCHED_NODES = 40_000

@@ -9,8 +9,8 @@ from subreg.core.log import progress
 from subreg.core.symbols import counted
 from subreg.learners.robust.chance import Chance
 from subreg.learners.robust.events import Events
-from subreg.tiers.weighted.states import Term
-from subreg.tiers.weighted.steps import Array
+from subreg.matching.steps import Array
+from subreg.maxent.states import Term
 
 SIGNIFICANCE = 0.05
 

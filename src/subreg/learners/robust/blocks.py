@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from subreg.tiers.weighted.steps import EDGE, Array
-from subreg.tiers.weighted.vocabulary import Class, Vocabulary, spelled_lengths
+from subreg.learners.search.vocabulary import Class, Vocabulary, spelled_lengths
+from subreg.matching.steps import EDGE, Array
 
 # How far the search looks: so many rows are grown into blocks, changes of a tier are followed up,
 # and candidates may fail.

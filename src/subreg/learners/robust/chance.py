@@ -3,8 +3,8 @@
 import numpy as np
 
 from subreg.learners.robust.events import Events, Shape
-from subreg.tiers.weighted.kernels.counts import step_counts
-from subreg.tiers.weighted.steps import EDGE, Array, different_rows, numbered
+from subreg.matching.kernels.counts import step_counts
+from subreg.matching.steps import EDGE, Array, different_rows, numbered
 
 # A table of factors has at most so many cells. The symbols that do not fit are the rarest.
 MOST_CELLS = 2**18

@@ -8,8 +8,8 @@ import numpy as np
 
 from subreg.core.coded import CODE, Coded
 from subreg.core.items import tour
-from subreg.tiers.weighted.states import Term
-from subreg.tiers.weighted.steps import EDGE, Array, Steps, first_steps, numbered
+from subreg.matching.steps import EDGE, Array, Steps, first_steps, numbered
+from subreg.maxent.states import Term
 
 
 class Shape(NamedTuple):

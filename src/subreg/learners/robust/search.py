@@ -17,9 +17,9 @@ from subreg.learners.robust.bans import Ban, Bans
 from subreg.learners.robust.blocks import Blocks
 from subreg.learners.robust.chance import Chance
 from subreg.learners.robust.events import Shape
-from subreg.tiers.weighted.states import Term
-from subreg.tiers.weighted.steps import EDGE
-from subreg.tiers.weighted.vocabulary import Class, Tier, Vocabulary
+from subreg.learners.search.vocabulary import Class, Tier, Vocabulary
+from subreg.matching.steps import EDGE
+from subreg.maxent.states import Term
 
 # An exception cancels at least so many expected violations, and a nat of description so many.
 EXCEPTION_PRICE = 4.0

@@ -8,6 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.factors import Factor, Position
+from subreg.constraints.features import FeatureTable
+from subreg.constraints.schemas import Schema
+from subreg.constraints.variables import read_tiers
 from subreg.core.batches import Batch, Inventory
 from subreg.core.coded import CODE, Coded
 from subreg.core.errors import InputError, LimitExceeded
@@ -17,34 +22,29 @@ from subreg.core.limits import MAX_ROBUST_ITEM_SIZE, MAX_ROBUST_SAMPLE_SIZE, MAX
 from subreg.core.log import notes
 from subreg.core.model import Model, Training
 from subreg.core.samples import Sample
+from subreg.grammars.bundles.grammar import BundleGrammar
+from subreg.grammars.bundles.notation import read_tree_tier
+from subreg.grammars.bundles.ranked import RankedBundles
+from subreg.grammars.evidence import Backing, ItemCounts
+from subreg.grammars.listed import ListedGrammar
+from subreg.grammars.robust import RobustGrammar
+from subreg.grammars.support import Support, counts_text
 from subreg.learners.bundles.kinds import require_no_table
 from subreg.learners.bundles.robust import BundleSearch
 from subreg.learners.bundles.surprise import Surprises
 from subreg.learners.robust.bans import Ban, Bans, Finding
 from subreg.learners.robust.events import Events, Shape, events_of
 from subreg.learners.robust.search import Search
-from subreg.tiers.bundles.forests import Forest
-from subreg.tiers.bundles.grammar import BundleGrammar
-from subreg.tiers.bundles.labels import in_fixed_order
-from subreg.tiers.bundles.notation import read_tree_tier
-from subreg.tiers.bundles.ranked import RankedBundles
-from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import Factor, Position
-from subreg.tiers.features import FeatureTable
-from subreg.tiers.grammars.backing import Backing, ItemCounts
-from subreg.tiers.grammars.from_constraints import ListedGrammar
-from subreg.tiers.grammars.ranked import RobustGrammar
-from subreg.tiers.grammars.support import Support, counts_text
-from subreg.tiers.grammars.variables import read_tiers
-from subreg.tiers.schemas import Schema
-from subreg.tiers.weighted.states import Term
-from subreg.tiers.weighted.vocabulary import (
+from subreg.learners.search.vocabulary import (
     PAIRED_SYMBOLS,
     Tier,
     Vocabulary,
     seed_tiers,
     symbol_length,
 )
+from subreg.matching.forests import Forest
+from subreg.matching.labels import in_fixed_order
+from subreg.maxent.states import Term
 
 if TYPE_CHECKING:
     from subreg.learners.robust import Robust

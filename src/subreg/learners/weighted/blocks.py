@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subreg.tiers.constraints import Constraint
-from subreg.tiers.factors import Factor
-from subreg.tiers.schemas import ALPHA, DIFFERENT, EITHER_ORDER, IDENTICAL, Schema
-from subreg.tiers.weighted.kernels.counts import best_block
-from subreg.tiers.weighted.steps import EDGE, Array
-from subreg.tiers.weighted.vocabulary import CHOICE, Class, Classes, Tier, Vocabulary
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.factors import Factor
+from subreg.constraints.schemas import ALPHA, DIFFERENT, EITHER_ORDER, IDENTICAL, Schema
+from subreg.learners.search.vocabulary import CHOICE, Class, Classes, Tier, Vocabulary
+from subreg.matching.kernels.counts import best_block
+from subreg.matching.steps import EDGE, Array
 
 
 class Counts(NamedTuple):

@@ -7,11 +7,11 @@ from itertools import combinations, count
 import numpy as np
 
 from subreg.core.log import progress
+from subreg.learners.search.vocabulary import POSITION_VALUES, TIER_VALUES, Class, Tier
 from subreg.learners.weighted.blocks import Blocks, Candidate, Counts
-from subreg.tiers.weighted.fitting import Fit
-from subreg.tiers.weighted.kernels.counts import tier_counts
-from subreg.tiers.weighted.steps import EDGE
-from subreg.tiers.weighted.vocabulary import POSITION_VALUES, TIER_VALUES, Class, Tier
+from subreg.matching.kernels.counts import tier_counts
+from subreg.matching.steps import EDGE
+from subreg.maxent.fitting import Fit
 
 
 class Search:

@@ -9,6 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from subreg.constraints.features import FeatureTable
+from subreg.constraints.schemas import Schema
+from subreg.constraints.variables import read_tiers
 from subreg.core.batches import Batch, Inventory
 from subreg.core.coded import Coded
 from subreg.core.errors import InputError, LimitExceeded
@@ -18,18 +21,15 @@ from subreg.core.limits import (
     MAX_WEIGHTED_WORD_SIZE,
 )
 from subreg.core.model import Training
+from subreg.grammars.listed import ListedGrammar
+from subreg.grammars.weighted import Lexicon, WeightedGrammar, skips_nothing, within_window
+from subreg.grammars.weights import Weighted
+from subreg.learners.search.vocabulary import Tier, Vocabulary, seed_tiers, symbol_length
 from subreg.learners.weighted.blocks import Blocks
 from subreg.learners.weighted.search import Search
-from subreg.tiers.features import FeatureTable
-from subreg.tiers.grammars.from_constraints import ListedGrammar
-from subreg.tiers.grammars.variables import read_tiers
-from subreg.tiers.schemas import Schema
-from subreg.tiers.weighted.display import Weighted
-from subreg.tiers.weighted.fitting import Fit, LocalPart, likeness, note_unconverged, value_table
-from subreg.tiers.weighted.grammar import Lexicon, WeightedGrammar, skips_nothing, within_window
-from subreg.tiers.weighted.states import Term
-from subreg.tiers.weighted.steps import Steps
-from subreg.tiers.weighted.vocabulary import Tier, Vocabulary, seed_tiers, symbol_length
+from subreg.matching.steps import Steps
+from subreg.maxent.fitting import Fit, LocalPart, likeness, note_unconverged, value_table
+from subreg.maxent.states import Term
 
 # Words share roots and affixes, so past this many they are no new evidence for a constraint. A
 # description then costs more in proportion, and the grammar stays about as long.

@@ -11,6 +11,10 @@ from subreg.core.trees import Tree
 from subreg.core.verdicts import Fault, Verdict
 from subreg.experiments.analysis import Analysis
 from subreg.experiments.evaluation import Scores
+from subreg.grammars.bundles.ranked import AllExceptions
+from subreg.grammars.explanation import Explanation
+from subreg.grammars.support import Exceptions
+from subreg.grammars.weights import Tendency
 from subreg.languages.classification import Classification
 from subreg.languages.diagnosis import Diagnosis
 from subreg.report.analyses import overview_lines, regression_tables
@@ -24,10 +28,6 @@ from subreg.report.stress import description_lines
 from subreg.report.syllables import example_table, named_acceptor
 from subreg.report.verdicts import verdict_lines
 from subreg.stress.system import StressSystem
-from subreg.tiers.bundles.ranked import AllExceptions
-from subreg.tiers.grammars.evidence import Explanation
-from subreg.tiers.grammars.support import Exceptions
-from subreg.tiers.weighted.display import Tendency
 
 _MOST_ROWS = 20
 

@@ -10,10 +10,10 @@ from subreg.core.model import Model
 from subreg.core.symbols import counted, quoted, shortened
 from subreg.core.text.item_text import excerpt
 from subreg.core.trees import Tree
-from subreg.tiers.entries import Entry, entry_of
-from subreg.tiers.grammars.display import ConstraintDisplay
-from subreg.tiers.index.withheld import NOT_AT_HAND
-from subreg.tiers.violations import Located
+from subreg.grammars.display import ConstraintDisplay
+from subreg.grammars.entries import Entry, entry_of
+from subreg.index.withheld import NOT_AT_HAND
+from subreg.matching.violations import Located
 
 # Each example takes a search through its item, so a large item counts as several.
 _MOST_EXAMPLES, _LARGE_ITEM = 2_000, 1_000

@@ -10,6 +10,7 @@ from subreg.core.model import Model
 from subreg.core.symbols import printable, quoted, spaced
 from subreg.core.text.item_text import headline
 from subreg.core.verdicts import Verdict
+from subreg.grammars.display import ConstraintDisplay
 from subreg.report.pages.constraints import constraints_of
 from subreg.report.pages.rendering import Drawn, drawn, render
 from subreg.report.pictures.items import fault_picture, item_picture
@@ -17,7 +18,6 @@ from subreg.report.pictures.machines import machine_picture
 from subreg.report.syllables import example_table, named_acceptor
 from subreg.report.verdicts import verdict_lines
 from subreg.stress.system import StressSystem
-from subreg.tiers.grammars.display import ConstraintDisplay
 
 # Once a page's pictures have this many shapes, further items are explained in text.
 _MOST_SHAPES = 40_000

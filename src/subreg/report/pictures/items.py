@@ -6,12 +6,14 @@ from itertools import accumulate, pairwise, zip_longest
 from types import MappingProxyType
 from typing import NamedTuple
 
+from subreg.constraints.projection import project_item
 from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item, tour
 from subreg.core.limits import MAX_DRAWN_NODES
 from subreg.core.symbols import END, GAP, START, braced, shortened, spaced
 from subreg.core.text.item_text import item_text
 from subreg.core.verdicts import Fault, Verdict
+from subreg.matching.labels import attribute_of
 from subreg.report.pictures.fonts import text_width
 from subreg.report.pictures.picture import (
     AMBER,
@@ -34,8 +36,6 @@ from subreg.report.pictures.picture import (
     label_of,
     stacked,
 )
-from subreg.tiers.bundles.labels import attribute_of
-from subreg.tiers.projection import project_item
 
 _HEIGHT, _FORM_HEIGHT = 26, 15
 

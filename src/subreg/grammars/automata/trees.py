@@ -1,0 +1,173 @@
+"""The tree automaton of some constraints.
+
+For one constraint, all that matters of a forest is a summary of its roots on the tier: how many are
+in a class, say. So each has a small automaton, and the grammar's is their intersection.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from subreg.automata.trees.automaton import TreeAutomaton
+from subreg.core.limits import MAX_TREE_STATES
+from subreg.matching.labels import ANY, Labels
+from subreg.matching.on_forests import Ban, Count, Match, TreeConstraint, reached
+from subreg.matching.steps import EDGE
+
+# The state of a forest that has a violation in it.
+_BROKEN = None
+
+
+class _Summaries(NamedTuple):
+    # By code, all that the functions need to know of a label.
+    letters: list[Any]
+    empty: Hashable
+    # That of one node, from its letter and the summary of its daughters.
+    single: Callable[[Any, Any], Hashable]
+    joined: Callable[[Any, Any], Hashable]
+    # Whether a node with this letter may have such daughters.
+    allows: Callable[[Any, Any], bool]
+
+
+def tree_automaton(
+    constraints: Iterable[TreeConstraint],
+    labels: Labels,
+    known: Callable[[str], bool],
+    limit: int = MAX_TREE_STATES,
+) -> TreeAutomaton:
+    """The minimal one, over the labels. It accepts no tree that has one which is not `known`."""
+    letters = list(map(known, labels.names))
+    machine = TreeAutomaton.built(labels.names, letters, True, bool.__and__, bool.__and__, bool)
+    for constraint in constraints:
+        machine = machine.intersected(_automaton(constraint, labels), limit)
+    return machine.minimised()
+
+
+def _automaton(constraint: TreeConstraint, labels: Labels) -> TreeAutomaton:
+    own, on_tier = _summaries(constraint, labels), labels.mask(constraint.tier).tolist()
+
+    def under(letter: Any, below: Any) -> Any:
+        if letter is None or below is _BROKEN:
+            return below
+        return own.single(letter, below) if own.allows(letter, below) else _BROKEN
+
+    def beside(left: Any, right: Any) -> Hashable:
+        return _BROKEN if _BROKEN in (left, right) else own.joined(left, right)
+
+    def accepts(tree: Any) -> bool:
+        return tree is not _BROKEN and own.allows(own.letters[EDGE], tree)
+
+    letters = [letter if on else None for letter, on in zip(own.letters, on_tier, strict=True)]
+    return TreeAutomaton.built(labels.names, letters[1:], own.empty, under, beside, accepts)
+
+
+def _summaries(constraint: TreeConstraint, labels: Labels) -> _Summaries:
+    if isinstance(constraint, Match):
+        return _of_match(constraint, labels)
+    if isinstance(constraint, Count):
+        return _of_count(constraint, labels)
+    assert isinstance(constraint, Ban)
+    if constraint.attribute:
+        return _of_agreement(constraint, labels)
+    if "sibling" in constraint.relations:
+        return _of_sisters(constraint, labels)
+    if len(constraint.positions) == 3:
+        return _of_chain(constraint, labels)
+    mother, daughter = constraint.positions
+    bounds = (daughter, 0, 0) if daughter else (ANY, 1, None)
+    return _of_count(Count(constraint.tier, mother, *bounds), labels)
+
+
+def _letters(labels: Labels, constraint: TreeConstraint) -> list[Any]:
+    """By code, whether it is in each of the constraint's classes."""
+    return list(map(tuple, np.transpose([labels.mask(own) for own in constraint.classes]).tolist()))
+
+
+def _of_count(count: Count, labels: Labels) -> _Summaries:
+    enough = count.least if count.most is None else count.most + 1
+    return _Summaries(
+        _letters(labels, count),
+        0,
+        lambda letter, _: min(int(letter[1]), enough),
+        lambda left, right: min(left + right, enough),
+        lambda letter, number: not letter[0] or bool(count.allows(number)),
+    )
+
+
+def _of_agreement(ban: Ban, labels: Labels) -> _Summaries:
+    values = labels.values(ban.attribute)
+    # By code, the number of its values in each of the two positions; 0 where it does not fit.
+    numbers = [(values.numbers * labels.mask(position)).tolist() for position in ban.positions]
+    letters, firsts = list(zip(*numbers, strict=True)), np.unique(numbers[0])
+
+    @cache
+    def ruled_out(second: int) -> frozenset[int]:
+        """The values of the first position that disagree with these of the second."""
+        return frozenset(firsts[values.disagree(firsts, np.array(second))].tolist())
+
+    if ban.relations == ("dominance",):
+        # A summary is the values that the roots' mother may not have.
+        return _Summaries(
+            letters,
+            frozenset(),
+            lambda letter, _: ruled_out(letter[1]),
+            frozenset.union,
+            lambda letter, forbidden: letter[0] not in forbidden,
+        )
+
+    # A summary is the first root's values as a right sister, and the last root's as a left one.
+    def joined(left: Any, right: Any) -> Any:
+        if not (left and right):
+            return left or right
+        return _BROKEN if left[1] in ruled_out(right[0]) else (left[0], right[1])
+
+    return _Summaries(letters, (), lambda letter, _: letter[::-1], joined, lambda *_: True)
+
+
+def _of_chain(ban: Ban, labels: Labels) -> _Summaries:
+    """Whether some root is the last position, and whether one begins the last two."""
+    leaf = not ban.positions[-1]
+    return _Summaries(
+        _letters(labels, ban),
+        (False, False),
+        lambda letter, below: (leaf or letter[2], letter[1] and below[0] != leaf),
+        lambda left, right: (left[0] or right[0], left[1] or right[1]),
+        lambda letter, below: not (letter[0] and below[1]),
+    )
+
+
+def _of_sisters(ban: Ban, labels: Labels) -> _Summaries:
+    """The letters of the first few roots and of the last few, and whether the factor occurs."""
+    first = int(ban.relations[0] == "dominance")
+    width = len(ban.positions) - first
+
+    def joined(left: Any, right: Any) -> Hashable:
+        middle = left[1] + right[0]
+        windows = (middle[start : start + width] for start in range(len(middle) - width + 1))
+        if left[2] or right[2] or any(all(w[n][n] for n in range(width)) for w in windows):
+            return (), (), True
+        return (left[0] + right[0])[: width - 1], (left[1] + right[1])[1 - width :], False
+
+    return _Summaries(
+        _letters(labels, ban),
+        ((), (), False),
+        lambda letter, _: ((letter[first:],), (letter[first:],), False),
+        joined,
+        lambda letter, below: not (below[2] and (letter[0] or not first)),
+    )
+
+
+def _of_match(match: Match, labels: Labels) -> _Summaries:
+    """For each state of the pattern's acceptor, those to which the roots may lead from it."""
+    machine = match.machine
+    return _Summaries(
+        list(zip(labels.mask(match.mother).tolist(), match.moves(labels), strict=True)),
+        tuple(1 << state for state in range(machine.size)),
+        lambda letter, _: letter[1],
+        lambda left, right: tuple(reached(states, right) for states in left),
+        lambda letter, moves: (
+            not letter[0] or bool(reached(machine.starts, moves) & machine.finals)
+        ),
+    )

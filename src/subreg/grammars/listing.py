@@ -1,0 +1,60 @@
+"""Some or all of a grammar's constraints, with the truth about what is left out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from subreg.constraints.constraint import Constraint, grammar_size
+from subreg.core.symbols import counted, spaced
+from subreg.index.hitting_sets import BudgetSpent
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Constraints, small tiers first."""
+
+    constraints: tuple[Constraint, ...]
+    # Why these may not be the whole grammar; None if they are.
+    cut: str | None = None
+    # True if the search gave up before it had what was asked for.
+    gave_up: bool = False
+
+    @property
+    def complete(self) -> bool:
+        return self.cut is None
+
+    @property
+    def size(self) -> int | None:
+        """The grammar's size (Definition 11), if this is all of it."""
+        return grammar_size(self.constraints) if self.complete else None
+
+    def by_tier(self) -> list[tuple[tuple[str, ...], list[Constraint]]]:
+        groups: dict[frozenset[str], list[Constraint]] = {}
+        for constraint in self.constraints:
+            groups.setdefault(constraint.tier, []).append(constraint)
+        ordered = [(tuple(sorted(tier)), group) for tier, group in groups.items()]
+        return sorted(ordered, key=lambda pair: (len(pair[0]), pair[0]))
+
+
+def take_listing(
+    constraints: Iterator[Constraint],
+    limit: int | None,
+    max_tier: int | None,
+    symbols: frozenset[str],
+) -> Listing:
+    """Take from `constraints` until they end, a bound is passed or their search gives up."""
+    taken: list[Constraint] = []
+    cuts = [f"only tiers with {spaced(sorted(symbols))}"] if symbols else []
+    gave_up = False
+    try:
+        for constraint in constraints:
+            if max_tier is not None and len(constraint.tier) > max_tier:
+                cuts.append(f"only tiers of up to {counted(max_tier, 'symbol')}")
+                break
+            if len(taken) == limit:
+                cuts.append(f"only the first {counted(limit, 'constraint')}")
+                break
+            taken.append(constraint)
+    except BudgetSpent as spent:
+        cuts.append(f"the search used up its budget at tiers of size {spent.whole_to + 1}")
+        gave_up = len(taken) != limit and (max_tier is None or spent.whole_to < max_tier)
+    return Listing(tuple(taken), "; ".join(cuts) or None, gave_up)

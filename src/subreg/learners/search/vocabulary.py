@@ -1,0 +1,239 @@
+"""The classes of symbols that a constraint may name, each with the length of its description.
+
+A length is in nats, and is also the correction for having searched among all such descriptions.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from subreg.constraints.factors import NamedClass, position_text
+from subreg.constraints.features import FeatureTable, familiarity
+from subreg.core.symbols import END, START, braced, quoted
+from subreg.matching.steps import EDGE, Array, Steps
+from subreg.maxent.fitting import value_table
+
+# Each step of `familiarity` makes a feature value so many times as likely to be named.
+FAMILIARITY_ODDS = 4.0
+# The most feature values in a tier's class, and in a position's within the tier.
+TIER_VALUES, POSITION_VALUES = 2, 3
+# Each two of so many of the commonest symbols are a tier to start from. It bounds the time.
+PAIRED_SYMBOLS = 24
+# A choice between two ways to go on, such as one more value or none.
+CHOICE = math.log(2)
+
+
+def symbol_length(size: int) -> float:
+    """That of one symbol among so many."""
+    return math.log(size) + 2 * CHOICE
+
+
+@lru_cache(256)
+def spelled_lengths(among: int) -> Array:
+    """By size, that of any set: its size, and then which of the sets of that size."""
+    ways = [math.log(among * math.comb(among, size)) for size in range(among)]
+    return np.array([CHOICE + own for own in (*ways, 0)])
+
+
+class Class(NamedTuple):
+    # By code. The edge is a class by itself.
+    members: Array
+    length: float
+    # None for a set that is spelled out.
+    values: tuple[str, ...] | None = None
+
+
+class Classes(NamedTuple):
+    """Several, as rows over the places of one tier, short descriptions first."""
+
+    rows: Array
+    lengths: Array
+    # Over all codes.
+    members: Array
+    values: list[tuple[str, ...] | None]
+
+    def one(self, number: int) -> Class:
+        return Class(self.members[number], float(self.lengths[number]), self.values[number])
+
+
+class Tier(NamedTuple):
+    """With the edge. It is `base` with classes or symbols `more`, or else with symbols `less`."""
+
+    members: Array
+    base: Class
+    more: tuple[Class, ...] = ()
+    less: tuple[Class, ...] = ()
+
+    @property
+    def length(self) -> float:
+        return sum(own.length for own in (self.base, *self.more, *self.less))
+
+
+class Vocabulary:
+    def __init__(self, alphabet: tuple[str, ...], features: FeatureTable, common: Array) -> None:
+        """Classes that have the same `common` codes are one, under the shortest description."""
+        self.common = common
+        self.alphabet, self.size = alphabet, len(alphabet) + 1
+        self.values = dict(zip(features.values, value_table(features, alphabet), strict=True))
+        odds = {value: FAMILIARITY_ODDS ** familiarity(value) for value in self.values}
+        self.value_lengths = {v: math.log(sum(odds.values()) / odds[v]) for v in odds}
+        self.edge = Class(np.arange(self.size) == EDGE, 2 * CHOICE, ())
+        self.anything = Class(~self.edge.members, CHOICE, ())
+        self.whole = Tier(np.ones(self.size, np.bool_), self.anything)
+        self.singles = [
+            Class(own, symbol_length(self.size))
+            for own in np.eye(self.size, dtype=np.bool_)[common][1:]
+        ]
+        self.natural = sorted(self._natural_classes(), key=lambda own: own.length)
+        self.natural_members = np.array([own.members for own in self.natural])
+        self._sizes = np.array([len(own.values or ()) for own in self.natural])
+        self.within = lru_cache(2_000)(self._within)
+
+    def natural_tiers(self) -> Iterator[Tier]:
+        for own in self.natural:
+            if 0 < len(own.values or ()) <= TIER_VALUES:
+                yield Tier(own.members | self.edge.members, own)
+
+    def spelled(self, members: Array, among: int) -> Class:
+        return Class(members, float(spelled_lengths(among)[members.sum()]))
+
+    def spelled_tier(self, members: Array) -> Tier:
+        return Tier(members | self.edge.members, self.spelled(members, self.size - 1))
+
+    def given_tier(self, symbols: frozenset[str]) -> Tier:
+        """One that the user gave, and so costs no description."""
+        members = np.array([False, *(symbol in symbols for symbol in self.alphabet)])
+        natural = isinstance(symbols, NamedClass) and symbols.name[0] == "["
+        values = tuple(position_text(symbols)[1:-1].split()) if natural else None
+        return Tier(members | self.edge.members, Class(members, 0.0, values))
+
+    def reused(self, tier: Tier) -> Tier:
+        """One that an earlier constraint has described, so that a pointer to that will do."""
+        members = tier.members & self.anything.members
+        return Tier(tier.members, Class(members, 2 * CHOICE, tier.base.values))
+
+    def changes(self) -> list[Class]:
+        """What may be put on a tier or taken off it: a symbol, or all that have one value."""
+        return self.singles + [own for own in self.natural if len(own.values or ()) == 1]
+
+    def changed(self, tier: Tier, change: Class) -> Tier | None:
+        adds = bool((change.members & self.common & ~tier.members).any())
+        members = tier.members | change.members if adds else tier.members & ~change.members
+        if not 1 < members.sum() < self.size or members[self.common].all():
+            return None
+        if tier.base.values is None:
+            return self.spelled_tier(members & self.anything.members)
+        if adds:
+            return None if tier.less else tier._replace(members=members, more=(*tier.more, change))
+        if tier.more or change.values:
+            return None
+        return tier._replace(members=members, less=(*tier.less, change))
+
+    def classes(self, tier: Array, most_values: int, sets: list[Array] | None = None) -> Classes:
+        """The edge, single symbols, natural classes, and any `sets` of places."""
+        known = self.within(tier.tobytes(), most_values)
+        if not sets:
+            return known
+        members = np.zeros((len(sets), self.size), np.bool_)
+        members[:, tier] = sets
+        lengths = [self.spelled(own, int(tier.sum()) - 1).length for own in members]
+        return self._different(
+            tier, np.vstack([known.members, members]), np.append(known.lengths, lengths),
+            known.values + [None] * len(sets),
+        )  # fmt: skip
+
+    def _within(self, packed_tier: bytes, most_values: int) -> Classes:
+        tier = np.frombuffer(packed_tier, np.bool_)
+        single = symbol_length(tier.sum())
+        symbols = np.eye(self.size, dtype=np.bool_)[tier & self.common][1:]
+        numbers = np.flatnonzero(self._sizes <= most_values).tolist()
+        natural = [self.edge, *map(self.natural.__getitem__, numbers)]
+        return self._different(
+            tier,
+            np.vstack([self.edge.members, self.natural_members[numbers], symbols]),
+            np.array([own.length for own in natural] + [single] * len(symbols)),
+            [own.values for own in natural] + [None] * len(symbols),
+        )
+
+    def _different(
+        self, tier: Array, members: Array, lengths: Array, values: list[tuple[str, ...] | None]
+    ) -> Classes:
+        order = np.argsort(lengths.round(6), kind="stable")
+        packed = np.ascontiguousarray(np.packbits(members[order] & tier & self.common, axis=1))
+        firsts = np.sort(np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1])
+        kept = order[firsts[packed[firsts].any(axis=1)]]
+        members = members[kept]
+        return Classes(members[:, tier], lengths[kept], members, [values[n] for n in kept])
+
+    def _natural_classes(self) -> list[Class]:
+        """Each under its shortest description; of equals, the first in the table."""
+        found, last = {self._key(self.anything): self.anything}, [self.anything]
+        order = list(self.values)
+        for _ in range(POSITION_VALUES):
+            longer = [
+                Class(
+                    own.members & having,
+                    own.length + self.value_lengths[value] + CHOICE,
+                    tuple(sorted((*(own.values or ()), value), key=order.index)),
+                )
+                for own in last
+                for value, having in self.values.items()
+            ]
+            last = []
+            for own in sorted(longer, key=lambda own: round(own.length, 6)):
+                if any(key := self._key(own)) and found.setdefault(key, own) is own:
+                    last.append(own)
+        return list(found.values())
+
+    def _key(self, own: Class) -> bytes:
+        return np.packbits(own.members & self.common).tobytes()
+
+    def symbols(self, members: Array) -> list[str]:
+        return [self.alphabet[code - 1] for code in np.flatnonzero(members) if code != EDGE]
+
+    def position_text(self, own: Class, tier: Array, first: bool, variable: str = "") -> str:
+        symbols = self.symbols(own.members & tier)
+        if own.members[EDGE]:
+            return START if first else END
+        if variable or (own.values is not None and len(symbols) > 1):
+            return f"[{' '.join(filter(None, [*(own.values or ()), variable]))}]"
+        return self._set_text(symbols, self.symbols(tier))
+
+    def tier_text(self, tier: Tier) -> str:
+        symbols, values = self.symbols(tier.members), tier.base.values
+        if values is None or len(symbols) == 1:
+            return self._set_text(symbols, self.alphabet) if len(symbols) > 1 else braced(symbols)
+        everything = self.whole.members
+        base, *others = (
+            self.position_text(own, everything, False)
+            for own in (tier.base, *tier.more, *tier.less)
+        )
+        return f"{{{base} {'except ' * bool(tier.less)}{' '.join(others)}}}" if others else base
+
+    def _set_text(self, symbols: list[str], among: tuple[str, ...] | list[str]) -> str:
+        if len(symbols) == 1:
+            return quoted(symbols[0])
+        named = FeatureTable({}).named(frozenset(symbols), frozenset(among))
+        return str(getattr(named, "name", None) or braced(symbols))
+
+
+def seed_tiers(vocabulary: Vocabulary, steps: Steps) -> list[Tier]:
+    """Pairs of symbols; and natural classes or else the clusters that have like neighbours."""
+    commonest = np.argsort(-np.bincount(steps.symbols, steps.counts)[1:], kind="stable") + 1
+    twos = combinations(commonest[:PAIRED_SYMBOLS], 2)
+    tiers = [vocabulary.spelled_tier(np.isin(np.arange(steps.size), two)) for two in twos]
+    if vocabulary.values or vocabulary.size < 3:
+        return [*vocabulary.natural_tiers(), *tiers]
+    from scipy.cluster.hierarchy import linkage
+
+    cells = np.append(steps.symbols, EDGE)[steps.before] * steps.size + steps.symbols
+    pairs = np.bincount(cells, steps.counts, steps.size**2).reshape(steps.size, -1)
+    clusters = list(np.eye(vocabulary.size, dtype=np.bool_)[1:])
+    shares = [own / own.sum(axis=1, keepdims=True) for own in (pairs, pairs.T)]
+    for one, other, *_ in linkage(np.hstack(shares)[1:] ** 0.5, "ward")[:-1].astype(int):
+        clusters.append(clusters[one] | clusters[other])
+    return [*map(vocabulary.spelled_tier, clusters[steps.size - 1 :]), *tiers]

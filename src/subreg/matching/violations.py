@@ -1,0 +1,105 @@
+"""Where an item breaks a constraint."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.projection import project, project_item
+from subreg.core.items import Item
+from subreg.core.symbols import END, START, quoted, shortened
+from subreg.core.text.item_text import abridged, structure
+from subreg.core.trees import Tree
+from subreg.core.verdicts import Fault
+
+
+@dataclass(frozen=True, repr=False)
+class Located(Fault):
+    """A fault that shows on a tier, at some places of an item."""
+
+    constraint: Any
+    # For each position of the factor, its place in `item.symbols`. None is an edge.
+    at: tuple[int | None, ...]
+    item: Item
+
+    def __str__(self) -> str:
+        return f"{self.constraint} at {self.at}"
+
+    def __repr__(self) -> str:
+        return f"<Violation {self}>"
+
+    @property
+    def places(self) -> tuple[int | None, ...]:
+        return self.at
+
+    @property
+    def tier(self) -> frozenset[str]:
+        """The item's symbols on the constraint's tier, which may have thousands of others."""
+        return frozenset(self.constraint.tier.intersection(self.item.symbols))
+
+    @property
+    def projection(self) -> tuple[str, ...] | tuple[Tree, ...]:
+        """The item on the constraint's tier."""
+        return project(self.item, self.tier)
+
+    def brief(self) -> str:
+        return str(self.constraint)
+
+    def lines(self) -> Iterator[str]:
+        yield self.brief()
+        yield f"  projection: {self._projection_text()}"
+        yield f"  at: {self.places_text()}"
+
+    def as_json(self) -> dict[str, Any]:
+        projected = structure(project_item(self.item, self.tier)[0])
+        return {**self.constraint.as_json(), **self.places_json(), "projection": projected}
+
+    def places_text(self) -> str:
+        edges = ("the start", "the end")
+        if self.item.kind == "trees":
+            edges = (
+                f"{START} (nothing above it on the tier)",
+                f"{END} (nothing below it on the tier)",
+            )
+        if self.at == (None, None):
+            return "no symbol of the tier occurs"
+        *others, last = (
+            edges[place > 0] if node is None else _place_text(self.item, node)
+            for place, node in enumerate(self.at)
+        )
+        return f"{', '.join(others)} and {last}" if others else last
+
+    def places_json(self) -> dict[str, Any]:
+        places = [None if node is None else _place_json(self.item, node) for node in self.at]
+        return {"at": self.at, "places": places}
+
+    def _projection_text(self) -> str:
+        """With the places at fault in square brackets."""
+        projected, nodes = project_item(self.item, self.tier)
+        marked = [nodes.index(node) for node in self.at if node is not None]
+        text = abridged(projected, marked, marked)
+        if projected.kind == "trees" and nodes:
+            return text
+        start = f"[{START}]" if self.at[0] is None else START
+        return " ".join(filter(None, [start, text, f"[{END}]" if self.at[-1] is None else END]))
+
+
+@dataclass(frozen=True, repr=False)
+class Violation(Located):
+    """A place where an item shows a banned factor."""
+
+    constraint: Constraint
+
+
+def _place_json(item: Item, node: int) -> dict[str, Any]:
+    number = item.numbers[node] if item.numbers else node + 1
+    return {"symbol": item.symbols[node], "number": number, "form": item.words_under(node) or None}
+
+
+def _place_text(item: Item, node: int) -> str:
+    if item.numbers:
+        number = f"word {item.numbers[node]}"
+    else:
+        number = f"{'symbol' if item.kind == 'words' else 'node'} {node + 1}"
+    form = f" “{shortened(words, 40)}”" if (words := item.words_under(node)) else ""
+    return f"{quoted(item.symbols[node])}{form} ({number})"

@@ -1,1 +1,0 @@
-"""Factors, constraints, projections and feature classes."""

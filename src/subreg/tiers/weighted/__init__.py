@@ -1,1 +1,0 @@
-"""Probabilistic grammars with tiers as their memory: exact counts, fitting, and the model."""
