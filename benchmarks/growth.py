@@ -43,7 +43,7 @@ def automata(data, scratch):
     times = best_times(*(lambda g=g: subreg.minimise(g) for g in grammars.values()), rounds=3)
     for (name, grammar), seconds in zip(grammars.items(), times, strict=True):
         states = subreg.minimise(grammar).state_count
-        built = BanAutomaton(grammar.alphabet, grammar.bans(PLENTY), PLENTY, PLENTY)
+        built = BanAutomaton(grammar.alphabet, grammar.coded_bans(PLENTY), PLENTY, PLENTY)
         ratio = built.within(PLENTY).state_count / states
         row(name, f"{states:,}", f"{ratio:.2f}x", f"{seconds:.3f} s")
     row("ten times the circle", "", "", f"{times[1] / times[0]:.1f}x")

@@ -29,7 +29,7 @@ SEEDS = range(100, 105)
 def scores_row(name, model, scores):
     shares = (scores.good_accepted, scores.bad_rejected)
     cells = ["" if share is None else f"{share:.2%}" for share in shares]
-    size = len(model.support) if isinstance(model, subreg.RobustGrammar) else ""
+    size = len(model.support) if getattr(model, "is_ranked", False) else ""
     row(name, *cells, "" if scores.f1 is None else f"{scores.f1:.3f}", size)
 
 

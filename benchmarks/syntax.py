@@ -10,8 +10,6 @@ from measure import row, run_command, run_parts
 
 import subreg
 from subreg.automata.trees.sampling import TreeCounts
-from subreg.grammars.bundles.grammar import BundleGrammar
-from subreg.grammars.bundles.notation import read_tree_constraint
 from subreg.languages.trees import automaton_of_trees
 
 LEXICON = Path(__file__).parents[1] / "examples/english.lexicon"
@@ -40,9 +38,9 @@ def violating(lexicon, lifted, wanted, count, rng):
     """Trees of the lexicon without one constraint, which violate each of `wanted` just once."""
 
     def grammar(constraints):
-        return BundleGrammar(lexicon.alphabet, constraints, lexicon.reading)
+        return subreg.ListedGrammar(lexicon.alphabet, constraints, "trees", lexicon.reading)
 
-    machine = automaton_of_trees(grammar(c for c in lexicon.listed if c != lifted))
+    machine = automaton_of_trees(grammar(c for c in lexicon.all_constraints() if c != lifted))
     for constraint in wanted:
         machine = machine.intersected(automaton_of_trees(grammar([constraint])).complement())
     counts = TreeCounts(machine, lexicon.label_weights)
@@ -56,10 +54,10 @@ def violating(lexicon, lifted, wanted, count, rng):
 def bad_trees(lexicon, seed, count=300):
     rng, found = random.Random(seed), {}
     for kind, (start, *texts) in KINDS.items():
-        (lifted,) = (own for own in lexicon.listed if str(own).startswith(start))
-        wanted = [read_tree_constraint(text, None, None) for text in texts] or [lifted]
+        (lifted,) = (own for own in lexicon.all_constraints() if str(own).startswith(start))
+        wanted = list(map(lexicon.constraint, texts)) or [lifted]
         found[kind] = violating(lexicon, lifted, wanted, count, rng)
-    frames = [own for own in lexicon.listed if " match " in str(own)]
+    frames = [own for own in lexicon.all_constraints() if " match " in str(own)]
     each = count // len(frames)
     found["selection"] = [t for own in frames for t in violating(lexicon, own, [own], each, rng)]
     return found
@@ -82,7 +80,7 @@ def fragment(data, scratch, sizes=(100, 300, 1_000, 3_000, 10_000, 100_000), see
             seconds, shares = time.process_time() - start, {k: caught(model, bad[k]) for k in bad}
             accepted = subreg.evaluate(model, good).good_accepted
             figures = accepted, sum(shares.values()) / len(shares), min(shares.values())
-            count = len(model.listed) if options else ""
+            count = len(model.all_constraints()) if options else ""
             row(
                 f"{size:,} trees, {learner}",
                 *(f"{n:.1%}" for n in figures),
@@ -149,7 +147,7 @@ def treebank_rows(name, training, test, learners=("robust", "weighted")):
         options = {"max_exceptions": "10%"} if learner == "robust" else {}
         model = subreg.learn(training, learner, label="all", **options)
         accepted = subreg.evaluate(model, test).good_accepted
-        row(f"{name}, {learner}: accepted", f"{accepted:.1%}", len(model.schemas()))
+        row(f"{name}, {learner}: accepted", f"{accepted:.1%}", len(model.all_constraints()))
         for kind, pairs in tests.items():
             verdicts = list(
                 zip(*(model.check(own, 0) for own in zip(*pairs, strict=True)), strict=True)
@@ -159,7 +157,7 @@ def treebank_rows(name, training, test, learners=("robust", "weighted")):
             else:
                 results = [good.score > bad.score for good, bad in verdicts]
             row(f"  {kind}, of {len(results):,}", f"{sum(results) / len(results):.1%}")
-        for constraint in model.schemas()[:5] if learner == "weighted" else ():
+        for constraint in model.all_constraints()[:5] if learner == "weighted" else ():
             row(f"  {constraint}")
 
 
@@ -185,7 +183,7 @@ def german(data, scratch):
     folder = data / "brackets/german-wh"
     for most in (2, 4):
         model = subreg.learn(folder / "dialect1.json", "bufia", split_labels=":", max_features=most)
-        row(f"up to {most} features", len(model.listed))
+        row(f"up to {most} features", len(model.all_constraints()))
         for verdict in model.check(subreg.read(folder / "illicit.json")):
             names = dict.fromkeys(str(fault.constraint) for fault in verdict.violations)
             row("  " + "; ".join(names if most == 2 else ()), len(names))
@@ -208,7 +206,7 @@ def constants(data, scratch):
         row(
             name,
             *(f"{n:.1%}" for n in shares),
-            len(model.listed),
+            len(model.all_constraints()),
             f"{time.process_time() - start:.0f} s",
         )
 

@@ -18,7 +18,7 @@ def answers(model):
         verdict_json, model.check(dict(zip(map(str, items), items, strict=True)).values())
     )
     found = {"verdicts": [[v["accepted"], v.get("score"), len(v["violations"])] for v in verdicts]}
-    if isinstance(model, subreg.LearnedGrammar | subreg.RobustGrammar):
+    if hasattr(model, "explain"):
         found["expected_acceptance"] = model.expected_acceptance
         found["explanations"] = [
             subreg.explain(model, constraint).as_json()

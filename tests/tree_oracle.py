@@ -4,8 +4,9 @@ import re
 from functools import cache
 
 from subreg import Tree
-from subreg.matching.labels import ANY, Description
-from subreg.matching.on_forests import Ban, Count, Match
+from subreg.constraints.classes import ANY_LABEL, Description, bundles
+from subreg.constraints.conditions import Agreement, Count, Pattern
+from subreg.constraints.constraint import on_trees
 
 LABELS = ("a:n=1", "a:b:n=2", "b", "c:n=1,3")
 FEATURES = ("a", "b", "c", "n=1", "n=2", "n=3")
@@ -56,27 +57,33 @@ def chains(sisters, place, positions, relations):
 
 def violations(tree, constraint):
     top = Tree(EDGE, projected(tree, constraint.tier))
-    if isinstance(constraint, Ban):
+    if not isinstance(constraint.condition, Count | Pattern):
         starts = [
             ([top], 0),
             *((n.children, k) for n in nodes(top) for k in range(len(n.children))),
         ]
         found = [
-            c for at in starts for c in chains(*at, constraint.positions, constraint.relations)
+            c
+            for at in starts
+            for c in chains(*at, constraint.positions, constraint.factor.relations)
         ]
         if constraint.attribute:
             found = [pair for pair in found if disagree(*pair)]
         return len(found)
-    rows = [[c.label for c in n.children] for n in nodes(top) if fits(n.label, constraint.mother)]
-    if isinstance(constraint, Count):
-        counts = [sum(fits(label, constraint.daughter) for label in row) for row in rows]
-        most = float("inf") if constraint.most is None else constraint.most
-        return sum(not constraint.least <= count <= most for count in counts)
+    rows = [
+        [c.label for c in n.children] for n in nodes(top) if fits(n.label, constraint.positions[0])
+    ]
+    if isinstance(count := constraint.condition, Count):
+        counts = [sum(fits(label, constraint.positions[1]) for label in row) for row in rows]
+        most = float("inf") if count.most is None else count.most
+        return sum(not count.least <= number <= most for number in counts)
     pattern = "".join(
         part
         if isinstance(part, str)
-        else f"[x{''.join(str(n) for n, label in enumerate(LABELS) if fits(label, part))}]"
-        for part in constraint.pattern
+        else "[x"
+        + "".join(str(n) for n, s in enumerate(LABELS) if fits(s, constraint.positions[part]))
+        + "]"
+        for part in constraint.condition.parts
     )
     return sum(
         not re.fullmatch(pattern, "".join(str(LABELS.index(s)) for s in row)) for row in rows
@@ -86,30 +93,30 @@ def violations(tree, constraint):
 def random_constraint(rng):
     def one():
         has, lacks = (tuple(rng.sample(FEATURES, rng.choice(n))) for n in ((0, 1, 1, 2), (0, 0, 1)))
-        return (Description(has, lacks),)
+        return bundles(Description(has, lacks))
 
     def start():
-        return () if rng.random() < 0.2 else one()
+        return None if rng.random() < 0.2 else one()
 
-    tier, kind = ANY if rng.random() < 0.3 else one() + one(), rng.randrange(7)
+    tier, kind = ANY_LABEL if rng.random() < 0.3 else bundles(*one(), *one()), rng.randrange(7)
     if kind == 0:
         least = rng.randint(0, 2)
-        return Count(tier, start(), one(), least, rng.choice([None, least, least + 1]))
+        return on_trees(
+            tier, (start(), one()), condition=Count(least, rng.choice([None, least, least + 1]))
+        )
     if kind == 1:
-        pattern = rng.choice(
-            [(one(), "*", one(), "?"), ("(", one(), "|", one(), one(), ")", "+"), ()]
-        )
-        return Match(tier, start(), pattern)
+        parts = rng.choice([(1, "*", 2, "?"), ("(", 1, "|", 2, 3, ")", "+"), ()])
+        letters = {}
+        while len(letters) < sum(isinstance(part, int) for part in parts):
+            letters[one()] = None
+        return on_trees(tier, (start(), *letters), condition=Pattern(parts))
     if kind == 2:
-        return Ban(tier, (one(), one()), (rng.choice(["dominance", "sibling"]),), "n")
+        return on_trees(tier, (one(), one()), rng.choice(["dominance", "sibling"]), Agreement("n"))
     if kind == 3:
-        return Ban(
-            tier, (one(), one(), one())[: (width := rng.randint(2, 3))], ("sibling",) * (width - 1)
-        )
+        return on_trees(tier, (one(), one(), one())[: rng.randint(2, 3)], "sibling")
     if kind == 4:
-        return Ban(tier, (start(), one(), one()), ("dominance", "sibling"))
-    middle = (one(),) * (kind == 5)
-    return Ban(tier, (start(), *middle, start()), ("dominance",) * (1 + len(middle)))
+        return on_trees(tier, (start(), one(), one()), ("dominance", "sibling"))
+    return on_trees(tier, (start(), one(), start()) if kind == 5 else (start(), start()))
 
 
 @cache

@@ -49,12 +49,8 @@ if TYPE_CHECKING:
     from subreg.core.text.segmentation import characters
     from subreg.core.trees import Tree
     from subreg.core.verdicts import UnknownSymbol, Verdict
-    from subreg.grammars.baselines import BaselineGrammar
-    from subreg.grammars.bundles.grammar import BundleGrammar
-    from subreg.grammars.grammar import TierGrammar
-    from subreg.grammars.indexed import LearnedGrammar
+    from subreg.grammars.grammar import Grammar
     from subreg.grammars.listed import ListedGrammar
-    from subreg.grammars.robust import RobustGrammar
     from subreg.learners.learner import Learner, option
     from subreg.matching.violations import Violation
     from subreg.report.pictures.picture import Picture
@@ -64,14 +60,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Automaton",
-    "BaselineGrammar",
-    "BundleGrammar",
     "Constraint",
     "Exit",
     "Factor",
+    "Grammar",
     "InputError",
     "Item",
-    "LearnedGrammar",
     "Learner",
     "LimitExceeded",
     "ListedGrammar",
@@ -79,12 +73,10 @@ __all__ = [
     "Model",
     "Picture",
     "ProbabilisticAutomaton",
-    "RobustGrammar",
     "StressSystem",
     "StressedWord",
     "SubregError",
     "Table",
-    "TierGrammar",
     "Tree",
     "TreeAutomaton",
     "TwoPath",
@@ -136,13 +128,11 @@ __all__ = [
 # Searched in order on first use of a name, so that `subreg --help` does not wait for NumPy.
 _MODULES = (
     "core.errors", "core.items", "core.text.segmentation", "core.trees", "core.verdicts",
-    "learners.learner", "core.model", "constraints.projection", "constraints.factors", "constraints.constraint",
-    "matching.violations", "automata.automaton", "api.models", "api.data", "api.learning",
-    "api.languages", "api.studies", "api.classes", "api.evaluation", "api.sampling", "api.stress",
-    "grammars.baselines", "grammars.robust", "api.frames", "api.pictures", "api.pages",
-    "api.contract", "automata.probabilistic.automaton",
-    "api.cooccurrence", "api.tableaux", "report.plots",
-    "grammars.bundles.grammar",
+    "learners.learner", "core.model", "constraints.projection", "constraints.factors",
+    "constraints.constraint", "matching.violations", "automata.automaton", "api.models", "api.data",
+    "api.learning", "api.languages", "api.studies", "api.classes", "api.evaluation", "api.sampling",
+    "api.stress", "grammars.listed", "api.frames", "api.pictures", "api.pages", "api.contract",
+    "automata.probabilistic.automaton", "api.cooccurrence", "api.tableaux", "report.plots",
 )  # fmt: skip
 
 if "IPython" in sys.modules:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import merging_oracle
 import subreg
+from grammars.test_against_oracle import assert_same_index
 from helpers import accepted, index_contents, random_tree, random_word
 from learners.test_merging import assert_neighbourhood_learners, assert_same_machine
 from subreg import LimitExceeded, Tree
@@ -19,7 +20,6 @@ from subreg.core.coded import Coded
 from subreg.index.coding import CODES, DENSE_CODES, Sets, factor_code, factor_parts
 from subreg.index.hitting_sets import Family
 from subreg.index.set_table import SetTable
-from tiers.test_against_oracle import assert_same_index
 
 SYMBOLS = [f"s{number:05}" for number in range(66_000)]
 # Their codes lie on both sides of each boundary, and two are the same modulo 2**16.

@@ -15,6 +15,7 @@ from formats.test_treebanks import conllu
 from helpers import EXAMPLES
 from subreg import InputError
 from subreg.formats.sheets.feature_tables import FeatureSheet
+from subreg.grammars.naming import Namer
 from subreg.stress.syllables import parse_word
 
 ROUNDS = int(os.environ.get("SUBREG_DAMAGE_ROUNDS", 120))
@@ -75,7 +76,7 @@ def use_stressed_word(name):
 
 
 def use_features(name):
-    assert FeatureSheet(name).table(["t͡ʃ", "a", "e"]).named(frozenset("a"), frozenset("ae"))
+    assert Namer(FeatureSheet(name).table(["t͡ʃ", "a", "e"])).named(frozenset("a"), frozenset("ae"))
 
 
 def use_labels(name):

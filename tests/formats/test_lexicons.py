@@ -45,7 +45,7 @@ def test_random_lexicons_have_the_trees_of_their_minimalist_grammars(write):
         except subreg.InputError as error:
             outcomes["Shortest Move" in str(error) or "another order" in str(error)] += 1
             continue
-        outcomes[model.saved_as] += 1
+        outcomes["tiers" if model.has_grammar_file else "movement"] += 1
         sized = (islice(oracle.well_selected(items, "c", size), 300) for size in range(1, 7))
         trees = list(chain.from_iterable(sized))
         expected = [oracle.is_complete(tree, "c") for tree in trees]
@@ -59,8 +59,8 @@ def test_random_lexicons_have_the_trees_of_their_minimalist_grammars(write):
 
         assert all(oracle.is_complete(plain(tree), "c") for tree in subreg.sample(model, 30)), text
     assert not outcomes[False]
-    assert outcomes["lexicon"] >= 8
-    assert outcomes["bundles"] >= 1
+    assert outcomes["movement"] >= 8
+    assert outcomes["tiers"] >= 1
 
 
 ORDERED = """

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import subreg
 from helpers import EXAMPLES, constraint_set, index_contents
 from subreg import InputError, Tree
+from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
 
 # These files were written by the first release of their format. Never write them again.
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -132,12 +133,12 @@ def test_a_damaged_model_is_refused_or_safe_to_use(tmp_path, name, rng, junk):
         return
     shown = subreg.show(model)
     assert "alphabet:" in shown or model.probabilistic or not model.alphabet
-    assert shown.endswith("end") or model.grammar is None
+    assert shown.endswith("end") or not isinstance(model, TierGrammar)
     if model.probabilistic:
         known = model.alphabet[:3] if model.kind == "words" else Tree(model.alphabet[0])
         assert model.score(known) < 0
     # A grammar in features that lists no labels takes any.
-    if model.alphabet or model.grammar:
+    if model.alphabet or tier_grammar(model):
         assert not model.accepts(["unknown"] if model.kind == "words" else Tree("unknown"))
 
 
@@ -172,15 +173,14 @@ def test_deleting_a_line_lifts_its_ban(write):
         (WORDS + "alphabet: d\n", ":3: give `alphabet` once"),
         (WORDS + "*a b\nend", ":3: this constraint has no tier"),
         (WORDS + "tier {a z}\nend", ":3: .*has no z"),
-        (WORDS + "tier {a, b}\nend", ":3: .*no commas"),
-        (WORDS + "tier a b\nend", ":3: .*braces"),
+        (WORDS + "tier {a b\nend", ":3: .*never closed"),
         (WORDS + "tier {a b}\n*a c\nend", ":4: .*lacks c"),
         (WORDS + "tier {a b}\n*ab\nend", ":4: .*with spaces between"),
         (WORDS + "tier {a b}\n*a ⋊\nend", ":4: ⋊ cannot stand here"),
         (WORDS + 'tier {a b}\n*a "b\nend', ":4: .*Close the quote"),
         (WORDS + "tier {a b}\na b\nend", ":4: cannot read"),
         (WORDS + "end\n*a b on {a b}", ":4: this comes after `end`"),
-        ("items: trees\nalphabet: a\n*a a on {a}\nend", ":3: a constraint on trees"),
+        ("items: trees\nalphabet: a\n*a a on {a}\nend", ":3: .*A constraint on trees"),
         ("items: trees\nalphabet: a\n*^ Y a on {a}\nend", ":3: an edge is nobody's sibling"),
     ],
 )

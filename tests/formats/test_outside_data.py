@@ -55,7 +55,7 @@ def table_beside(path):
 def asks_for(option, path, *arguments, **options):
     with pytest.raises(InputError) as refusal:
         read(path, *arguments, **options)
-    return option in refusal.value.with_flags
+    return option in refusal.value.on_command_line
 
 
 def test_lists_of_spaced_words(data):

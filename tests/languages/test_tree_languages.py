@@ -8,7 +8,7 @@ import pytest
 
 import subreg
 from helpers import accepted
-from subreg import BundleGrammar, Constraint, Factor, ListedGrammar
+from subreg import Constraint, Factor, ListedGrammar
 from subreg.core.reading import Reading
 from tree_oracle import LABELS, all_trees, random_constraint
 
@@ -29,7 +29,7 @@ end
 
 def random_grammar(rng, count=3):
     constraints = [random_constraint(rng) for _ in range(rng.randint(1, count))]
-    return BundleGrammar(LABELS, constraints, Reading(split_labels=":"))
+    return ListedGrammar(LABELS, constraints, "trees", Reading(split_labels=":"))
 
 
 def random_pairs(rng, alphabet, count):

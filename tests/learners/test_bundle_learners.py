@@ -12,8 +12,8 @@ import subreg
 import tree_oracle
 from helpers import EXAMPLES, accepted, gorn, random_tree
 from subreg import InputError, Tree
-from subreg.matching.labels import Description
-from subreg.matching.on_forests import Ban
+from subreg.constraints.classes import bundles, having
+from subreg.constraints.constraint import on_trees
 from tree_oracle import FEATURES, LABELS
 
 AGREEMENT = "*[αCase] ◁ [amod -αCase] on []"
@@ -61,7 +61,7 @@ def test_robust_recovers_the_english_fragment(lexicon):
     assert any(name.startswith("*[that] ◁ [nom- wh-] on {") for name in names)
     assert any("αnum] ◁ [nom- -αnum] on {" in name for name in names)
     again = subreg.learn(trees[::-1], "robust", split_labels=":")
-    assert (again.listed, len(names) <= 60) == (model.listed, True)
+    assert (again.all_constraints(), len(names) <= 60) == (model.all_constraints(), True)
 
 
 def test_robust_finds_agreement_and_word_order_and_lists_the_slips(run, write):
@@ -97,9 +97,9 @@ def test_robust_weighs_typed_constraints_and_given_tiers(run, write, lexicon):
     write("c.txt", "under [wh+] exactly 1 [wh-] on {wh+, wh-}\n*[V-] ◁ [D-] on []\n")
     given = ["learn", "t.trees", "--split-labels", ":", "--learner", "robust", "-o", "m.json"]
     assert "*[V-] ◁ [D-] on [] is left out" in run(*given, "--constraints", "c.txt").err
-    assert len(subreg.load("m.json").listed) == 1
+    assert len(subreg.load("m.json").all_constraints()) == 1
     run(*given, "--tier", "wh+ wh-")
-    assert {str(own).split(" on ")[1] for own in subreg.load("m.json").listed} == {
+    assert {str(own).split(" on ")[1] for own in subreg.load("m.json").all_constraints()} == {
         "[]",
         "{wh+, wh-}",
     }
@@ -109,7 +109,7 @@ def test_robust_weighs_typed_constraints_and_given_tiers(run, write, lexicon):
 def test_robust_recovers_a_factor_of_three_nodes(write, text):
     target = subreg.load(write("g.grammar", f"items: trees\nalphabet: a b c\n{text} on []\nend"))
     trees = subreg.sample(target, 2_000, word_lengths="uniform:8..14")
-    assert subreg.learn(trees, "robust", k=3).listed == target.listed
+    assert subreg.learn(trees, "robust", k=3).all_constraints() == target.all_constraints()
 
 
 @pytest.mark.parametrize("learner", ["robust", "weighted"])
@@ -117,7 +117,7 @@ def test_independent_labels_give_no_constraint(learner):
     rng = random.Random(0)
     labels = [f"{word}:{kind}:n={n}" for word in "uvw" for kind in "ABC" for n in "12"]
     trees = [random_tree(rng, labels, 10) for _ in range(1_000)]
-    assert not subreg.learn(trees, learner, split_labels=":").schemas()
+    assert not subreg.learn(trees, learner, split_labels=":").all_constraints()
 
 
 def test_weighted_recovers_the_weight_of_agreement(run, write):
@@ -162,7 +162,7 @@ def extension(ban, labels):
         {s for s in (*labels, tree_oracle.EDGE) if tree_oracle.fits(s, own)}
         for own in (*ban.positions, ban.tier)
     ]
-    return *sets, ban.relations
+    return *sets, ban.factor.relations
 
 
 def implies(one, other):
@@ -176,15 +176,17 @@ def test_bufia_gives_every_most_general_constraint_on_trees(seed):
     rng = random.Random(seed)
     trees = [random_tree(rng, LABELS, 5) for _ in range(rng.randint(2, 8))]
     model = subreg.learn(trees, "bufia", split_labels=":", max_features=3)
-    learned = [extension(own, model.alphabet) for own in model.listed]
+    learned = [extension(own, model.alphabet) for own in model.all_constraints()]
     assert accepted(model, trees) == trees
     assert not any(implies(a, b) for a in learned for b in learned if a is not b)
     for (first, second, blockers), relation in product(
         candidates(3, FEATURES), ["dominance", "sibling"]
     ):
-        positions = tuple(() if own is None else (Description(own),) for own in (first, second))
-        tier = (*positions[0], *positions[1], *(Description((f,)) for f in blockers))
-        own = extension(ban := Ban(tier, positions, (relation,)), model.alphabet)
+        positions = tuple(None if own is None else having(*own) for own in (first, second))
+        tier = bundles(
+            *(term for part in (*positions, *map(having, blockers)) for term in part or ())
+        )
+        own = extension(ban := on_trees(tier, positions, relation), model.alphabet)
         possible = own[0] and own[1] and tier and (relation == "dominance" or all(positions))
         if possible and not any(tree_oracle.violations(tree, ban) for tree in trees):
             assert any(implies(other, own) for other in learned), ban

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import subreg
+from subreg.constraints.pairs import named_pair
 from subreg.core.coded import Coded
-from subreg.grammars.contexts.pairs import named_pair, paired
+from subreg.grammars.contexts.pairs import paired
 from subreg.grammars.contexts.tier_choice import _Description
 from subreg.languages.sampling import word_search
 from subreg.learners.bundles import exact

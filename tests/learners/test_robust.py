@@ -15,9 +15,10 @@ import subreg
 from helpers import EXAMPLES, accepted, all_words, gorn, random_tree, trees, words
 from subreg import Constraint, Factor, LimitExceeded, Tree
 from subreg.core.coded import Coded
-from subreg.learners.robust.bans import Ban, Bans, log_p_value
+from subreg.learners.robust.bans import Ban, Bans
 from subreg.learners.robust.events import Shape, events_of
-from subreg.maxent.states import Term
+from subreg.learners.search.significance import log_p_value
+from subreg.matching.stepwise import Term
 
 LEXICON, FEATURES = EXAMPLES / "lexicon.txt", EXAMPLES / "lexicon-features.csv"
 BACK, FRONT = frozenset("aou"), frozenset("äöy")

@@ -10,11 +10,10 @@ import pytest
 import subreg
 from helpers import EXAMPLES, ROOT
 from subreg import InputError
-from subreg.constraints.variables import read_schema
 from subreg.core.coded import Coded
 from subreg.matching.steps import Steps
+from subreg.matching.stepwise import Term
 from subreg.maxent.fitting import Fit, likeness
-from subreg.maxent.states import Term
 
 FEATURES = """,syl,back,hi,lab
 a,+,+,-,-
@@ -75,7 +74,7 @@ def test_without_features_and_in_any_order():
     words = planted(1500, 30)
     one, other = (subreg.learn(some, "weighted") for some in (words, words[::-1]))
     assert (one.weighted, one.score("atu")) == (other.weighted, other.score("atu"))
-    harmony = one.schema("*{a u} {e i} on {a e i u} in either order")
+    harmony = one.constraint("*{a u} {e i} on {a e i u} in either order")
     assert subreg.compare(one, subreg.ListedGrammar(one.alphabet, harmony.instances)).equivalent
     assert {fault.at for fault in one.violations("patki")} == {(1, 4)}
     assert math.isfinite(one.score("patki"))
@@ -116,7 +115,7 @@ def test_expected_counts_are_those_of_the_definition(model):
     words, alphabet = planted(60, 1), model.alphabet
     codes = {symbol: code for code, symbol in enumerate(alphabet, 1)}
     typed = [HARMONY, "*⋊ p on {p t}", "*[][] on [-syl] if identical", "*a t ⋉ on {a t e}"]
-    schemas = list(map(model.schema, typed))
+    schemas = list(map(model.constraint, typed))
     steps = Steps.of(Coded.spelled(("", *alphabet), words), len(codes) + 1).shared()
     fit = Fit(steps, 2, likeness(np.zeros((0, steps.size), bool)))
     for schema in schemas:
@@ -158,7 +157,7 @@ def test_names_read_back_as_the_same_constraints():
         EXAMPLES / "lexicon.txt", "weighted", features=EXAMPLES / "lexicon-features.csv"
     )
     assert len(model.weighted) > 3
-    assert all(model.schema(own.name) == own.schema for own in model.weighted)
+    assert all(model.constraint(own.name) == own.constraint for own in model.weighted)
 
 
 def test_the_commands(run, write, table):
@@ -220,7 +219,7 @@ def test_variables_in_a_grammar_file(write, line, banned):
 )
 def test_mistakes_with_variables(model, text, message):
     with pytest.raises(InputError, match=message):
-        read_schema(text, None, model.bans, model.features)
+        model.constraint(text)
 
 
 @pytest.mark.parametrize("words", [[""], ["a"], ["a", "aa"] * 200, ["ab"] * 500])
@@ -252,4 +251,4 @@ def test_a_tier_that_is_no_natural_class_is_found():
         if all(a != b for a, b in pairwise(own for own in word if own in ("P", "Z"))):
             words.append(word)
     model = subreg.learn(words, "weighted", features="arpabet")
-    assert model.weighted[0].schema.name == "*[][] on {P Z} if identical"
+    assert model.weighted[0].name == "*[][] on {P Z} if identical"

@@ -5,15 +5,15 @@ from itertools import product
 
 import numpy as np
 import pytest
-from subreg.tiers.weighted import fitting, nonce
 
 import subreg
 from helpers import EXAMPLES
 from subreg.core.coded import Coded
 from subreg.core.compiler import one_thread
 from subreg.matching.steps import Steps
+from subreg.matching.stepwise import Term, violation_counts
+from subreg.maxent import fitting, nonce
 from subreg.maxent.fitting import Fit, likeness
-from subreg.maxent.states import Term, violation_counts
 
 TABLE = ",syl,back,round\no,+,+,+\ne,+,-,-\nk,-,+,-\np,-,-,+\n"
 FRONT, BACK = "ö,+,-,-\n", "ö,+,+,+\n"

@@ -70,11 +70,11 @@ def test_a_pair_finds_each_constraint_with_it_among_its_members(page_of, request
                 *({at} if isinstance(at, str) else at or () for at in own.factor.positions)
             )
         }
-        for schema in model.schemas()
+        for schema in model.all_constraints()
     ]
     expected = [sum(pair in own for own in banned) for pair in pairs]
     assert page.evaluate(FOUND, [[f"*{spaced(pair)}", ""] for pair in pairs]) == expected
-    assert all(page.evaluate(FOUND, [[str(schema), ""] for schema in model.schemas()]))
+    assert all(page.evaluate(FOUND, [[str(schema), ""] for schema in model.all_constraints()]))
     page.click("summary:text('Chart')")
     page.click("#chart [title='*a ä'].reach-2")
     assert page.locator("#chart button").count() == sum(map(bool, expected))

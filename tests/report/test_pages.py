@@ -126,7 +126,7 @@ def test_symbols_stay_text(write, opened):
         page = opened()
         assert page.title() == f"{title} · subreg"
         assert written <= set(texts(page, ".alphabet bdi"))
-        if isinstance(model, subreg.LearnedGrammar):
+        if hasattr(model, "index"):
             page.fill("#factor", "*a b")
             page.click(".ban")
             assert set(texts(page, ".evidence td:first-child")) == written

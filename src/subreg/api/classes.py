@@ -24,8 +24,8 @@ from subreg.core.reading import Reading
 from subreg.core.symbols import counted, printable, shortened, word_text
 from subreg.grammars.contexts.grammar import LearnedContextGrammar
 from subreg.grammars.contexts.pairs import paired_acceptor
-from subreg.grammars.grammar import TierGrammar
 from subreg.grammars.indexed import LearnedGrammar
+from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
 from subreg.index.hitting_sets import BudgetSpent
 from subreg.languages.classification import Classification, classify_language, classify_trees
 from subreg.languages.comparison import compare_models
@@ -73,7 +73,7 @@ def classify(
             try:
                 found = _classified(one, max_k, max_states)
             except LimitExceeded as error:
-                notes.warning("%s: %s", name, error.with_flags)
+                notes.warning("%s: %s", name, error.on_command_line)
                 found = Classification()
         results.append(replace(found, name=name))
         progress.info("%s of %s classified", f"{len(results):,}", counted(len(models), "model"))
@@ -88,7 +88,7 @@ def _classified(model: AnyModel, max_k: int, max_states: int) -> Classification:
     if model.kind == "trees":
         return classify_trees(model)
     minimal = minimal_acceptor(model, max_states)
-    width = model.grammar and model.grammar.path_width
+    width = grammar.path_width if (grammar := tier_grammar(model)) else None
     return classify_language(minimal, max_k, max_states, width)
 
 
@@ -119,7 +119,7 @@ def canonical(
     """
     model = as_model(model)
     learner = fitted(Mtsl(), model, k, context)
-    k, own, in_pairs = learner.settings["k"], model.grammar, _in_pairs(learner)
+    k, own, in_pairs = learner.settings["k"], tier_grammar(model), _in_pairs(learner)
     if own and own.paths and own.k == k and not in_pairs:
         return cast(LearnedGrammar, own)
     if model.kind == "trees":
@@ -179,11 +179,11 @@ def diagnose(
 def fitted(learner: Learner, model: AnyModel, k: int | None, context: int | None = None) -> Learner:
     """The learner with this k and context; by default, as near as it goes to a grammar's own."""
     widths = declared.values if (declared := learner.options().get("k")) else None
-    if model.grammar and learner == type(learner)():
+    if (grammar := tier_grammar(model)) and learner == type(learner)():
         if k is None and widths:
-            k = min(max(model.grammar.k, 2), widths[-1])
+            k = min(max(grammar.k, 2), widths[-1])
         if context is None and "context" in learner.options():
-            context = getattr(model.grammar, "context", None)
+            context = 2 if grammar.domain == "pairs" else None
     return with_options([learner], {"k": k, "context": context})[0][0]
 
 
@@ -208,7 +208,7 @@ def note_if_outside(minimal: Acceptor, learner: Learner, max_states: int) -> Non
 
 def note_if_trees_outside(model: AnyModel, learned: LearnedGrammar) -> None:
     """A grammar of plain factors is within its canonical grammar's class by definition."""
-    if model.grammar and type(learned) is LearnedGrammar:
+    if tier_grammar(model) and type(learned) is LearnedGrammar:
         return
     with suppress(LimitExceeded):
         if tree := compare_models(learned, model, DEFAULT_MAX_STATES).only_first:

@@ -16,6 +16,8 @@ from subreg.core.items import Item
 from subreg.core.reading import Reading
 from subreg.core.samples import ValueSample
 from subreg.core.text.item_text import item_text
+from subreg.grammars.tier_grammar import has_grammar_file
+from subreg.languages.conversion import automaton_of
 from subreg.learners.registry import LearnerLike, as_learner
 from subreg.report.listings import LISTING_FORMATS
 
@@ -80,9 +82,9 @@ def check_learner(
     with checking("listing"):
         listing, *_ = (show(model, name) for name in LISTING_FORMATS)
     with checking("automaton"):
-        require_same(model.automaton(), scores=False)
+        require_same(automaton_of(model), scores=False)
     with tempfile.TemporaryDirectory() as folder:
-        if model.is_typed:
+        if has_grammar_file(model):
             with checking("grammar"):
                 save(model, Path(folder, "model.grammar"))
                 require_same(load(Path(folder, "model.grammar")), scores=False)

@@ -8,15 +8,14 @@ from typing import Any
 from subreg.api.data import Data, as_sample
 from subreg.api.learning import knowing_features, open_features
 from subreg.api.models import FileName
-from subreg.constraints.factors import position_text
 from subreg.constraints.features import FeatureTable
-from subreg.constraints.variables import read_tiers
+from subreg.constraints.printer import class_text
+from subreg.constraints.scope import Scope
 from subreg.core.errors import InputError, LimitExceeded, checks_keywords
 from subreg.core.keywords import no_such, one_or_several
 from subreg.core.limits import MAX_COOCCURRING
 from subreg.core.reading import Reading
 from subreg.experiments.cooccurrence import Cooccurrence, count_pairs
-from subreg.grammars.listed import ListedGrammar
 
 
 @checks_keywords
@@ -46,7 +45,7 @@ def cooccurrence(
     table = source.table(words.alphabet) if source else FeatureTable({})
     if "[" in str(tier) and tier != "[]" and isinstance(tier, str) and not source:
         raise InputError("a class in square brackets needs --features.")
-    (symbols,) = read_tiers([tier], ListedGrammar(words.alphabet, []), table)
+    (symbols,) = Scope(words.alphabet, table=table).given_tiers([tier])
     names, known = list(one_or_several(by)), dict.fromkeys(value[1:] for value in table.values)
     for name in (name for name in names if name not in known):
         raise InputError(no_such("feature", name, known) if source else "--by needs --features.")
@@ -67,4 +66,4 @@ def cooccurrence(
             f"the table would have {count:,} rows, over the limit of {MAX_COOCCURRING}. "
             "Narrow the --tier, or group its symbols with --by."
         )
-    return count_pairs(words, position_text(symbols), label_of)
+    return count_pairs(words, class_text(symbols), label_of)

@@ -9,10 +9,11 @@ from typing import Any
 from subreg.api.data import Data, as_sample, with_labels
 from subreg.api.learning import configured, knowing_features, with_files
 from subreg.api.models import AnyModel, ModelLike, as_model
+from subreg.core.abilities import KnowsItsSample
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.items import Item, fingerprint
 from subreg.core.keywords import one_or_several
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.experiments import evaluation
 from subreg.experiments.evaluation import CrossValidation
@@ -59,7 +60,7 @@ def evaluate(
             raise InputError("with --rating-column, name one file of rated items, and no others.")
         rated = read_rated(os.fspath(good), str(rating_column), given, model.known)
         return evaluation.correlate(model, rated)
-    trained_on = model.fingerprints
+    trained_on = model.fingerprints if isinstance(model, KnowsItsSample) else None
     if train is not None:
         verdicts = model.check(as_sample(train, Reading()), max_violations=0)
         trained_on = frozenset(fingerprint(verdict.item) for verdict in verdicts)
@@ -108,7 +109,7 @@ def cross_validate(
     goods = both[0] if both else list(sample)
     reading, kind = sample.reading, goods[0].kind if goods else "words"
     symbols = frozenset(chain.from_iterable(item.symbols for item in goods))
-    known = Known(reading.lasting(), kind, symbols, True)
+    known = ReaderHints(reading.lasting(), kind, symbols, True)
     bads = both[1] if both else list(_bad_items(sample, bad, label_column, given, known))
 
     def learn_with(learner: Learner, items: Sequence[Item], bad: Sequence[Item]) -> AnyModel:
@@ -127,7 +128,7 @@ def _bad_items(
     bad: Data | None,
     label_column: int | str | None,
     given: Reading,
-    known: Known,
+    known: ReaderHints,
 ) -> Iterable[Item]:
     """An Abbadingo file has both kinds of item, and gives its negative strings here."""
     sample = good if bad is None else with_labels(as_sample(bad, given), label_column, None)

@@ -20,11 +20,9 @@ from subreg.experiments.cooccurrence import Cooccurrence
 from subreg.experiments.evaluation import Correlations, CrossValidation, Scores
 from subreg.experiments.tableaux import Match, Tableau
 from subreg.formats.sheets.sweep_tables import Run
-from subreg.grammars.bundles.ranked import AllExceptions
-from subreg.grammars.display import ConstraintDisplay
+from subreg.grammars.exceptions import Exceptions
 from subreg.grammars.explanation import Explanation
-from subreg.grammars.support import Exceptions
-from subreg.grammars.weights import Tendency
+from subreg.grammars.grammar import Grammar
 from subreg.languages.classification import Classification
 from subreg.languages.diagnosis import Diagnosis
 from subreg.report.analyses import analysis_records
@@ -55,7 +53,7 @@ def data_frame(result: Any, table: str | None = None, **options: Any) -> "DataFr
         result = as_model(result)
     for name in options.keys() - Bounds._fields:
         raise UnknownKeyword(name, Bounds._fields)
-    if options and not _has_constraints(result):
+    if options and not isinstance(result, Grammar):
         raise InputError(f"only a grammar's constraints can be bounded. Leave out {min(options)}.")
     rows, cut = _rows(result, table, options)
     frame = pandas.DataFrame(rows)
@@ -69,10 +67,6 @@ def data_frame(result: Any, table: str | None = None, **options: Any) -> "DataFr
     return frame
 
 
-def _has_constraints(result: Any) -> bool:
-    return isinstance(result, Model) and isinstance(result.display(Bounds(0)), ConstraintDisplay)
-
-
 def _rows(
     result: Any, table: str | None, bounds: dict[str, Any]
 ) -> tuple[list[Record], str | None]:
@@ -80,7 +74,7 @@ def _rows(
         case Model():
             display = result.display(Bounds(**bounds))
             return list(display.records()), display.cut
-        case Explanation() | Exceptions() | AllExceptions() | Tendency():
+        case Explanation() | Exceptions():
             return result.records()
         case Analysis(missing=missing):
             cut = f"{counted(missing, 'run')} of the sweep not made" if missing else None

@@ -14,7 +14,7 @@ from subreg.automata.trees.automaton import TreeAutomaton
 from subreg.core.errors import InputError, MissingAbility, checks_keywords
 from subreg.core.limits import DEFAULT_MAX_STATES
 from subreg.languages.comparison import compare_models
-from subreg.languages.conversion import automaton_of, minimal_acceptor
+from subreg.languages.conversion import automaton_of, distribution_of, minimal_acceptor
 from subreg.languages.divergence import Divergence, divergence_from
 from subreg.languages.trees import automaton_of_trees
 
@@ -79,7 +79,7 @@ def divergence(
     `first` is a probabilistic automaton, and `second` any model that gives probabilities. The
     result is exact if both are deterministic automata, and else a mean over 10,000 random words.
     """
-    source, model = as_model(first).distribution, as_model(second)
+    source, model = distribution_of(as_model(first)), as_model(second)
     if source is None or not model.probabilistic or model.kind != "words":
         raise MissingAbility(
             "a divergence is from a probabilistic automaton to a model that gives words "

@@ -14,7 +14,7 @@ from subreg.automata.automaton import Automaton
 from subreg.core.errors import InputError, MissingAbility, UnknownKeyword, checks_keywords
 from subreg.core.keywords import flag, one_or_several
 from subreg.core.log import notes
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.formats.models.grammar_files import TypedConstraints
 from subreg.formats.samples.file_sample import FileSample
@@ -171,7 +171,7 @@ def with_files(learner: Learner, encoding: str | None) -> Learner:
 def knowing_features(sample: Sample, features: object) -> Sample:
     """A feature table's symbols show where words are to be cut."""
     names = getattr(features, "names", None)
-    return sample.knowing(Known(symbols=names)) if names else sample
+    return sample.knowing(ReaderHints(symbols=names)) if names else sample
 
 
 def open_features(name: str, encoding: str | None) -> FeatureSheet | IpaFeatures:

@@ -12,6 +12,7 @@ from subreg.automata.display import one_part
 from subreg.automata.probabilistic.automaton import as_automaton
 from subreg.automata.regexes import parse_regex
 from subreg.constraints.constraint import Constraint
+from subreg.core.abilities import ExplainsConstraints, no_training_data
 from subreg.core.displays import Bounds, Display
 from subreg.core.errors import InputError, checks_keywords, errors_in
 from subreg.core.keywords import no_such
@@ -25,9 +26,10 @@ from subreg.formats.models.saved_models import model_disclosure
 from subreg.formats.output import require_output, write_together
 from subreg.formats.table import MACHINE_FORMATS, MODEL_SUFFIXES, SAVED_MODEL, output_format
 from subreg.formats.text import STDIN, read_lines, source_name
+from subreg.grammars.tier_grammar import has_grammar_file
 from subreg.index.withheld import WHERE_EXAMPLES_ARE
-from subreg.languages.conversion import automaton_of
-from subreg.report.listings import LISTING_FORMATS, displayed, listing_lines
+from subreg.languages.conversion import automaton_of, distribution_of
+from subreg.report.listings import LISTING_FORMATS, listing_lines
 from subreg.stress.system import StressSystem
 
 FileName = str | os.PathLike[str]
@@ -101,7 +103,7 @@ def save(model: ModelLike, path: FileName) -> None:
     says if they give the sample away. An `.att` file gets a `.syms` file, for OpenFst.
     """
     model, path = as_model(model), Path(path)
-    require_model_output(path, model.is_typed)
+    require_model_output(path, has_grammar_file(model))
     kind = output_format(path.suffix)
     write_together(
         _machine_files(model, path) if kind.holds == "machine" else kind.write(model, path)
@@ -113,7 +115,7 @@ def save(model: ModelLike, path: FileName) -> None:
 def _machine_files(model: AnyModel, path: Path) -> dict[Path, Iterable[str]]:
     own = output_format(path.suffix)
     part = one_part(automaton_of(model, DEFAULT_MAX_STATES).parts, DEFAULT_MAX_STATES)
-    if part.chances and model.distribution is not part and own.reader and own.name != "jeff":
+    if part.chances and distribution_of(model) is not part and own.reader and own.name != "jeff":
         notes.warning(
             "%s gives probability 0 to the words that the automaton rejects. To keep the scores "
 "of such words, save as .json.", path,
@@ -151,7 +153,7 @@ def listed(model: AnyModel, format: str, bounds: Bounds) -> tuple[Display | None
         return None, MACHINE_FORMATS[format].write(one_part(parts, bounds.max_states))
     if format not in LISTING_FORMATS:
         raise InputError(no_such("format", format, [*LISTING_FORMATS, *MACHINE_FORMATS]))
-    display = displayed(model, bounds)
+    display = model.display(bounds)
     return display, listing_lines(display, format)
 
 
@@ -169,7 +171,9 @@ def explain(model: ModelLike, constraint: Constraint | str | int, *, limit: int 
     """
     if limit is not None and limit < 1:
         raise InputError("limit must be at least 1, or None for all.")
-    found = as_model(model).explain(constraint, limit)
+    if not isinstance(model := as_model(model), ExplainsConstraints):
+        raise no_training_data()
+    found = model.explain(constraint, limit)
     if found.lacks_examples:
         notes.warning("Some training items cannot be shown. %s", WHERE_EXAMPLES_ARE)
     return found

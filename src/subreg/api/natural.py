@@ -13,6 +13,7 @@ from subreg.core.log import notes
 from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
 from subreg.formats.samples.stressed_words import weighed_words
+from subreg.languages.conversion import automaton_of, distribution_of
 from subreg.languages.sampling.natural import Natural, Shape
 from subreg.stress.syllables import RANKS
 
@@ -63,7 +64,7 @@ class Drawing(NamedTuple):
 
 def own_distribution(model: AnyModel) -> Acceptor | None:
     """That of the words which a probabilistic automaton accepts."""
-    return model.automaton().parts[0] if model.distribution else None
+    return automaton_of(model).parts[0] if distribution_of(model) else None
 
 
 def note_unusable(natural: Natural, targets: Mapping[str, Acceptor]) -> None:

@@ -11,6 +11,7 @@ from subreg.api.models import REGEX, AnyModel, FileName, load
 from subreg.api.stress import names_a_stress_system, stress_system
 from subreg.api.studies import analyze
 from subreg.automata.automaton import Automaton
+from subreg.core.abilities import WeighsLabels
 from subreg.core.displays import Bounds
 from subreg.core.errors import InputError, SubregError, checks_keywords
 from subreg.core.items import Item
@@ -31,7 +32,6 @@ from subreg.formats.models.saved_models import model_disclosure
 from subreg.formats.output import require_output, write_atomically
 from subreg.formats.sheets.sweep_tables import Run, read_runs
 from subreg.index.withheld import WHERE_EXAMPLES_ARE
-from subreg.report.listings import displayed
 from subreg.report.pages.models import Request, checked_items, model_page, withheld_page
 from subreg.report.pictures.items import FAULTS_DRAWN
 from subreg.report.syllables import named_acceptor, named_verdicts
@@ -99,9 +99,9 @@ def write_report(
         write_atomically(path, [withheld_page(subject, title, disclosure, checked)])
         return
     shown = Automaton([named_acceptor(system)]) if system else subject
-    display = displayed(shown, bounds)
+    display = shown.display(bounds)
     if display.parts:
-        display = displayed(shown, bounds._replace(limit=DEFAULT_LISTED))
+        display = shown.display(bounds._replace(limit=DEFAULT_LISTED))
     if display.cut:
         notes.warning("The page's listing is cut short: %s.", display.cut)
     if evidence and subject.lacks_examples:
@@ -117,12 +117,12 @@ def write_report(
 
 def _examples(model: Model[Any]) -> list[Item]:
     """A lexicon is written to be sampled, and its trees say more than its constraints."""
-    if not (model.label_weights or model.usual_sizes):
+    if not isinstance(model, WeighsLabels):
         return []
     try:
         trees = cast(list[Tree], sampling.sample(model, n=_EXAMPLES, seed=0))
     except SubregError as error:
-        notes.warning("The page has no example trees: %s", error.with_flags)
+        notes.warning("The page has no example trees: %s", error.on_command_line)
         return []
     return [tree.item() for tree in trees]
 

@@ -8,6 +8,7 @@ from subreg.api.data import Data
 from subreg.api.models import AnyModel, ModelLike, as_model
 from subreg.api.natural import Drawing, Shares, note_unusable, own_distribution
 from subreg.automata.probabilistic.distributions import drawn_words
+from subreg.core.abilities import usual_sizes
 from subreg.core.coded import Coded, require_sample_size
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.limits import DEFAULT_MAX_STATES, DEFAULT_SAMPLE_SIZE, suggesting_smaller_k
@@ -15,7 +16,7 @@ from subreg.core.log import notes
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted
 from subreg.core.trees import Tree
-from subreg.languages.conversion import easy_automaton, minimal_acceptor
+from subreg.languages.conversion import easy_automaton, grammar_of, minimal_acceptor
 from subreg.languages.language_index import exact_index
 from subreg.languages.sampling.covering import covering_words
 from subreg.languages.sampling.random_trees import tree_source
@@ -108,7 +109,7 @@ def draw_sample(
     if method == "shortest":
         items = _shortest(model, n, max_length, seed, max_states)
     elif method == "random":
-        lengths = Lengths.parse(word_lengths or model.usual_sizes or DEFAULT_LENGTHS, max_length)
+        lengths = Lengths.parse(word_lengths or usual_sizes(model) or DEFAULT_LENGTHS, max_length)
         bound = " of those lengths" * bool(word_lengths or bound)
         require_sample_size((n or 0) * (1 + max(lengths.mean, lengths.low)))
         if model.kind == "trees":
@@ -142,7 +143,7 @@ def _shortest(
 ) -> Coded:
     if machine := easy_automaton(model, max_states):
         return shortest_words(machine.parts, n, max_length, seed, max_states)
-    words = words_in_order(model.grammar, max_length, seed, max_states)
+    words = words_in_order(grammar_of(model, "be searched"), max_length, seed, max_states)
     return Coded.spelled(model.alphabet, islice(words, n))
 
 
@@ -174,7 +175,9 @@ def _random(model: AnyModel, n: int, lengths: Lengths, seed: int, max_states: in
         "The grammar's automaton is too large, so words are drawn symbol by symbol, and those of "
         "one length are not equally likely."
     )
-    return Coded.spelled(model.alphabet, random_walks(model.grammar, n, lengths, seed))
+    return Coded.spelled(
+        model.alphabet, random_walks(grammar_of(model, "be searched"), n, lengths, seed)
+    )
 
 
 def _representative(

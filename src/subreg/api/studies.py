@@ -16,6 +16,7 @@ from subreg.api.stress import (
     stress_catalogue,
 )
 from subreg.api.targets import minimal_targets, with_own_samples
+from subreg.core.abilities import usual_sizes
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.keywords import flag, one_or_several
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_RUNS
@@ -135,7 +136,7 @@ def sweep(
                 "a target of trees takes --sampling random, with at most --word-lengths; or "
                 "--sampling representative."
             )
-        text = word_lengths or model.usual_sizes or DEFAULT_LENGTHS
+        text = word_lengths or usual_sizes(model) or DEFAULT_LENGTHS
         return TreeTarget(model, Lengths.parse(text) if random else None)
 
     machines = minimal_targets(targets, weighted_acceptor, max_states, own_chances, of_trees)

@@ -5,8 +5,9 @@ from typing import Any
 
 from subreg.api.data import Data, as_sample
 from subreg.api.models import ModelLike, as_model
+from subreg.core.abilities import DrawsNonceWords
 from subreg.core.coded import Coded
-from subreg.core.errors import InputError, LimitExceeded, checks_keywords
+from subreg.core.errors import InputError, LimitExceeded, MissingAbility, checks_keywords
 from subreg.core.keywords import one_or_several
 from subreg.core.limits import DEFAULT_SAMPLE_SIZE, MAX_NONCE_WORDS
 from subreg.core.log import notes
@@ -57,6 +58,11 @@ def nonce_words(
     if n > MAX_NONCE_WORDS:
         raise LimitExceeded(f"-n is over the limit of {MAX_NONCE_WORDS:,} nonce words.")
     source = as_model(model)
+    if not isinstance(source, DrawsNonceWords):
+        raise MissingAbility(
+            "nonce words are drawn from a model of `--learner weighted` on words. "
+            "For other models, there is `subreg sample`."
+        )
     real: set[Sequence[str]] | None = None
     if exclude is not None:
         sample = as_sample(exclude, Reading.of(options)).knowing(source.known)

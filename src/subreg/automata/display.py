@@ -80,7 +80,7 @@ def one_part(parts: Parts, max_states: int) -> Acceptor:
         return parts[0] if len(parts) == 1 else determinised(parts, max_states)
     except LimitExceeded as error:
         raise LimitExceeded(
-            f"this format holds one machine, and intersecting the model's parts {error.with_flags} "
+            f"this format holds one machine, and intersecting the model's parts {error.on_command_line} "
             "The formats text and json keep the parts apart."
         ) from None
 

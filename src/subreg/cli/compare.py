@@ -45,7 +45,7 @@ def compare(
     divergences = {
         name: subreg.divergence(source, other, max_states=max_states)
         for name, (source, other) in zip(_DIRECTIONS, (models, models[::-1]), strict=True)
-        if source.distribution and other.probabilistic
+        if isinstance(source, subreg.ProbabilisticAutomaton) and other.probabilistic
     }
     if json:
         # A word is a list of symbols, and a tree is in brackets.

@@ -29,7 +29,7 @@ class _Status(logging.Handler):
         if record.name == notes.name:
             self.notes += 1
             if self.notes <= _MAX_NOTES:
-                say(vars(record)["with_flags"])
+                say(vars(record)["on_command_line"])
         elif (now := time.monotonic()) >= self.next_time:
             terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
             self.next_time = now + _SECONDS_BETWEEN[terminal]

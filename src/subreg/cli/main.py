@@ -111,6 +111,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(_CLOSED_PIPE)
 
 
+def _for_this_command(error: SubregError, arguments: list[str]) -> str:
+    """The library serves many commands, so its advice may name an option that this one lacks."""
+    cause, *advice = error.sentences
+    if any(option for sentence in advice for option in sentence.options()):
+        command: Any = typer.main.get_command(command_line(arguments))
+        for name in arguments[:2]:
+            command = getattr(command, "commands", {}).get(name, command)
+        flags = {flag for option in command.params for flag in option.opts + option.secondary_opts}
+        advice = [each for each in advice if all(o.flag in flags for o in each.options())]
+    return " ".join(sentence.on_command_line for sentence in (cause, *advice))
+
+
 def _without_foreign_advice(message: str, arguments: list[str]) -> str:
     """The library serves many commands, so its advice may name a flag that this one lacks."""
     # No sentence ends within the user's own text.
@@ -142,7 +154,7 @@ def _run(arguments: list[str]) -> Any:
                 _print_help(app, arguments[0])
             return app(arguments, prog_name="subreg")
         except SubregError as error:
-            message = _without_foreign_advice(error.with_flags, arguments)
+            message = _without_foreign_advice(_for_this_command(error, arguments), arguments)
         except OSError as error:
             message = f"{error.filename or 'the output'}: {error.strerror}."
         except MemoryError:

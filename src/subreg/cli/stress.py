@@ -89,10 +89,11 @@ def apply(
 
 
 def _apply_machine(name: str, words: list[str], json: bool) -> None:
+    from subreg.languages.conversion import automaton_of
     from subreg.report.stress import forms_text, machine_forms_json
     from subreg.stress.system import machine_stressings
 
-    machine = subreg.load(name).automaton()
+    machine = automaton_of(subreg.load(name))
     stressed = [(word, machine_stressings(machine, word)) for word in words]
     console.write_lines(
         json_line(machine_forms_json(word, forms)) if json else forms_text(list(forms))
@@ -149,6 +150,7 @@ def transducer(
     """
     from subreg.formats.models.att import symbol_table_lines
     from subreg.formats.output import require_output, write_together
+    from subreg.languages.conversion import automaton_of
     from subreg.stress.system import transducer_text
 
     if output and output.suffix.lower() != ".att":
@@ -156,7 +158,7 @@ def transducer(
     if output:
         require_output(output)
     if Path(system).suffix.lower() in _MACHINES:
-        text = transducer_text(subreg.load(system).automaton())
+        text = transducer_text(automaton_of(subreg.load(system)))
     else:
         text = subreg.stress_system(system).transducer()
     if output:

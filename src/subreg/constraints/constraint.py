@@ -1,18 +1,32 @@
-"""A constraint: a factor that is banned on a tier."""
+"""A constraint: a factor on a tier, which is banned, or else is held to some condition."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import repeat
 from typing import Any
 
-from subreg.constraints.factors import RELATION_SIGNS, Factor, NamedClass
+from subreg.constraints.classes import (
+    Description,
+    Domain,
+    SymbolClass,
+    bundles,
+    domain_of,
+)
+from subreg.constraints.conditions import Agreement, Condition, Count, Instances, Movement, Pattern
+from subreg.constraints.factors import Factor, Position, members
+from subreg.constraints.printer import constraint_text, statement_text
+from subreg.constraints.relations import RELATION_SIGNS
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Kind
 from subreg.core.limits import MAX_WIDTH
 from subreg.core.symbols import briefly_braced, spaced
 
 _POSITION_TYPES = (str, frozenset, type(None))
+
+
+class EmptyClassError(InputError):
+    """A position has no symbol, as it may for one value of a variable."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +38,17 @@ class Constraint:
     """
 
     factor: Factor
-    tier: frozenset[str]
-    # It decides only how the constraint is written. A grammar sets it for its own.
+    tier: frozenset[Any]
+    # It decides only how the constraint is written. A grammar sets it for its constraints.
     kind: Kind = field(default="words", compare=False)
+    condition: Condition | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.tier, frozenset):
             object.__setattr__(self, "tier", frozenset(self.tier))
-        if NamedClass in map(type, self.factor):
+        if self.condition or self.domain == "bundles":
+            return
+        if SymbolClass in map(type, self.factor):
             object.__setattr__(self, "factor", _with_true_names(self.factor, self.tier))
         _require_well_formed(self.factor)
         if missing := self.factor.symbols - self.tier:
@@ -40,24 +57,79 @@ class Constraint:
                 "constraint would ban nothing. Put the factor's own symbols on its tier."
             )
 
+    @property
+    def domain(self) -> Domain:
+        return domain_of(self.tier)
+
+    @property
+    def positions(self) -> tuple[Any, ...]:
+        return self.factor.positions
+
+    @property
+    def instances(self) -> tuple["Constraint", ...]:
+        """The plain constraints that it stands for: as a rule, just itself."""
+        return self.condition.constraints if isinstance(self.condition, Instances) else (self,)
+
+    @property
+    def attribute(self) -> str:
+        """The one in which its two nodes must agree, if any."""
+        return self.condition.attribute if isinstance(self.condition, Agreement) else ""
+
+    @property
+    def needs_tier(self) -> bool:
+        """What may occur nowhere, or at no distance, is banned whatever the tier."""
+        return len(self.positions) > 1 and self.factor.relation != "precedence"
+
+    def classes(self) -> Iterator[SymbolClass]:
+        """Those of its positions, and its tier, that have descriptions."""
+        return (part for part in (*self.positions, self.tier) if isinstance(part, SymbolClass))
+
+    def features(self) -> set[str]:
+        """All that its descriptions name. Those of variables have no sign."""
+        terms = [t for part in self.classes() for t in part.terms if isinstance(t, Description)]
+        variables = {variable.feature for term in terms for variable in term.variables}
+        return variables.union(*(term.has + term.lacks for term in terms))
+
+    def over_bundles(self) -> "Constraint":
+        """The same constraint on trees, with each label for a feature."""
+        if self.domain == "bundles":
+            return self
+
+        def described(labels: Position) -> SymbolClass:
+            return bundles(*(Description((label,)) for label in sorted(members(labels))))
+
+        positions = (position and described(position) for position in self.positions)
+        tier = described(self.tier) or bundles(Description(("",), ("",)))
+        return replace(self, factor=Factor.of(positions, self.factor.relation), tier=tier)
+
     def ban(self, kind: Kind | None = None) -> str:
-        """The starred factor. In words there is one relation, so it goes unwritten."""
-        signed = (kind or self.kind) == "trees" or self.factor.relation == "sibling"
-        return "*" + self.factor.written(with_relation=signed)
+        """How it is written, without its tier."""
+        condition = self.instances[0].condition
+        return statement_text(self.positions, self.factor.relations, kind or self.kind, condition)
 
     def written(self, kind: Kind | None = None) -> str:
-        if self.factor.relation == "precedence":
-            return self.ban(kind)
-        tier = self.tier.name if isinstance(self.tier, NamedClass) else briefly_braced(self.tier)
-        return f"{self.ban(kind)} on {tier}"
+        shown = self.needs_tier or (len(self.positions) == 1 and self.domain != "pairs")
+        return constraint_text(self.ban(kind), self.tier if shown else None, self.condition)
 
     def as_json(self) -> dict[str, Any]:
-        positions = [sorted(p) if isinstance(p, frozenset) else p for p in self.factor.positions]
-        return {
-            "relation": self.factor.relation,
-            "factor": positions,
-            "tier": [*_sorted(self.tier)],
-        }
+        if self.domain == "bundles":
+            return {"name": str(self), "tier": _json(self.tier), **self._tree_fields()}
+        factors = [list(map(_json, instance.positions)) for instance in self.instances]
+        fields = {"instances": factors} if self.condition else {"factor": factors[0]}
+        return {"relation": self.factor.relation, **fields, "tier": [*_sorted(self.tier)]}
+
+    def _tree_fields(self) -> dict[str, Any]:
+        mother, *others = classes = list(map(_json, self.positions))
+        match self.condition:
+            case Count(least, most):
+                return {"mother": mother, "daughter": others[0], "least": least, "most": most}
+            case Pattern(parts):
+                pattern = [part if isinstance(part, str) else classes[part] for part in parts]
+                return {"mother": mother, "pattern": pattern}
+            case Movement():
+                return {}
+        variable = {"variable": self.attribute} if self.attribute else {}
+        return {"relations": self.factor.relations, "factor": classes, **variable}
 
     @classmethod
     def from_json(cls, entry: dict[str, Any]) -> "Constraint":
@@ -71,9 +143,31 @@ class Constraint:
         return f"<Constraint {self}>"
 
 
+def on_trees(
+    tier: frozenset[Any],
+    positions: Iterable[SymbolClass | None],
+    relations: Any = "dominance",
+    condition: Condition | None = None,
+) -> Constraint:
+    """A constraint over bundles. Its positions are read within its tier."""
+    return Constraint(Factor.of(positions, relations), tier, "trees", condition)
+
+
 def grammar_size(constraints: Iterable[Constraint]) -> int:
     """Definition 11: for each constraint, the factor's positions and the tier's symbols."""
-    return sum(len(c.factor.positions) + len(c.tier) for c in constraints)
+    return sum(len(c.positions) + len(c.tier) for c in constraints)
+
+
+def feature_values(constraints: Iterable[Constraint]) -> dict[str, frozenset[str]]:
+    """The symbols that have each feature value that the constraints name."""
+    classes = (part for constraint in constraints for part in constraint.classes())
+    return {value: having for part in classes for value, having in part.values.items()}
+
+
+def _json(position: Any) -> Any:
+    if domain_of(position) == "bundles":
+        return [{"has": term.has, "lacks": term.lacks} for term in position.terms]
+    return sorted(position) if isinstance(position, frozenset) else position
 
 
 # Many constraints share a tier, which may be the whole of a large alphabet.
@@ -83,14 +177,22 @@ def _sorted(tier: frozenset[str]) -> tuple[str, ...]:
 
 
 def _with_true_names(factor: Factor, tier: frozenset[str]) -> Factor:
-    """A name is read within the tier, so one that was given for another tier may not fit."""
-    positions = [
-        frozenset(at)
-        if isinstance(at, NamedClass) and at != tier.intersection(*at.values.values()) - at.excepted
-        else at
-        for at in factor.positions
-    ]
-    return Factor.of(positions, factor.relation)
+    """A description is read within the tier, so one that was given for another may not fit."""
+
+    def checked(position: Position) -> Position:
+        if not isinstance(position, SymbolClass) or not position.values.keys() >= set(
+            (term := position.description or Description()).has
+        ):
+            return position
+        fitting = tier.intersection(*map(position.values.__getitem__, term.has))
+        fitting = fitting.difference(
+            position.excepted, *map(position.values.__getitem__, term.lacks)
+        )
+        return (
+            position if position.domain == "pairs" or position == fitting else frozenset(position)
+        )
+
+    return Factor.of(map(checked, factor.positions), factor.relation)
 
 
 def _require_well_formed(factor: Factor) -> None:
@@ -104,18 +206,10 @@ def _require_well_formed(factor: Factor) -> None:
     if positions in ((), (None,)):
         raise InputError("a factor needs a symbol, or both edges.")
     if frozenset() in positions:
-        raise InputError(f"an empty class matches nothing, so *{factor} would ban nothing.")
+        raise EmptyClassError(f"an empty class matches nothing, so *{factor} would ban nothing.")
     if None in positions[1:-1]:
         raise InputError(f"an edge comes first or last, so *{factor} would ban nothing.")
     if relation == "sibling" and None in positions:
         raise InputError(f"an edge is nobody's sibling, so *{factor} would ban nothing.")
     if relation == "precedence" and None in positions:
         raise InputError(f"an edge precedes or follows everything. Leave it out of *{factor}.")
-
-
-def feature_values(constraints: Iterable[Constraint]) -> dict[str, frozenset[str]]:
-    """The symbols that have each feature value that the constraints name."""
-    parts = (part for constraint in constraints for part in (*constraint.factor, constraint.tier))
-    return {
-        v: own for part in parts if isinstance(part, NamedClass) for v, own in part.values.items()
-    }

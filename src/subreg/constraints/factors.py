@@ -1,45 +1,19 @@
 """Factors and paths (Definitions 4 and 5 of *Syntactic Learning over Tree Tiers*)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from subreg.constraints.printer import factor_text
 from subreg.constraints.projection import project_item
+from subreg.constraints.relations import Relation
 from subreg.core.coercion import ItemLike, as_item
-from subreg.core.items import tour
-from subreg.core.symbols import END, GAP, START, braced, quoted, spaced
+from subreg.core.items import Kind, tour
+from subreg.core.symbols import braced
 
-Relation = Literal["dominance", "sibling", "precedence"]
 # A symbol, a class of symbols, or None for an edge.
 Position = str | frozenset[str] | None
-
-RELATION_SIGNS: dict[Relation, str] = {"dominance": "◁", "sibling": "Y", "precedence": GAP}
-EXCEPT = "except"
-
-
-class NamedClass(frozenset[str]):
-    """A set of symbols written as its `name`, such as `[+back]`. It equals the plain set."""
-
-    name: str
-    # For each feature value in the name, the symbols that have it.
-    values: Mapping[str, frozenset[str]]
-    # The symbols that the name leaves out, as in `{[] except k}`.
-    excepted: frozenset[str] = frozenset()
-
-    @classmethod
-    def of(
-        cls, symbols: Iterable[str], name: str, values: Mapping[str, frozenset[str]]
-    ) -> "NamedClass":
-        named = cls(symbols)
-        named.name, named.values = name, values
-        return named
-
-    def without(self, symbols: frozenset[str]) -> "NamedClass":
-        name = f"{{{self.name} {EXCEPT} {spaced(sorted(symbols))}}}"
-        named = NamedClass.of(self - symbols, name, self.values)
-        named.excepted = symbols
-        return named
 
 
 class Factor(tuple[Any, ...]):
@@ -58,8 +32,12 @@ class Factor(tuple[Any, ...]):
         return cls.of((left, right), relation)
 
     @classmethod
-    def of(cls, positions: Iterable[Position], relation: Relation = "dominance") -> "Factor":
-        """A factor of any width."""
+    def of(
+        cls, positions: Iterable[Position], relation: Relation | tuple[Relation, ...] = "dominance"
+    ) -> "Factor":
+        """A factor of any width, with one relation throughout, or one after each position."""
+        if isinstance(relation, tuple) and len(set(relation)) == 1:
+            relation = relation[0]
         return tuple.__new__(cls, (*positions, relation))
 
     @property
@@ -76,34 +54,33 @@ class Factor(tuple[Any, ...]):
 
     @property
     def relation(self) -> Relation:
-        relation: Relation = self[-1]
-        return relation
+        """That between its first two positions."""
+        return self.relations[0]
+
+    @property
+    def relations(self) -> tuple[Relation, ...]:
+        """One between each position and the next."""
+        given = self[-1]
+        relations: tuple[Relation, ...] = (
+            given if type(given) is tuple else (given,) * max(len(self) - 2, 1)
+        )
+        return relations
 
     @property
     def symbols(self) -> frozenset[str]:
         return _symbols(self.positions)
 
-    def written(self, with_relation: bool = True) -> str:
-        signed = with_relation or self.relation == "precedence"
-        texts = [
-            (END if place else START) if at is None else position_text(at)
-            for place, at in enumerate(self.positions)
-        ]
-        # Or the class would be read as the constraint's tier.
-        if texts[-2:-1] == ["on"] and isinstance(self.right, frozenset):
-            texts[-2] = '"on"'
-        # As phonologists write it: [+back][-back].
-        space = "" if all(text[0] == "[" for text in texts) else " "
-        return (f" {RELATION_SIGNS[self.relation]} " if signed else space).join(texts)
+    def written(self, kind: Kind) -> str:
+        return factor_text(self.positions, self.relations, with_dominance=kind == "trees")
 
     def __str__(self) -> str:
-        return self.written()
+        return self.written("trees")
 
     def __repr__(self) -> str:
-        return f"Factor.of({self.positions!r}, {self.relation!r})"
+        return f"Factor.of({self.positions!r}, {self[-1]!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Factor.of, (self.positions, self.relation)
+        return Factor.of, (self.positions, self[-1])
 
 
 def members(position: Position) -> Iterable[str]:
@@ -115,12 +92,6 @@ def members(position: Position) -> Iterable[str]:
 @lru_cache(maxsize=10_000)
 def _symbols(positions: tuple[Position, ...]) -> frozenset[str]:
     return frozenset().union(*map(members, positions))
-
-
-def position_text(position: str | frozenset[str]) -> str:
-    if isinstance(position, NamedClass):
-        return position.name
-    return quoted(position) if isinstance(position, str) else braced(position)
 
 
 class TwoPath(NamedTuple):

@@ -1,239 +1,387 @@
-"""Constraints and tiers as people type them. See `docs/reference/model-files.md`."""
+"""From text to what it states. `scope` then finds which symbols that is about.
+
+`docs/reference/notation.md` describes the notation.
+"""
 
 import json
 import re
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Container
 from typing import NamedTuple
 
-from subreg.constraints.constraint import Constraint
-from subreg.constraints.factors import (
-    EXCEPT,
-    RELATION_SIGNS,
-    Factor,
-    NamedClass,
-    Position,
-    Relation,
-)
-from subreg.constraints.features import FeatureTable, class_union
+from subreg.automata.regexes import parse_regex
+from subreg.constraints.classes import Description, InContext, Term, Variable
+from subreg.constraints.conditions import PROVISOS, Count, Pattern
+from subreg.constraints.printer import EXCEPT
+from subreg.constraints.relations import OF_TREES, OF_WORDS, Relation
 from subreg.core.errors import InputError
-from subreg.core.symbols import (
-    END_MARKS,
-    GAP_MARKS,
-    START_MARKS,
-    as_symbol,
-    braced,
-    normalised,
-    shortened,
-)
+from subreg.core.items import Kind
+from subreg.core.symbols import END_MARKS, GAP_MARKS, START_MARKS, as_symbol, normalised, shortened
 from subreg.core.text.segmentation import characters
-from subreg.grammars.grammar import TierGrammar
 
-# A natural class: [+back -low], or [] for any symbol.
-_CLASS = re.compile(r'\[\s*+(?:[+−-][^\s\[\]{}"]++\s*+)*+\]')
-_TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*+"|#.*|[{{}}]|{_CLASS.pattern}(?![^\s\[{{}}])|[^\s{{}}]+')
-_RELATIONS: dict[str, Relation] = {
-    **{sign: relation for relation, sign in RELATION_SIGNS.items() if sign not in GAP_MARKS},
-    "over": "dominance",
-    "before": "sibling",
-}
-_HASH_ADVICE = (
+HASH_ADVICE = (
     'Write the start edge as ^, the end as $, and a symbol # as "#". '
     "If it is a comment, put it on a line of its own."
 )
+FORMS = {
+    "words": "A constraint on words is symbols with spaces between, such as `*a b`, `*⋊ a b` or, "
+    "at any distance, `*a … b`.",
+    "trees": "A constraint on trees is `*a ◁ b` or `*a Y b` (or `*a over b`, `*a before b`), "
+    "`under a exactly 1 b` or `under a match b c*`, and then `on` and its tier.",
+    "contexts": "Write `b/a_` for b after a, `b/⋊_` for a first b, `b/_⋉` for a last one, and `b` "
+    'for any. A symbol that holds / or _ goes in quotes: "N_1".',
+}
+_QUOTED = r'"(?:[^"\\]|\\.)*+"'
+_RUN = re.compile(rf"\s*+({_QUOTED}|#.*|[{{}}]|[^\s{{}}]+)")
+_OPERATORS = "()|?*+"
+# What a run of characters falls into, if it is no symbol.
+_PIECES = {
+    "words": re.compile(r"[\[\],]|[^\[\],]+"),
+    "trees": re.compile(r"[\[\],()|?*]|[^\[\],()|?*]+"),
+    "contexts": re.compile(r"[\[\],/_]|[^\[\],/_]+"),
+}
+_IN_BRACKETS = re.compile(rf'\s*+(?:(-?[α@]|[¬!])?({_QUOTED})|([^\s\[\]{{}}"]+))')
+_VARIABLE = re.compile(r"([-−]?)([αβ@])(.*)", re.DOTALL)
+_BOUNDS = re.compile(r"\s*(exactly|at\s+least|at\s+most|([0-9]{1,3})\s+to)\s+([0-9]{1,3})(?![0-9])")
+_PROVISO = re.compile(r"\s+(" + "|".join(PROVISOS).replace(" ", r"\s+") + r")(?!\S)")
+_ON = re.compile(r"\s*on\s*(?=[\[{])")
 
 
-def parse_constraint(
-    text: str, grammar: TierGrammar, features: FeatureTable | None = None
-) -> Constraint:
-    """A constraint as `check` prints it: `*a d on {a c d}`."""
-    return read_constraint(
-        text.strip().removeprefix("*"), None, grammar, features or FeatureTable({})
-    )
+class Written(NamedTuple):
+    """A class as it was typed."""
+
+    terms: tuple[Term, ...]
+    excepted: tuple[str, ...] = ()
+    in_braces: bool = False
 
 
-class Token(NamedTuple):
-    text: str
-    bare: bool
+class Statement(NamedTuple):
+    """A constraint as it was typed. A position that is None is an edge."""
+
+    positions: tuple[Written | None, ...]
+    relations: tuple[Relation, ...]
+    tier: Written | None = None
+    daughters: Count | Pattern | None = None
+    proviso: str = ""
 
 
-OPEN, _CLOSE, _ON, _EXCEPT = (Token(text, True) for text in ("{", "}", "on", EXCEPT))
+class Parser:
+    """Reads one line. A `known` symbol or feature is taken whole, whatever marks it holds."""
 
+    def __init__(
+        self, text: str, known: Container[str], kind: Kind, contexts: bool = False
+    ) -> None:
+        self._text, self._place, self._known, self._kind = text, 0, known, kind
+        self._form = "contexts" if contexts else kind
+        self._in_pattern = False
 
-def read_tokens(text: str) -> list[Token]:
-    tokens = []
-    for token in _TOKEN.findall(text):
-        if token[0] == '"':
-            try:
-                tokens.append(Token(as_symbol(json.loads(token)), False))
-            except json.JSONDecodeError:
-                raise InputError(
-                    f"`{shortened(token)}` is not a quoted symbol. Close the quote, and write a "
-                    'quote or a backslash inside it as \\" or \\\\.'
-                ) from None
-        elif token[0] != "#":
-            tokens.append(Token(as_symbol(token), True))
-    return tokens
-
-
-class _Comment(NamedTuple):
-    """What follows a bare `#`, which a linguist may have meant as an edge or a symbol."""
-
-    # Up to the next `#`.
-    words: list[str]
-    # Whether it has more space before the `#` than after, as nothing within a line would.
-    set_apart: bool
-
-
-def _comment(text: str) -> _Comment | None:
-    last = "".join(_TOKEN.findall(text)[-1:])
-    if not last.startswith("#"):
-        return None
-    before, after = text.removesuffix(last), last.lstrip("#")
-    words = [normalised(word) for word in _TOKEN.findall(after) if word[0] != "#"]
-    return _Comment(words, before.endswith(("  ", "\t")) and not after.startswith(("  ", "\t")))
-
-
-def _goes_on_after_hash(text: str, groups: list[list[Token]], grammar: TierGrammar) -> bool:
-    """Whether a constraint that has no tier yet may have its `#` within it."""
-    if not (comment := _comment(text)):
-        return False
-    if not groups or (groups[-1][0] == OPEN and groups[-1][-1] != _CLOSE):
-        return True
-    if grammar.kind == "trees":
-        return len(groups) < 3
-    if len(groups) > 1 and groups[-1][0].bare and groups[-1][0].text in END_MARKS:
-        return False
-    words = comment.words
-    if not words or (words[0] == "on" and "".join(words[1:2]).startswith(("{", "["))):
-        return True
-    known = {"{", "}", "on", EXCEPT, *END_MARKS, *GAP_MARKS, *grammar.alphabet}
-    return not comment.set_apart and all(
-        word.strip('"') in known or _CLASS.fullmatch(word) for word in words
-    )
-
-
-def lists_hash(text: str) -> bool:
-    """Whether a list of symbols seems to go on past its `#`."""
-    if not (comment := _comment(text)):
-        return False
-    single = sum(len(characters(word)) == 1 for word in comment.words)
-    return not comment.words or (not comment.set_apart and 2 * single > len(comment.words))
-
-
-def token_symbols(tokens: list[Token]) -> list[str]:
-    for text, bare in tokens:
-        if bare and (text in ("{", "}") or text in START_MARKS + END_MARKS):
-            raise InputError(f'{text} cannot stand here. If it is a symbol, write "{text}".')
-    return [token.text for token in tokens]
-
-
-def class_values(token: Token, grammar: TierGrammar) -> list[str] | None:
-    """The feature values of a token such as `[+back -low]`, unless that is a symbol."""
-    if not token.bare or not _CLASS.fullmatch(token.text) or token.text in grammar.alphabet:
-        return None
-    return [value[0].replace("−", "-") + value[1:] for value in token.text[1:-1].split()]
-
-
-def _member(
-    token: Token, within: Iterable[str], grammar: TierGrammar, features: FeatureTable
-) -> str | NamedClass:
-    values = class_values(token, grammar)
-    return (
-        token_symbols([token])[0] if values is None else features.members(values, frozenset(within))
-    )
-
-
-def _braced(tokens: list[Token], member: Callable[[Token], str | NamedClass]) -> frozenset[str]:
-    """What stands in braces: symbols and classes together, or one class `except` some symbols."""
-    parts = list(map(member, tokens))
-    if tokens[1:2] != [_EXCEPT] or not isinstance(whole := parts[0], NamedClass):
-        return class_union(parts)
-    excepted = frozenset(token_symbols(tokens[2:]))
-    if not excepted or not excepted <= whole:
-        raise InputError(
-            f"after `{EXCEPT}`, list some of the symbols of {whole.name}: {braced(whole)}."
-        )
-    return whole.without(excepted)
-
-
-def read_tier(tokens: list[Token], grammar: TierGrammar, features: FeatureTable) -> frozenset[str]:
-    if len(tokens) == 1 and (values := class_values(tokens[0], grammar)) is not None:
-        return features.members(values, frozenset(grammar.alphabet))
-    if tokens[:1] != [OPEN] or tokens[-1] != _CLOSE:
-        raise InputError(
-            "write a tier in braces, with spaces between its symbols: {a b c}. The edges are on "
-            'every tier, and a bare # starts a comment; as a symbol, it is "#".'
-        )
-    tier = _braced(
-        tokens[1:-1], partial(_member, within=grammar.alphabet, grammar=grammar, features=features)
-    )
-    if any(s.endswith(",") and s not in grammar.alphabet for s in tier):
-        raise InputError("put spaces between a tier's symbols, and no commas: {a b c}.")
-    grammar.require_known(tier)
-    return tier
-
-
-def read_constraint(
-    text: str, tier: frozenset[str] | None, grammar: TierGrammar, features: FeatureTable
-) -> Constraint:
-    groups = grouped(read_tokens(text))
-    if (len(groups) > 2 and groups[-2] == [_ON]) and (
-        groups[-1][0] == OPEN or class_values(groups[-1][0], grammar) is not None
-    ):
-        groups, tier = groups[:-2], read_tier(groups[-1], grammar, features)
-    elif _goes_on_after_hash(text, groups, grammar):
-        raise InputError(f"this # may be an edge, a symbol or a comment. {_HASH_ADVICE}")
-    marks = [group[0].text if group[0].bare else "" for group in groups[1::2]]
-    relation: Relation = "dominance"
-    if grammar.kind == "trees":
-        if len(groups) != 3 or marks[0] not in _RELATIONS:
-            raise InputError(
-                "a constraint on trees is `*a ◁ b` or `*a Y b` (or `*a over b`, `*a before b`)."
-            )
-        groups, relation = groups[::2], _RELATIONS[marks[0]]
-    elif len(groups) % 2 and marks and set(marks) <= set(GAP_MARKS):
-        groups, relation = groups[::2], "precedence"
-        tier = frozenset(grammar.alphabet) if tier is None else tier
-    member = partial(_member, within=tier or grammar.alphabet, grammar=grammar, features=features)
-    positions = [_position(group, n, len(groups), member) for n, group in enumerate(groups)]
-    factor = Factor.of(positions, relation)
-    try:
-        grammar.require_known(factor.symbols)
-    except InputError as error:
-        if any("#" in symbol for symbol in set(factor.symbols).difference(grammar.alphabet)):
-            raise InputError(f"{error.with_flags}. {_HASH_ADVICE}") from None
-        if grammar.kind == "trees":
-            raise
-        raise InputError(
-            f"{error.with_flags}. A constraint on words is symbols with spaces between, such "
-            "as `*a b`, `*⋊ a b` or, at any distance, `*a … b`."
-        ) from None
-    if tier is None:
-        raise InputError("this constraint has no tier. Add one after it, as in `on {a b c}`.")
-    return Constraint(factor, tier, grammar.kind)
-
-
-def grouped(tokens: list[Token]) -> list[list[Token]]:
-    """Each token by itself, but those from a `{` to its `}` together."""
-    groups: list[list[Token]] = []
-    for token in tokens:
-        if groups and groups[-1][0] == OPEN and groups[-1][-1] != _CLOSE:
-            groups[-1].append(token)
+    def statement(self) -> Statement:
+        if self._kind == "words" and self._text.split(maxsplit=1)[:1] == ["under"]:
+            raise InputError("`under` counts the daughters of a node, so it is for trees.")
+        self._place = len(self._text) - len(self._text.lstrip().removeprefix("*"))
+        if self._kind == "words":
+            statement = self._of_words()
+        elif self._takes("under") if not self._text.lstrip().startswith("*") else False:
+            statement = self._of_daughters()
         else:
-            groups.append([token])
-    return groups
+            statement = self._of_nodes()
+        proviso, tier = self._proviso(), None
+        if self._takes("on"):
+            tier = self._tier()
+        elif self._kind == "words" and self._hash_may_be_meant(statement):
+            raise InputError(f"this # may be an edge, a symbol or a comment. {HASH_ADVICE}")
+        statement = statement._replace(tier=tier, proviso=proviso or self._proviso())
+        self._finish()
+        return statement
+
+    def tier(self) -> Written:
+        tier = self._tier()
+        self._finish()
+        return tier
+
+    def classes(self) -> list[Written]:
+        found = []
+        while self._peek():
+            found.append(self._class())
+        return found
+
+    def symbols(self) -> list[str]:
+        """Each run between spaces is one."""
+        runs = (run for run in _RUN.findall(self._text) if run[0] != "#")
+        return list(map(self._as_symbol, runs))
+
+    def lists_hash(self) -> bool:
+        """Whether a list of symbols seems to go on past its `#`."""
+        if (comment := self._comment()) is None:
+            return False
+        words, set_apart = comment
+        single = sum(len(characters(word)) == 1 for word in words)
+        return not words or (not set_apart and 2 * single > len(words))
+
+    def _of_words(self) -> Statement:
+        positions: list[Written | None] = []
+        gaps = 0
+        while not self._at_end(len(positions)):
+            if positions and self._takes(*OF_WORDS):
+                gaps += 1
+            edges = END_MARKS if positions else START_MARKS
+            positions.append(None if self._takes_edge(edges) else self._class())
+        if gaps not in (0, len(positions) - 1):
+            raise InputError(f"put … between each two positions, or between none. {FORMS['words']}")
+        relation: Relation = "precedence" if gaps else "dominance"
+        return Statement(tuple(positions), (relation,) * max(len(positions) - 1, 1))
+
+    def _at_end(self, width: int) -> bool:
+        """Of a factor of words, where `on` and `if` may be symbols too."""
+        if not (following := self._peek()):
+            return True
+        if following == "on" and width and (found := _ON.match(self._text, self._place)):
+            if "on" not in self._known:
+                return True
+            rest = Parser(self._text[found.end() :], self._known, self._kind)
+            rest._form = self._form
+            rest._class()
+            return not rest._peek() or bool(rest._proviso())
+        return bool(self._proviso(take=False))
+
+    def _of_nodes(self) -> Statement:
+        positions, relations = [None if self._takes(*START_MARKS) else self._class()], []
+        while (sign := self._peek()) in OF_TREES and self._takes(sign):
+            relations.append(OF_TREES[sign])
+            positions.append(None if self._takes(*END_MARKS) else self._class())
+        if len(positions) not in (2, 3) or None in positions[1:-1]:
+            raise InputError(f"a factor of a tree has two or three nodes. {FORMS['trees']}")
+        if relations == ["sibling", "dominance"]:
+            raise InputError("a factor of three nodes is `a ◁ b ◁ c`, `a ◁ b Y c` or `a Y b Y c`.")
+        if any(r == "sibling" and None in positions[n : n + 2] for n, r in enumerate(relations)):
+            raise InputError("an edge is nobody's sibling, so this would ban nothing.")
+        return Statement(tuple(positions), tuple(relations))
+
+    def _of_daughters(self) -> Statement:
+        positions = [None if self._takes(*START_MARKS) else self._class()]
+        if not self._takes("match"):
+            count = self._bounds()
+            return Statement((*positions, self._class()), ("dominance",), daughters=count)
+        parts: list[str | int] = []
+        self._in_pattern = True
+        while (following := self._peek()) and following != "on":
+            if following in _OPERATORS and self._takes(following):
+                parts.append(following)
+                continue
+            if (letter := self._class()) not in positions[1:]:
+                positions.append(letter)
+            parts.append(positions.index(letter, 1))
+        self._in_pattern = False
+        pattern = Pattern(() if parts == ["(", ")"] else tuple(parts))
+        # This refuses a pattern that is no regular expression.
+        parse_regex(pattern.expression)
+        return Statement(tuple(positions), ("dominance",), daughters=pattern)
+
+    def _bounds(self) -> Count:
+        if not (bounds := _BOUNDS.match(self._text, self._place)):
+            raise InputError(
+                "after `under` and a class, write `exactly 1`, `at least 1`, `at most 1`, "
+                "`1 to 2` or `match`, and then the daughters."
+            )
+        self._place, number = bounds.end(), int(bounds[3])
+        least = 0 if bounds[1].endswith("most") else int(bounds[2] or number)
+        if least > number:
+            raise InputError(f"no number is from {least} to {number}. Put the smaller one first.")
+        return Count(least, None if bounds[1].endswith("least") else number)
+
+    def _proviso(self, take: bool = True) -> str:
+        found = _PROVISO.match(self._text, self._place)
+        if not found or all(word in self._known for word in found[1].split()):
+            return ""
+        if take:
+            self._place = found.end()
+        return " ".join(found[1].split())
+
+    def _tier(self) -> Written:
+        """Braces may be left out."""
+        parts = [self._class()]
+        while self._peek() and not self._proviso(take=False):
+            if not self._takes_comma():
+                parts.append(self._class())
+        return parts[0] if len(parts) == 1 else _joined(parts)
+
+    def _class(self, depth: int = 0) -> Written:
+        written = self._without_context(depth)
+        if self._form != "contexts" or not self._takes("/"):
+            return written
+        after = None
+        if not self._takes("_"):
+            after = self._side(self._without_context(depth))
+            if not self._takes("_"):
+                raise self._unreadable("a context lacks its _ in")
+        elif not self._takes(*END_MARKS):
+            raise InputError(
+                "only the end of the word, ⋉ or $, can be a context on the right. For a before "
+                "b, write `b/a_`, which picks out the same two neighbours."
+            )
+        return Written((InContext(self._side(written), after),))
+
+    def _side(self, written: Written) -> tuple[Term, ...]:
+        if written.excepted or any(isinstance(term, InContext) for term in written.terms):
+            raise InputError(
+                f"a context is one symbol, and has no context of its own. {FORMS['contexts']}"
+            )
+        return written.terms
+
+    def _without_context(self, depth: int) -> Written:
+        if self._takes("["):
+            return Written((self._description(),))
+        if self._form == "contexts" and self._takes(*START_MARKS):
+            return Written((None,))
+        if depth > 2:
+            raise self._unreadable()
+        if not self._takes("{"):
+            return Written((self._symbol(),))
+        parts: list[Written] = []
+        excepted: list[str] | None = None
+        while not self._takes("}"):
+            if not self._peek():
+                advice = HASH_ADVICE if self._comment() else "Write a class of symbols as {a b c}."
+                raise InputError(f"a `{{` is never closed. {advice}")
+            if parts and self._takes_comma():
+                continue
+            if excepted is not None:
+                excepted.append(self._symbol())
+            elif (
+                len(parts) == 1
+                and isinstance(parts[0].terms[0], Description)
+                and self._takes(EXCEPT)
+            ):
+                excepted = []
+            else:
+                parts.append(self._class(depth + 1))
+        if excepted == []:
+            raise InputError(f"after `{EXCEPT}`, list some of the symbols of the class before it.")
+        return _joined(parts)._replace(excepted=tuple(excepted or ()))
+
+    def _description(self) -> Description:
+        has: list[str] = []
+        lacks: list[str] = []
+        variables: list[Variable] = []
+        while found := _IN_BRACKETS.match(self._text, self._place):
+            self._place = found.end()
+            mark, name = (
+                (found[1] or "", self._as_symbol(found[2])) if found[2] else self._marked(found[3])
+            )
+            if variable := _VARIABLE.fullmatch(mark):
+                letter = variable[2].replace("@", "α")
+                variables.append(Variable(letter, bool(variable[1]), name, len(has) + len(lacks)))
+            elif name not in (features := lacks if mark else has):
+                features.append(name)
+        if not self._takes("]"):
+            raise InputError(
+                "a feature or a closing bracket is missing. A feature that has brackets in it goes "
+                "in double quotes."
+            )
+        count = len(has) + len(lacks)
+        placed = (v._replace(followed_by=count - v.followed_by) for v in variables)
+        return Description(tuple(has), tuple(lacks), tuple(placed))
+
+    def _marked(self, word: str) -> tuple[str, str]:
+        """What marks it as negated or as a variable, and its feature."""
+        word = as_symbol(word)
+        if word in self._known and self._kind == "trees":
+            return "", word
+        if (variable := _VARIABLE.fullmatch(word)) and variable[3]:
+            return variable[1] + variable[2], variable[3]
+        mark = word[0] if word[0] in "¬!" and word[1:] else ""
+        return mark, re.sub("^−", "-", word[len(mark) :])
+
+    def _symbol(self) -> str:
+        text = self._peek()
+        if not text or (text in "[]" and text not in self._known) or self._is_mark(text):
+            raise self._unreadable()
+        self._takes(text)
+        return self._as_symbol(text)
+
+    def _is_mark(self, text: str) -> bool:
+        marks = {"words": "", "trees": "()|?*", "contexts": "/_"}[self._form]
+        return text in marks and (text not in self._known or self._form == "contexts")
+
+    @staticmethod
+    def _as_symbol(text: str) -> str:
+        if text in ("{", "}", *START_MARKS, *END_MARKS):
+            raise InputError(f'{text} cannot stand here. If it is a symbol, write "{text}".')
+        try:
+            return as_symbol(json.loads(text) if text[0] == '"' else text)
+        except json.JSONDecodeError:
+            raise InputError(
+                f"`{shortened(text)}` is not a quoted symbol. Close the quote, and write a "
+                'quote or a backslash inside it as \\" or \\\\.'
+            ) from None
+
+    def _peek(self) -> str:
+        """The next token as it is typed; nothing at the end of the line, or at a comment."""
+        found = _RUN.match(self._text, self._place)
+        if not found or (run := found[1])[0] == "#":
+            return ""
+        whole = self._form != "contexts" and not self._in_pattern and normalised(run) in self._known
+        if whole or run[0] == '"':
+            return run
+        return _PIECES[self._form].findall(run)[0]  # type: ignore[no-any-return]
+
+    def _takes(self, *wanted: str) -> bool:
+        if (token := self._peek()) not in wanted:
+            return False
+        self._place = self._text.index(token, self._place) + len(token)
+        return True
+
+    def _takes_comma(self) -> bool:
+        """One that is also a symbol parts two others only if it follows the first at once."""
+        if self._text.startswith(",", self._place):
+            self._place += 1
+            return True
+        return "," not in self._known and self._takes(",")
+
+    def _takes_edge(self, marks: tuple[str, ...]) -> bool:
+        """With a context, as in `⋊/_⋉`, it is a side of a pair."""
+        place = self._place
+        if self._takes(*marks) and not (self._form == "contexts" and self._peek() == "/"):
+            return True
+        self._place = place
+        return False
+
+    def _finish(self) -> None:
+        if self._peek():
+            raise self._unreadable()
+
+    def _unreadable(self, fault: str = "cannot read") -> InputError:
+        advice = HASH_ADVICE if self._comment() and not self._peek() else FORMS[self._form]
+        return InputError(f"{fault} `{shortened(self._text.strip())}`. {advice}")
+
+    def _comment(self) -> tuple[list[str], bool] | None:
+        """The words after a bare `#`, and whether it has more space before it than after."""
+        last = "".join(_RUN.findall(self._text, self._place)[-1:])
+        if not last.startswith("#"):
+            return None
+        before, after = self._text.removesuffix(last), last.lstrip("#")
+        words = [normalised(word) for word in _RUN.findall(after) if word[0] != "#"]
+        return words, before.endswith(("  ", "\t")) and not after.startswith(("  ", "\t"))
+
+    def _hash_may_be_meant(self, statement: Statement) -> bool:
+        """Whether a constraint that has no tier yet may go on past its `#`."""
+        if (comment := self._comment()) is None or statement.positions[1:][-1:] == (None,):
+            return False
+        words, set_apart = comment
+        if not (words and statement.positions and self._text[self._place].isspace()) or _ON.match(
+            " ".join(words)
+        ):
+            return True
+        marks = ("{", "}", "on", EXCEPT, *END_MARKS, *GAP_MARKS)
+
+        def fits(word: str) -> bool:
+            return (
+                word in marks or word.strip('"') in self._known or word[0] == "[" or word[-1] == "]"
+            )
+
+        return not set_apart and (self._form == "contexts" or all(map(fits, words)))
 
 
-def _position(
-    group: list[Token], place: int, width: int, member: Callable[[Token], str | NamedClass]
-) -> Position:
-    if group[0] == OPEN:
-        if group[-1] != _CLOSE:
-            raise InputError("a `{` is never closed. Write a class of symbols as {a b c}.")
-        symbols = _braced(group[1:-1], member)
-        return (
-            symbols if isinstance(symbols, NamedClass) and symbols.excepted else frozenset(symbols)
-        )
-    edges = START_MARKS if place == 0 else END_MARKS if place == width - 1 else ()
-    return None if group[0].bare and group[0].text in edges else member(group[0])
+def _joined(parts: list[Written]) -> Written:
+    if any(part.excepted for part in parts):
+        raise InputError(f"a class with `{EXCEPT}` cannot be a part of another. List its symbols.")
+    return Written(tuple(term for part in parts for term in part.terms), in_braces=True)

@@ -1,87 +1,124 @@
-"""Reading constraints that may have a variable. See `docs/reference/model-files.md`."""
+"""The instances of a constraint that has a variable, or a proviso such as `if identical`."""
 
-import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from subreg.constraints.classes import Description, InContext, SymbolClass, Term, Variable
+from subreg.constraints.conditions import EITHER_ORDER, IDENTICAL, Instances
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.factors import position_text
-from subreg.constraints.features import FeatureTable
-from subreg.constraints.parser import OPEN, read_constraint, read_tier, read_tokens
-from subreg.constraints.projection import as_tier
-from subreg.constraints.schemas import CONDITIONS, Schema, instances_under
+from subreg.constraints.factors import Factor, Position, members
+from subreg.constraints.pairs import named_pair
+from subreg.constraints.parser import Statement, Written
 from subreg.core.errors import InputError
-from subreg.core.symbols import shortened
-from subreg.grammars.grammar import TierGrammar
-
-# Quoted symbols and comments come first, so that nothing is found inside them.
-_SKIPPED = r'"(?:[^"\\]|\\.)*+"|(?<!\S)#.*'
-_CONDITION = re.compile(rf"{_SKIPPED}|\s({'|'.join(CONDITIONS)})(?!\S)")
-_CLASS = re.compile(rf'{_SKIPPED}|(\[[^\[\]"]*+\])')
-_VARIABLE = re.compile(r"(?<![^\s\[])([-−]?)([αβ@])(?=[^\s\]])")
 
 
-def read_schema(
-    text: str, tier: frozenset[str] | None, grammar: TierGrammar, features: FeatureTable
-) -> Schema:
-    """`text` is what follows the star, and `tier` the one in force if it names none."""
-    for found in _CONDITION.finditer(text):
-        if found[1] and not set(found[1].split()) <= set(grammar.alphabet):
-            plain = read_schema(
-                text[: found.start()] + text[found.end() :], tier, grammar, features
-            )
-            instances = [own for c in plain.instances for own in instances_under(found[1], c)]
-            return Schema(f"{plain.name} {found[1]}", tuple(instances), True)
-    classes = [own for own in _CLASS.findall(text) if own and own not in grammar.alphabet]
-    letters = [letter for own in classes for _, letter in _VARIABLE.findall(own)]
-    if not letters:
-        return Schema.plain(read_constraint(text, tier, grammar, features))
-    for letter in sorted(set(letters)):
-        if letters.count(letter) == 1:
-            raise InputError(f"{letter} must stand in two places, as in `*[αback][-αback]`.")
-    different, instances, errors = sorted(set(letters)), [], []
-    for signs in product("+-", repeat=len(different)):
-        try:
-            filled = _filled(text, classes, dict(zip(different, signs, strict=True)))
-            instances.append(read_constraint(filled, tier, grammar, features))
-        except InputError as error:
-            # One value of the variable may leave a class without symbols.
-            if "empty class" not in str(error):
-                raise
-            errors.append(error)
-    if not instances:
-        raise errors[0]
-    if len({instance.tier for instance in instances}) > 1:
-        raise InputError(f"`*{shortened(text.strip())}`: a tier cannot have a variable.")
-    return Schema(_name(text, instances[0]), tuple(instances), True)
+def variables_of(statement: Statement) -> list[Variable]:
+    """Those in its positions."""
+    return [v for written in filter(None, statement.positions) for v in _variables(written.terms)]
 
 
-def _filled(text: str, classes: list[str], signs: dict[str, str]) -> str:
-    def value(variable: re.Match[str]) -> str:
-        return "+-"[(signs[variable[2]] == "-") != bool(variable[1])]
-
-    return _CLASS.sub(lambda c: _VARIABLE.sub(value, c[0]) if c[1] in classes else c[0], text)
-
-
-def _name(text: str, instance: Constraint) -> str:
-    bare = re.sub(_SKIPPED, lambda found: found[0] * (found[0][0] == '"'), text)
-    ban = re.sub(r"\son\s+[\[{].*", "", bare).strip()
-    return f"*{ban} on {position_text(instance.tier)}"
+def _variables(terms: Iterable[Term]) -> Iterator[Variable]:
+    for term in terms:
+        if isinstance(term, Description):
+            yield from term.variables
+        elif isinstance(term, InContext):
+            yield from _variables([*term.symbols, *(term.after or ())])
 
 
-def read_tiers(given: Any, grammar: TierGrammar, features: FeatureTable) -> list[frozenset[str]]:
-    """A list has several tiers. Each is a set, or text: `a e i`, `[+syl]`, `{[+syl] h}`."""
-    tiers = []
-    for own in given if isinstance(given, list | tuple) else [given]:
-        if isinstance(own, str) and "[" in own and own.strip() not in grammar.alphabet:
-            tokens = read_tokens(own)
-            braces = tokens[:1] != [OPEN] and len(tokens) > 1
-            tiers.append(
-                read_tier(read_tokens(f"{{{own}}}") if braces else tokens, grammar, features)
-            )
+def with_signs(statement: Statement, variables: list[Variable]) -> Iterator[Statement]:
+    """For each choice of a sign for each letter, the statement without variables."""
+    counts = Counter(variable.letter for variable in variables)
+    for letter in (letter for letter, count in counts.items() if count == 1):
+        raise InputError(f"{letter} must stand in two places, as in `*[αback][-αback]`.")
+    for choice in product([True, False], repeat=len(counts)):
+        plus = dict(zip(sorted(counts), choice, strict=True))
+        positions = (p and p._replace(terms=_signed(p.terms, plus)) for p in statement.positions)
+        yield statement._replace(positions=tuple(positions))
+
+
+def _signed(terms: Iterable[Term], plus: Mapping[str, bool]) -> tuple[Term, ...]:
+    found: list[Term] = []
+    for term in terms:
+        if isinstance(term, InContext):
+            term = InContext(_signed(term.symbols, plus), term.after and _signed(term.after, plus))
+        elif isinstance(term, Description):
+            has = list(term.has)
+            for letter, negated, feature, followed_by in term.variables:
+                sign = "+" if plus[letter] != negated else "-"
+                has.insert(max(len(has) + len(term.lacks) - followed_by, 0), sign + feature)
+            term = Description(tuple(has), term.lacks)
+        found.append(term)
+    return tuple(found)
+
+
+def as_written(statement: Statement, instances: Sequence[Constraint]) -> Constraint:
+    """The constraint that has these instances, under the descriptions that the statement has."""
+    first = instances[0]
+
+    def described(written: Written, symbols: Iterable[Any]) -> Position:
+        terms: tuple[Any, ...] = written.terms
+        if first.domain == "bundles":
+            terms = tuple(Description((term,)) if isinstance(term, str) else term for term in terms)
+        elif all(isinstance(term, str) for term in terms):
+            return frozenset(terms) if written.in_braces else str(terms[0])
+        return SymbolClass.of(symbols, terms, None, written.excepted, first.domain)
+
+    positions = [
+        written
+        and described(written, {s for each in instances for s in members(each.positions[n])})
+        for n, written in enumerate(statement.positions)
+    ]
+    tier = statement.tier and described(statement.tier, first.tier)
+    stands_for_others = variables_of(statement) or statement.proviso
+    return Constraint(
+        Factor.of(positions, first.factor.relations),
+        tier if isinstance(tier, SymbolClass) else first.tier,
+        first.kind,
+        Instances(tuple(instances), statement.proviso) if stands_for_others else None,
+    )
+
+
+def instances_under(proviso: str, constraint: Constraint, contexts: bool) -> list[Constraint]:
+    if not proviso:
+        return [constraint]
+    factor = constraint.factor
+    if (
+        len(factor.positions) != 2
+        or not all(factor.positions)
+        or not constraint.needs_tier
+        or constraint.condition
+    ):
+        raise InputError(f"`{proviso}` is for two symbols or classes that are next to each other.")
+    pairs: Iterable[tuple[Position, Position]]
+    if proviso == EITHER_ORDER:
+        pairs = dict.fromkeys([(factor.left, factor.right), (factor.right, factor.left)])
+    elif constraint.domain == "bundles":
+        raise InputError(
+            f"`{proviso}` compares whole symbols. For labels in features, name the attribute in "
+            "which they differ, as in `*[αCase] ◁ [-αCase]`; for plain labels, list them: {a b}."
+        )
+    else:
+        left, right = (_by_symbol(position, contexts) for position in factor.positions)
+        if proviso == IDENTICAL:
+            pairs = [(left[symbol], right[symbol]) for symbol in left if symbol in right]
         else:
-            tiers.append(as_tier(own, grammar.alphabet))
-            grammar.require_known(tiers[-1])
-        if not tiers[-1]:
-            raise InputError(f"the tier {shortened(str(own))} has no symbol of the data.")
-    return tiers
+            everything = frozenset(members(factor.right))
+            others = {s: everything.difference(members(right.get(s))) for s in left}
+            pairs = [(left[symbol], rest) for symbol, rest in others.items() if rest]
+    if not pairs:
+        raise InputError(f"with `{proviso}`, {constraint.ban()} would ban nothing.")
+    return [replace(constraint, factor=Factor(*pair, factor.relation)) for pair in pairs]
+
+
+def _by_symbol(position: Position, contexts: bool) -> Mapping[str, Position]:
+    """For each symbol, itself; or with contexts, those of its pairs that the position has."""
+    if not contexts:
+        return {symbol: symbol for symbol in sorted(members(position))}
+    groups: dict[str, frozenset[str]] = {}
+    for name in sorted(members(position)):
+        symbol = named_pair(name)[1] or ""
+        groups[symbol] = groups.get(symbol, frozenset()) | {name}
+    return groups

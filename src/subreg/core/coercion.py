@@ -6,7 +6,7 @@ from typing import Any
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind
 from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import as_symbol, shortened
 from subreg.core.text.brackets import escaped, parse_tree
 from subreg.core.text.spelling import Spelling
@@ -44,7 +44,9 @@ def as_item(
     if isinstance(value, str):
         if kind == "trees":
             return parse_tree(value, reading)._replace(source="", line=number)
-        return next(iter(Spelling(reading, Known(judging=True)).words([value.strip()], [number])))
+        return next(
+            iter(Spelling(reading, ReaderHints(judging=True)).words([value.strip()], [number]))
+        )
     if isinstance(value, Item):
         return value
     if isinstance(value, Tree):

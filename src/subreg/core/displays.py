@@ -45,9 +45,8 @@ class Display:
     # Why this may not be the whole model, and whether that is because a search gave up.
     cut: str | None = None
     gave_up = False
-    # Acceptors, if a diagram of them shows the model; a listing, if it has constraints on tiers.
+    # Acceptors, if a diagram of them shows the model.
     parts: Sequence[Any] = ()
-    listing: Any = None
 
     def __init__(self, table: Table, bounds: Bounds) -> None:
         bounds.require_no_tiers()
@@ -82,5 +81,6 @@ class Explained(Protocol):
     def lacks_examples(self) -> bool: ...
     def lines(self) -> Iterator[str]: ...
     def as_json(self) -> dict[str, Any]: ...
+    def card(self) -> Table: ...
     def records(self) -> tuple[list[Record], str | None]:
         """The rows of a data frame, and what they leave out."""

@@ -1,26 +1,41 @@
 """The errors that subreg raises on purpose. Each message gives the cause and the next step."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from inspect import signature
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 from subreg.core.keywords import no_such, with_keywords
+from subreg.core.messages import Option, Sentence
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class SubregError(Exception):
-    """The root of all of subreg's errors. It names options by their Python keywords."""
+    """The root of all of subreg's errors. Its arguments are the cause, and then any advice."""
 
     @property
-    def with_flags(self) -> str:
-        """The message as the command prints it."""
-        return super().__str__()
+    def sentences(self) -> list[Sentence]:
+        return [each if isinstance(each, Sentence) else Sentence(str(each)) for each in self.args]
+
+    @property
+    def options(self) -> list[Option]:
+        """Those that it names, as the cause or as a way to settle it."""
+        return [option for sentence in self.sentences for option in sentence.options()]
+
+    @property
+    def on_command_line(self) -> str:
+        return " ".join(sentence.on_command_line for sentence in self.sentences)
+
+    def at(self, place: str) -> Self:
+        """The same error, with its place in front."""
+        cause, *advice = self.sentences
+        self.args = Sentence("%s: %s", place, cause), *advice
+        return self
 
     def __str__(self) -> str:
-        return with_keywords(self.with_flags)
+        return with_keywords(" ".join(map(str, self.sentences)))
 
 
 class InputError(SubregError, ValueError):
@@ -36,11 +51,14 @@ class MissingAbility(InputError):
 
 
 class UnknownKeyword(InputError, TypeError):
-    """A function was given a keyword that it does not have. Its arguments: that, and the known."""
+    """A function was given a keyword that it does not have."""
 
-    @property
-    def with_flags(self) -> str:
-        return no_such("option", *self.args)
+    def __init__(self, name: str, known: Iterable[str]) -> None:
+        self.name, self.known = name, list(known)
+        super().__init__(no_such("option", name, self.known))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.name, self.known)
 
 
 def needs_extra(package: str, extra: str) -> str:
@@ -59,7 +77,7 @@ def errors_in(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{place}: {error.with_flags}") from None
+        raise error.at(place) from None
 
 
 def checks_keywords(function: Function) -> Function:
@@ -75,7 +93,7 @@ def checks_keywords(function: Function) -> Function:
             return function(*arguments, **keywords)
         except UnknownKeyword as error:
             # It was taken for one of the `options`, but may have been meant for one of these.
-            name, others = error.args
+            name, others = error.name, error.known
             raise UnknownKeyword(name, [*own, *others] if name in keywords else others) from None
 
     return cast(Function, checked)

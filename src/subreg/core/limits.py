@@ -90,7 +90,7 @@ def advising(kind: type[LimitExceeded], advice: str, applies: bool = True) -> It
         yield
     except kind as error:
         if applies:
-            error.args = (f"{error.with_flags} {advice}",)
+            error.args += (advice,)
         raise
 
 

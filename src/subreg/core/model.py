@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from os import PathLike
-from types import MappingProxyType
 from typing import Any, ClassVar, Generic, NamedTuple, Self
 
 import numpy as np
@@ -15,12 +14,11 @@ import numpy as np
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
 from subreg.core.coercion import ItemLike, is_one_item, require_not_a_frame
-from subreg.core.displays import Bounds, Display, Explained, Table
+from subreg.core.displays import Bounds, Display, Table
 from subreg.core.errors import InputError, MissingAbility
 from subreg.core.items import Item, Kind
-from subreg.core.limits import DEFAULT_MAX_STATES
 from subreg.core.log import progress
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import as_alphabet, counted
 from subreg.core.text.spelling import is_long
@@ -73,18 +71,12 @@ class Model(Generic[SomeFault]):
     has_examples_file: ClassVar[bool] = False
     # Whether a score is the natural log of the item's probability.
     probabilistic: ClassVar[bool] = False
-    # Whether its listing as text is a `.grammar` file.
-    is_typed: ClassVar[bool] = False
     # Settings that go without saying in a summary.
     usual_settings: ClassVar[Mapping[str, Any]] = {}
-    # A hash of each training item, if the model keeps them; and whether it has lost such data.
-    fingerprints: frozenset[int] | None = None
+    # Whether it was opened without its examples file.
     lacks_examples = False
-    # Whether it was opened without the record of which rare factors come from one item.
+    # And so without the record of which rare factors come from one item.
     lacks_links = False
-    # For random trees: the weight of each label that has not 1, and the sizes to draw by default.
-    label_weights: Mapping[str, float] = MappingProxyType({})
-    usual_sizes: str | None = None
 
     def __init__(
         self,
@@ -129,9 +121,9 @@ class Model(Generic[SomeFault]):
         return None
 
     @cached_property
-    def known(self) -> Known:
+    def known(self) -> ReaderHints:
         """What helps to read the items that it is to judge."""
-        return Known(self.reading, self.kind, frozenset(self.alphabet), judging=True)
+        return ReaderHints(self.reading, self.kind, frozenset(self.alphabet), judging=True)
 
     def with_origin(self, reading: Reading, training: Training | None = None) -> Self:
         """A copy that records how its sample was read and, if it does not yet, its training."""
@@ -255,54 +247,8 @@ class Model(Generic[SomeFault]):
     def summary_fields(self) -> Fields:
         return {}
 
-    def automaton(self, max_states: int = DEFAULT_MAX_STATES) -> Any:
-        """An `Automaton` of the same words."""
-        raise self.lacks("give its automaton, which comparing and sampling take", "automaton")
-
-    @property
-    def grammar(self) -> Any:
-        """The model as a `TierGrammar`, if it consists of constraints on tiers; else None."""
-        return None
-
-    @property
-    def distribution(self) -> Any:
-        """An `Acceptor` whose chances give the model's scores, if it has one; else None."""
-        return None
-
-    def explain(self, constraint: Any, limit: int | None) -> Explained:
-        raise MissingAbility(
-            "this model keeps no training data, so it cannot be explained. "
-            "That takes a .json model that `mtsl`, `cutia`, `robust` or `weighted` learned."
-        )
-
-    def schemas(self) -> Sequence[Any]:
-        """Its constraints as they are listed, each a `Schema`."""
-        raise MissingAbility("this model has no constraints to count or to match. Give a grammar.")
-
-    def tree_constraints(self) -> tuple[Iterable[Any], str | None]:
-        """All that a tree must obey, each a `TreeConstraint`; and the mark that splits labels."""
-        raise self.lacks("be compared or sampled over trees", "tree_constraints")
-
     def knows(self, symbol: str) -> bool:
         return symbol in self._codes
-
-    def violation_counts(self, batch: Batch) -> Any:
-        """By item and by each of `schemas`, for items without unknown symbols."""
-        raise self.lacks("count violations", "violation_counts")
-
-    def nonce_words(
-        self,
-        n: int,
-        template: str | None,
-        violates: Any,
-        allow: Iterable[Any],
-        real: Any,
-        seed: int,
-    ) -> Coded:
-        raise MissingAbility(
-            "nonce words are drawn from a model of `--learner weighted` on words. "
-            "For other models, there is `subreg sample`."
-        )
 
     def fields(self) -> Fields:
         """What saving keeps beside the alphabet, in JSON's types. `from_fields` gets it back."""

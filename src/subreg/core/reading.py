@@ -85,7 +85,7 @@ class Reading:
         return replace(self, **dict.fromkeys(_OF_ONE_FILE))
 
 
-class Known(NamedTuple):
+class ReaderHints(NamedTuple):
     """What a model, a feature table or earlier files say of how a sample is written."""
 
     reading: Reading = Reading()

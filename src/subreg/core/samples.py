@@ -15,7 +15,7 @@ from subreg.core.coded import CODE, Coded, require_sample_size
 from subreg.core.coercion import as_item
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind, WordItems
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import as_symbol
 from subreg.core.text.spelling import Spelling, chunked
 
@@ -33,7 +33,7 @@ class Sample(ABC):
     def _chunks(self) -> Iterator[Iterable[Item]]: ...
 
     @abstractmethod
-    def knowing(self, known: Known) -> "Sample":
+    def knowing(self, known: ReaderHints) -> "Sample":
         """The same data, read with the help of what is known, where no option says otherwise."""
 
     def __iter__(self) -> Iterator[Item]:
@@ -98,7 +98,7 @@ class Sample(ABC):
 
     def _bad_sample(self, inventory: Inventory) -> "Sample":
         """To be read as the good items were."""
-        known = Known(self.reading.lasting(), None, frozenset(inventory.codes), judging=True)
+        known = ReaderHints(self.reading.lasting(), None, frozenset(inventory.codes), judging=True)
         return (self.bad or ValueSample([], Reading(), "words")).knowing(known)
 
     def _coded_pieces(
@@ -134,12 +134,17 @@ class ValueSample(Sample):
     """Words or trees that a caller passed. Strings are split as the words of a file would be."""
 
     def __init__(
-        self, values: Iterable[Any], reading: Reading, kind: Kind, known: Known | None = None
+        self, values: Iterable[Any], reading: Reading, kind: Kind, known: ReaderHints | None = None
     ) -> None:
-        self._values, self._given, self._kind, self._known = values, reading, kind, known or Known()
+        self._values, self._given, self._kind, self._known = (
+            values,
+            reading,
+            kind,
+            known or ReaderHints(),
+        )
         self.reading = reading.over(self._known.reading)
 
-    def knowing(self, known: Known) -> "ValueSample":
+    def knowing(self, known: ReaderHints) -> "ValueSample":
         return ValueSample(self._values, self._given, known.kind or self._kind, known)
 
     def _chunks(self) -> Iterator[Iterable[Item]]:

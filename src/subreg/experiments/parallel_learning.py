@@ -59,7 +59,7 @@ def _learn_part(part: FileSample, sent: Portable) -> _Learned:
 
     def held_back(record: logging.LogRecord) -> bool:
         if record.thread == thread:
-            said.append(vars(record)["with_flags"])
+            said.append(vars(record)["on_command_line"])
         return record.thread != thread
 
     notes.addFilter(held_back)

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.probabilistic.distributions import chances_of
+from subreg.constraints.constraint import Constraint
+from subreg.core.abilities import label_weights
 from subreg.core.coded import Coded
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_RUNS
 from subreg.core.model import Model
+from subreg.grammars.grammar import as_grammar
 from subreg.languages.sampling.natural import Natural
 from subreg.languages.sampling.random_words import Lengths
 from subreg.learners.learner import Learner
@@ -41,8 +44,9 @@ class TreeTarget(NamedTuple):
     sizes: Lengths | None
 
     def described(self) -> list[Any]:
-        constraints, mark = self.model.tree_constraints()
-        weights, sizes = dict(self.model.label_weights), self.sizes and astuple(self.sizes)
+        grammar = as_grammar(self.model)
+        constraints, mark = map(Constraint.over_bundles, grammar.bans()), grammar.mark
+        weights, sizes = label_weights(grammar), self.sizes and astuple(self.sizes)
         return [self.model.alphabet, mark, list(map(str, constraints)), weights, sizes]
 
 

@@ -16,6 +16,7 @@ from subreg.core.symbols import word_text
 from subreg.experiments.plan import Amount, Plan, Setting, Target
 from subreg.experiments.tree_runs import tree_outcomes
 from subreg.formats.sheets.sweep_tables import Run
+from subreg.languages.conversion import automaton_of
 from subreg.languages.divergence import divergence_from
 from subreg.languages.sampling.covering import covering_words
 from subreg.languages.sampling.mistakes import near_misses
@@ -101,7 +102,7 @@ def _outcome(task: Task, tree: PrefixTree, setting: Setting) -> _Outcome:
         elif parts is None:
             bad = near_misses(tree.words, target, task.seed or 0) if learner.needs_bad else None
             model = learner(spelled_sample(tree.words, bad))
-            parts = model.automaton(plan.max_states).parts
+            parts = automaton_of(model, plan.max_states).parts
         comparison, settled = first_difference(parts, [target], plan.max_states)
     except LimitExceeded:
         return _GAVE_UP

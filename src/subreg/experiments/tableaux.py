@@ -1,9 +1,11 @@
 """Grammars constraint by constraint: how often items violate each, and which ones two share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from subreg.constraints.schemas import Schema
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.meaning import meaning
 from subreg.core.displays import Record
 from subreg.core.errors import InputError
 from subreg.core.items import Item
@@ -11,6 +13,8 @@ from subreg.core.model import Model
 from subreg.core.samples import Sample
 from subreg.core.symbols import quoted
 from subreg.core.text.item_text import item_cell
+from subreg.grammars.counting import ViolationCounter
+from subreg.grammars.grammar import as_grammar
 
 
 class Tableau(NamedTuple):
@@ -46,7 +50,8 @@ class Match(NamedTuple):
 
 
 def tableau(model: Model[Any], sample: Sample) -> Tableau:
-    found = Tableau(list(map(str, model.schemas())), [], [])
+    counter = ViolationCounter(as_grammar(model))
+    found = Tableau(list(map(str, counter.constraints)), [], [])
     found.items.extend(sample.knowing(model.known._replace(keeps_zero_counts=True)))
     # A batch holds no item with a count of 0.
     once_each = (item._replace(weight=1) for item in found.items)
@@ -56,7 +61,7 @@ def tableau(model: Model[Any], sample: Sample) -> Tableau:
                 f"{verdict.item.where}: the model does not know {quoted(verdict.unknown[0])}, so "
                 "this item's violations cannot be counted. Mend or remove it."
             )
-        found.counts.extend(model.violation_counts(verdicts.batch).tolist())
+        found.counts.extend(counter.counts(verdicts.batch).tolist())
     return found
 
 
@@ -70,8 +75,10 @@ def matches(first: Model[Any], second: Model[Any]) -> list[Match]:
             "one grammar is over words, and the other over trees. Give two of one kind."
         )
     shared = frozenset(first.alphabet).intersection(second.alphabet)
-    ours, theirs = list(first.schemas()), list(second.schemas())
-    pairs = {*_pairs(ours, theirs, shared), *((a, b) for b, a in _pairs(theirs, ours, shared))}
+    one, two = as_grammar(first), as_grammar(second)
+    ours, theirs = one.all_constraints(), two.all_constraints()
+    said = partial(meaning, symbols=shared, mark=one.mark or two.mark)
+    pairs = {*_pairs(ours, theirs, said), *((a, b) for b, a in _pairs(theirs, ours, said))}
     partners: dict[int, list[int | None]] = {}
     for own, other in sorted(pairs):
         partners.setdefault(own, []).append(other)
@@ -84,11 +91,13 @@ def matches(first: Model[Any], second: Model[Any]) -> list[Match]:
     return found + [Match(str(s), None, n) for n, s in enumerate(theirs, 1) if n not in matched]
 
 
-def _pairs(ours: list[Any], theirs: list[Any], shared: frozenset[str]) -> Iterator[tuple[int, int]]:
-    ranks = {schema.meaning(shared): rank for rank, schema in reversed(list(enumerate(theirs, 1)))}
-    for rank, schema in enumerate(ours, 1):
-        for parts in ([schema], map(Schema.plain, getattr(schema, "instances", ()))):
-            meanings = [meaning for part in parts if (meaning := part.meaning(shared))]
-            if meanings and all(meaning in ranks for meaning in meanings):
-                yield from ((rank, ranks[meaning]) for meaning in meanings)
+def _pairs(
+    ours: Sequence[Constraint], theirs: Sequence[Constraint], said: Callable[[Constraint], Hashable]
+) -> Iterator[tuple[int, int]]:
+    ranks = {said(constraint): rank for rank, constraint in reversed(list(enumerate(theirs, 1)))}
+    for rank, constraint in enumerate(ours, 1):
+        for parts in ([constraint], constraint.instances):
+            meanings = list(filter(None, map(said, parts)))
+            if meanings and all(each in ranks for each in meanings):
+                yield from ((rank, ranks[each]) for each in meanings)
                 break

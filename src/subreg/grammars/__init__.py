@@ -1,1 +1,1 @@
-"""The kinds of tier grammar, their listings, and their automata."""
+"""Models that are made of constraints, with their evidence, listings and explanations."""

@@ -15,11 +15,12 @@ from subreg.core.limits import MAX_WIDTH
 from subreg.core.model import Fields, Saved, Training
 from subreg.core.saved_fields import numbers, require, training_from_fields
 from subreg.core.symbols import as_alphabet, counted, spaced
-from subreg.grammars.grammar import PossibleViolation, TierGrammar
+from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.coding import EDGE, SEVERAL, Alphabet, recoding
 from subreg.index.hitting_sets import STEPS_PER_CONSTRAINT, Budget
 from subreg.index.saving import trie_fields, trie_from_fields
 from subreg.index.trie import ROOT, FactorTrie, GrowingTrie, Occurrence
+from subreg.matching.on_paths import PossibleViolation
 
 
 class BaselineGrammar(TierGrammar):
@@ -29,6 +30,7 @@ class BaselineGrammar(TierGrammar):
     learner = "sl"
     training: Training
     of_subsequences = False
+    _listed_first = "short ones"
 
     def __init__(
         self,
@@ -61,9 +63,6 @@ class BaselineGrammar(TierGrammar):
             f"<{self.learner} grammar, k={self.k}, from {counted(words, 'word')} "
             f"over {counted(symbols, 'symbol')}>"
         )
-
-    def summary(self) -> Iterator[str]:
-        return self._preview("short ones")
 
     def summary_fields(self) -> Fields:
         return {"tier": sorted(self.tier)}

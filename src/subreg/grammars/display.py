@@ -1,149 +1,201 @@
-"""A listing of constraints as a `.grammar` file, as JSON and as tables."""
+"""A listing of constraints as text, as JSON, as a sheet and as tables."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from itertools import chain
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from itertools import chain, groupby
+from typing import Any
 
+from subreg.constraints.classes import Domain
 from subreg.constraints.constraint import Constraint, feature_values
+from subreg.constraints.pairs import named_pair
+from subreg.constraints.printer import class_text, members_gloss, tier_text
 from subreg.core.displays import Display, Record, Table
 from subreg.core.model import Model
 from subreg.core.reading import SWITCHES
 from subreg.core.symbols import braced, counted, json_line, quoted, spaced
-from subreg.grammars.entries import Entry, entry_of
+from subreg.grammars.evidence import SUPPORT_KEY
 from subreg.grammars.listing import Listing
-from subreg.matching.violations import Located
+
+_CONTEXT_KEY = "b/a_ is b after a, b/⋊_ a first b, b/_⋉ a last b, and [] any symbol."
+_SUBTITLE_ENDS = {"symbols": "", "pairs": ", with contexts", "bundles": ", in features"}
+_FIGURES = ("observed", "expected", "log10_p")
 
 
-class Card(NamedTuple):
-    """The evidence for a constraint, as a page shows it."""
-
-    header: list[str]
-    # Each has an example, which is None where the model lacks it, and the cells around that.
-    rows: Sequence[tuple[list[str], Located | None, list[str]]]
-    texts: dict[str, str]
-
-
-class ConstraintDisplay(Display):
-    """A model that consists of constraints, which a page lists by tier and searches."""
-
-    # Whether the strongest come first.
-    ranked = False
-    # Whether its classes are of feature bundles; and whether its symbols carry contexts.
-    in_features = in_contexts = False
-    # What its own signs and figures mean, by term.
-    key: Mapping[str, str] = MappingProxyType({})
-
-    def entries(self) -> Iterable[Entry]:
-        raise NotImplementedError
-
-    def has_evidence(self, constraint: Any) -> bool:
-        """Whether any training item bears on it."""
-        return False
-
-    def card(self, constraint: Any, with_examples: bool) -> Card | None:
-        """None if there is nothing to show without examples."""
-        return None
-
-
-class GrammarDisplay(ConstraintDisplay):
-    """By tier, small tiers first."""
+class GrammarDisplay(Display):
+    """Its text is a `.grammar` file, which quotes no training item."""
 
     listing: Listing
-    # The names of each constraint's figures.
-    _figures: Sequence[str] = ()
 
-    def __init__(self, grammar: Model[Any], listing: Listing) -> None:
-        self.grammar, self.listing = grammar, listing
+    def __init__(
+        self,
+        model: Model[Any],
+        listing: Listing,
+        domain: Domain,
+        ranks: Mapping[Constraint, int],
+        support: Mapping[Constraint, Any] | None,
+    ) -> None:
+        """`ranks` is empty if the constraints have no numbers."""
+        self.model, self.listing, self.domain, self.ranks = model, listing, domain, ranks
         self.cut, self.gave_up = listing.cut, listing.gave_up
-        self.subtitle = f"A grammar of {grammar.kind}"
+        self.support, self.ranked = support or {}, support is not None
+        self.subtitle = f"A grammar of {model.kind}{_SUBTITLE_ENDS[domain]}"
+        # What its figures mean, by term.
+        self.key = SUPPORT_KEY if self.ranked else {}
+        self.by_tier = domain == "symbols" and not self.ranked
+
+    @property
+    def constraints(self) -> Iterable[Constraint]:
+        """In the order in which they are shown."""
+        if self.by_tier:
+            return chain.from_iterable(group for _, group in self.listing.by_tier())
+        return self.listing.constraints
+
+    def lines(self, format_name: str) -> Iterable[str] | None:
+        if format_name == "tsv":
+            return self._tsv_lines() if self.domain != "bundles" else None
+        return self._json_lines() if format_name == "json" else self._text_lines()
 
     def tables(self) -> list[Table]:
-        rows = [
-            [braced(tier) * (number == 0), constraint.ban()]
-            for tier, constraints in self.listing.by_tier()
-            for number, constraint in enumerate(constraints)
-        ]
-        return [Table("Constraints by tier", ["Tier", "Constraint"], rows, cut=self.cut)]
-
-    def lines(self, format_name: str) -> Iterable[str]:
-        forms = {"text": self._text_lines, "json": self._json_lines, "tsv": self._tsv_lines}
-        return forms[format_name]()
+        header, figures = ["Tier", "Constraint"], ["Observed", "Expected", "log10 p"]
+        title, notes = "Constraints by tier", self._key_notes()
+        rows: list[list[Any]] = []
+        if self.domain == "bundles":
+            title, header = "Constraints", ["Rank", "Constraint", *(figures if self.ranked else ())]
+            for constraint in self.constraints:
+                rows.append([self.ranks[constraint], str(constraint)])
+                if support := self.support.get(constraint):
+                    rows[-1] += [support.observed, round(support.expected), round(support.log10_p)]
+        elif self.ranked:
+            title, header = "Constraints, strongest first", ["Constraint", "Tier", *figures]
+            rows = [[c.ban(), class_text(c.tier), *self._figure_cells(c)] for c in self.constraints]
+        elif self.domain == "pairs":
+            rows, notes = [[_needed_tier(c), c.ban()] for c in self.constraints], [_CONTEXT_KEY]
+        else:
+            for tier, (first, *others) in self.listing.by_tier():
+                rows += [[braced(tier), first.ban()], *(["", other.ban()] for other in others)]
+        return [Table(title, header, rows, notes, self.cut)]
 
     def records(self) -> Iterator[Record]:
         for constraint in self.listing.constraints:
+            if self.domain == "bundles":
+                yield self._ranked_fields(constraint)
+                continue
+            support = self.support.get(constraint)
             yield {
                 "constraint": constraint.ban(),
                 "relation": constraint.factor.relation,
-                "factor": constraint.factor.positions,
+                "factor": constraint.positions,
                 "tier": tuple(sorted(constraint.tier)),
                 "tier_size": len(constraint.tier),
-            }
+            } | {name: getattr(support, name) for name in _FIGURES if support}
 
     def facts(self) -> dict[str, int]:
-        listed, constraints = " listed" * bool(self.cut), self.listing.constraints
-        tiers = {constraint.tier for constraint in constraints}
-        return {f"constraint{listed}": len(constraints), f"tier{listed}": len(tiers)}
+        facts = {"constraint": len(self.listing.constraints)}
+        if self.domain == "symbols":
+            facts["tier"] = len({constraint.tier for constraint in self.listing.constraints})
+        return facts
 
-    def entries(self) -> Iterator[Entry]:
-        return (entry_of([own], len(self.grammar.alphabet)) for own in self._in_order())
+    def _key_notes(self) -> list[str]:
+        return [f"{term}: {meaning}" for term, meaning in self.key.items()]
 
-    def _in_order(self) -> Iterable[Constraint]:
-        return chain.from_iterable(constraints for _, constraints in self.listing.by_tier())
+    def _ranked_fields(self, constraint: Constraint) -> Record:
+        rank = {"rank": self.ranks[constraint]} if self.ranks else {}
+        figures = self.support[constraint].as_json() if self.ranked else {}
+        return rank | {"name": str(constraint)} | figures
 
-    def _entry(self, constraint: Constraint) -> Record:
-        return constraint.as_json()
-
-    def _cells(self, constraint: Constraint) -> list[str]:
-        return []
-
-    def _body_lines(self) -> Iterator[str]:
-        for tier, constraints in self.listing.by_tier():
-            yield ""
-            yield f"tier {braced(tier)}"
-            yield from ("  " + constraint.ban() for constraint in constraints)
+    def _figure_cells(self, constraint: Constraint) -> list[str]:
+        if not (support := self.support.get(constraint)):
+            return []
+        return [str(support.observed), f"{support.expected:.1f}", f"{support.log10_p:.1f}"]
 
     def _text_lines(self) -> Iterator[str]:
-        grammar, listing = self.grammar, self.listing
-        size = f"cut short: {self.cut}" if self.cut else f"size {listing.size:,}"
-        tiers = counted(len({constraint.tier for constraint in listing.constraints}), "tier")
-        how = ", strongest first" if self.ranked else f" on {tiers}"
-        yield f"# {counted(len(listing.constraints), 'constraint')}{how}; {size}"
-        yield from setting_lines(grammar)
-        yield f"alphabet: {spaced(grammar.alphabet)}"
-        values = feature_values(listing.constraints)
+        model, facts = self.model, self.facts()
+        heading, alphabet = counted(facts["constraint"], "constraint"), spaced(model.alphabet)
+        if self.by_tier:
+            heading += f" on {counted(facts['tier'], 'tier')}"
+        elif self.ranked:
+            heading += ", strongest first"
+        if self.cut and self.domain != "bundles":
+            heading += f"; cut short: {self.cut}"
+        elif self.domain == "symbols":
+            heading += f"; size {self.listing.size:,}"
+        yield f"# {heading}"
+        if self.domain == "pairs":
+            yield f"# {_CONTEXT_KEY}"
+        yield f"items: {model.kind}"
+        for name, value in model.reading.options().items():
+            text = ("yes" if value else "no") if name in SWITCHES else quoted(value)
+            yield f"{name.replace('_', '-')}: {text}"
+        if self.domain != "bundles":
+            yield f"alphabet: {alphabet}"
+        values = feature_values(self.listing.constraints)
         for value in sorted(values, key=lambda value: (value[1:], value)):
-            yield f"class [{value}] {braced(values[value].intersection(grammar.alphabet))}"
-        yield from self._body_lines()
+            yield f"class [{value}] {braced(values[value].intersection(model.alphabet))}"
+        if self.domain == "pairs":
+            yield "context: 2"
+        yield from self._constraint_lines()
         yield ""
+        # A treebank has thousands of labels, so there they come last.
+        if self.domain == "bundles" and alphabet:
+            yield f"alphabet: {alphabet}"
         yield f"incomplete: cut short, {self.cut}" if self.cut else "end"
 
+    def _constraint_lines(self) -> Iterator[str]:
+        if self.by_tier:
+            for tier, group in self.listing.by_tier():
+                yield from ("", f"tier {braced(tier)}", *(f"  {c.ban()}" for c in group))
+        elif self.domain == "symbols":
+            for constraint in self.constraints:
+                yield from ("", f"{constraint}  # {self.ranks[constraint]}")
+                about = filter(
+                    None, [members_gloss(constraint.positions), self.support[constraint].text()]
+                )
+                yield from (f"  # {line}" for line in about)
+        elif self.domain == "pairs":
+            yield ""
+            for shared, run in groupby(self.constraints, _needed_tier):
+                if len(group := list(run)) > 1 and shared:
+                    yield from (f"tier {shared}", *(f"  {c.ban()}" for c in group))
+                else:
+                    yield from map(str, group)
+        else:
+            yield ""
+            for constraint in self.constraints:
+                support, rank = self.support.get(constraint), self.ranks[constraint]
+                yield f"{constraint}  # {rank}: {support.text()}" if support else str(constraint)
+
+    def _about(self) -> Record:
+        about: Record = {"items": self.model.kind, "alphabet": self.model.alphabet}
+        if self.domain == "pairs":
+            names = sorted(frozenset().union(*(c.tier for c in self.constraints)))
+            about |= {"context": 2, "pairs": {name: named_pair(name) for name in names}}
+        about |= {"complete": not self.cut, "cut": self.cut}
+        has_size = self.domain == "symbols" and not self.model.probabilistic
+        return about | {"size": self.listing.size} if has_size else about
+
     def _json_lines(self) -> Iterator[str]:
-        about = {
-            "items": self.grammar.kind,
-            "alphabet": self.grammar.alphabet,
-            "complete": self.listing.complete,
-            "cut": self.cut,
-            "size": self.listing.size,
-        }
-        yield json_line(about)[:-1] + ', "constraints": ['
-        for number, entry in enumerate(map(self._entry, self._in_order()), 1):
-            yield json_line(entry) + "," * (number < len(self.listing.constraints))
+        yield json_line(self._about())[:-1] + ', "constraints": ['
+        for number, constraint in enumerate(self.constraints, 1):
+            fields = {} if self.by_tier else self._ranked_fields(constraint)
+            comma = "," if number < len(self.listing.constraints) else ""
+            yield json_line(fields | constraint.as_json()) + comma
         yield "]}"
 
     def _tsv_lines(self) -> Iterator[str]:
         # No cell starts with a user's symbol, so a spreadsheet takes none for a formula.
-        yield "\t".join(("relation", "factor", "tier", "tier_size", *self._figures))
-        tier_cells = cache(lambda tier: f"{braced(tier)}\t{len(tier)}")
-        for c in self._in_order():
-            yield "\t".join([c.factor.relation, c.ban(), tier_cells(c.tier), *self._cells(c)])
+        header = ["relation", "factor", "tier", "tier_size", *(_FIGURES if self.ranked else ())]
+        written = tier_text if self.domain == "pairs" else cache(braced)
+        rows = (
+            [c.factor.relation, c.ban(), written(c.tier), str(len(c.tier)), *self._figure_cells(c)]
+            for c in self.constraints
+        )
+        return self._sheet(header, rows)
+
+    def _sheet(self, header: list[str], rows: Iterable[Iterable[str]]) -> Iterator[str]:
+        yield from map("\t".join, chain([header], rows))
         if self.cut:
-            yield f"incomplete\tcut short, {self.cut}" + "\t" * (2 + len(self._figures))
+            yield f"incomplete\tcut short, {self.cut}" + "\t" * (len(header) - 2)
 
 
-def setting_lines(grammar: Model[Any]) -> Iterator[str]:
-    yield f"items: {grammar.kind}"
-    for name, value in grammar.reading.options().items():
-        text = ("yes" if value else "no") if name in SWITCHES else quoted(value)
-        yield f"{name.replace('_', '-')}: {text}"
+def _needed_tier(constraint: Constraint) -> str:
+    return tier_text(constraint.tier) if constraint.needs_tier else ""

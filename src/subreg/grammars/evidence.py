@@ -1,18 +1,64 @@
-"""The evidence behind a ranked grammar as a whole, and how it is saved."""
+"""What the training items say of the constraints of `robust`, and how that is saved."""
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from subreg.core.batches import LARGEST_COUNT
-from subreg.core.errors import InputError
-from subreg.core.items import FINGERPRINT_BYTES, fingerprint
+from subreg.core.items import FINGERPRINT_BYTES, Item, fingerprint
 from subreg.core.model import Fields, Model, Saved
 from subreg.core.saved_fields import item_fields, items_from_fields, numbers, require
-from subreg.core.symbols import counted, shortened
-from subreg.grammars.support import Support
+from subreg.core.symbols import counted
 
-_Listed = TypeVar("_Listed")
+SUPPORT_KEY = {
+    "Observed": "How many different training items violate the constraint: its exceptions.",
+    "Expected": "How many would by chance, given the constraints that were found before it.",
+    "p": "The probability of so few exceptions by chance, corrected for the search.",
+}
+
+
+@dataclass(frozen=True)
+class Support:
+    """The evidence for a constraint. A repeated item counts once, unless repeats were counted."""
+
+    # The training items that violate it.
+    exceptions: tuple[Item, ...]
+    # How many would by chance, under the constraints that were found before it.
+    expected: float
+    # Of the p-value, corrected for the search. The value itself is often too small for a float.
+    log10_p: float
+    # How many exceptions are not among `exceptions`: all, in a model that lacks its examples.
+    withheld: int = 0
+    # For bundles, how surprising each exception is, in nats. They are then in that order.
+    surprises: tuple[float, ...] = ()
+
+    @property
+    def observed(self) -> int:
+        return len(self.exceptions) + self.withheld
+
+    @property
+    def weight(self) -> float:
+        """What a violation takes off an item's score."""
+        return math.log((self.expected + 1) / (self.observed + 1))
+
+    def text(self) -> str:
+        bound = math.ceil(self.log10_p)
+        return f"observed {self.observed:,}, expected {self.expected:,.0f}, p < 1e{bound}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "observed": self.observed,
+            "expected": self.expected,
+            "p": 10**self.log10_p,
+            "log10_p": self.log10_p,
+            "weight": self.weight,
+        }
+
+
+def counts_text(observed: float, expected: float) -> str:
+    decimals = 1 if expected < 10 else 0
+    return f"observed {round(observed, 2):,}, expected {expected:,.{decimals}f}"
 
 
 class ItemCounts(NamedTuple):
@@ -22,7 +68,7 @@ class ItemCounts(NamedTuple):
     exceptions: int
 
 
-class Backing(NamedTuple):
+class TrainingEvidence(NamedTuple):
     # One for each constraint, strongest first.
     supports: tuple[Support, ...]
     counts: ItemCounts
@@ -33,7 +79,7 @@ class Backing(NamedTuple):
         """What stands above the first constraints."""
         different, exceptions = self.counts
         repeats = model.training and "repeats" in model.training.settings
-        items = counted(different, "different " * (not repeats) + model.kind[:-1])
+        items = counted(different, model.kind[:-1] if repeats else f"different {model.kind[:-1]}")
         if not self.supports:
             yield ""
             yield (
@@ -54,21 +100,26 @@ class Backing(NamedTuple):
 
     def saved(self, constraints: Sequence[Fields]) -> tuple[Fields, Fields | None]:
         entries = [
-            entry | {"observed": own.observed, "expected": own.expected, "log10_p": own.log10_p}
-            for entry, own in zip(constraints, self.supports, strict=True)
+            entry
+            | {
+                "observed": support.observed,
+                "expected": support.expected,
+                "log10_p": support.log10_p,
+            }
+            for entry, support in zip(constraints, self.supports, strict=True)
         ]
         fields = {"constraints": entries, "counts": self.counts._asdict()}
         if self.fingerprints is None:
             return fields, None
         examples = [
-            {"exceptions": list(map(item_fields, own.exceptions))}
-            | ({"surprises": own.surprises} if own.surprises else {})
-            for own in self.supports
+            {"exceptions": list(map(item_fields, support.exceptions))}
+            | ({"surprises": support.surprises} if support.surprises else {})
+            for support in self.supports
         ]
         return fields, {"constraints": examples, "fingerprints": sorted(self.fingerprints)}
 
     @classmethod
-    def restored(cls, saved: Saved) -> "Backing":
+    def restored(cls, saved: Saved) -> "TrainingEvidence":
         fields = saved.fields
         # Format 2 holds its examples itself, and no counts.
         examples = fields if "fingerprints" in fields else saved.examples
@@ -86,36 +137,15 @@ class Backing(NamedTuple):
                 require(type(observed) is int and 0 <= observed <= most, "observed")
                 supports.append(Support((), expected, log10_p, withheld=observed))
                 continue
-            own = examples["constraints"][number]
-            exceptions = items_from_fields(own, "exceptions", saved.kind, saved.alphabet)
-            surprises = tuple(map(float, own.get("surprises", ())))
+            kept = examples["constraints"][number]
+            exceptions = items_from_fields(kept, "exceptions", saved.kind, saved.alphabet)
+            surprises = tuple(map(float, kept.get("surprises", ())))
             require(len(surprises) in (0, len(exceptions)), "surprises")
             supports.append(Support(exceptions, expected, log10_p, surprises=surprises))
         if fingerprints and "counts" not in fields:
-            rejected = {fingerprint(item) for own in supports for item in own.exceptions}
+            rejected = {fingerprint(item) for support in supports for item in support.exceptions}
             return cls(tuple(supports), ItemCounts(len(fingerprints), len(rejected)), fingerprints)
         counts = ItemCounts(**fields["counts"])
         require(set(map(type, counts)) == {int} and counts.different, "counts")
         require(0 <= counts.exceptions <= counts.different < LARGEST_COUNT, "counts")
         return cls(tuple(supports), counts, fingerprints)
-
-
-def by_rank(given: object, listed: Sequence[_Listed]) -> _Listed | None:
-    """None if what was given is no number."""
-    text = str(given).strip()
-    if not text.isdecimal():
-        return None
-    if len(text) > 9 or not 0 < int(text) <= len(listed):
-        raise InputError(
-            f"there is no constraint {shortened(text)}: the model has {len(listed)}. "
-            "`subreg show` lists them."
-        )
-    return listed[int(text) - 1]
-
-
-def not_its_own() -> InputError:
-    return InputError(
-        "`robust` keeps the evidence for its own constraints only, and this is not one. Give the "
-        "number that `subreg show` prints for one. To list the items that violate yours, type it "
-        "in a .grammar file and use `subreg check`, or ask a model of `weighted`."
-    )

@@ -3,19 +3,21 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any, cast
+from itertools import chain, product
+from typing import Any
 
 from subreg.constraints.constraint import Constraint
-from subreg.core.displays import Record
-from subreg.core.errors import InputError
+from subreg.constraints.factors import Factor, members
+from subreg.core.displays import Record, Table
+from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.symbols import braced, counted, quoted
 from subreg.core.text.item_text import headline, item_cell, item_json
-from subreg.grammars.display import Card, GrammarDisplay
 from subreg.grammars.listed import ListedGrammar
 from subreg.index.path_index import IndexedSet, PathIndex
 from subreg.index.withheld import NOT_AT_HAND, Withheld
 from subreg.matching.violations import Violation
+
+_MOST_FACTORS = 20_000
 
 
 @dataclass(frozen=True)
@@ -107,22 +109,12 @@ class Explanation:
         ]
         return records, "only the first items for each symbol" if self.cut else None
 
-
-class ExplainedDisplay(GrammarDisplay):
-    def has_evidence(self, constraint: Constraint) -> bool:
-        return constraint.tier != constraint.factor.symbols
-
-    def card(self, constraint: Constraint, with_examples: bool) -> Card | None:
-        if not with_examples:
-            return None
-        reasons = cast(Explanation, self.grammar.explain(constraint, 1)).reasons
-        rows = [
-            ([quoted(symbol)], first.shown, [f"{first.items:,}"])
-            for symbol, found in reasons.items()
-            for first in found
-        ]
+    def card(self) -> Table:
+        """As a page shows it: the first item for each symbol."""
+        firsts = ((symbol, found[0]) for symbol, found in self.reasons.items() if found)
+        rows = [[quoted(symbol), first.shown, f"{first.items:,}"] for symbol, first in firsts]
         header = ["Without", "this training item would be rejected", "From", "Items like it"]
-        return Card(header, rows, {})
+        return Table("", header, rows)
 
 
 def explanation(
@@ -134,9 +126,10 @@ def explanation(
     """For each symbol, up to `limit` items that show the factor if that symbol leaves the tier."""
     factor, tier = constraint.factor, constraint.tier
     if not index.covers(factor):
+        width = f"up to {index.k}" if index.k > 2 else index.k
         raise InputError(
-            f"the model keeps evidence on factors of {'up to ' * (index.k > 2)}{index.k} "
-            f"adjacent symbols, and so none on {constraint.ban()}."
+            f"the model keeps evidence on factors of {width} adjacent "
+            f" symbols, and so none on {constraint.ban()}."
         )
     sets = index.sets(factor)
 
@@ -166,3 +159,48 @@ def explanation(
             by_symbol[symbol].append(entry)
     cut = limit is not None and any(len(entries) > limit for entries in by_symbol.values())
     return Explanation(constraint, {s: first(entries) for s, entries in by_symbol.items()}, (), cut)
+
+
+def class_explanation(
+    explain: Callable[[Constraint], Explanation],
+    index: PathIndex,
+    constraint: Constraint,
+    limit: int | None,
+    located: Callable[[Evidence], Evidence] = lambda evidence: evidence,
+) -> Explanation:
+    """The evidence on all the factors that a constraint's classes and variables stand for."""
+    attested, width = frozenset(index.alphabet.symbols), len(constraint.positions)
+    tier, relation = constraint.tier & attested, constraint.factor.relation
+    choices = [
+        [sorted(attested.intersection(members(at))) if at else [None] for at in instance.positions]
+        for instance in constraint.instances
+    ]
+    if (count := sum(math.prod(map(len, each)) for each in choices)) > _MOST_FACTORS:
+        raise LimitExceeded(
+            f"this constraint stands for {count:,} factors, and {_MOST_FACTORS:,} can be explained "
+            "at once. Ask about fewer symbols."
+        )
+    # Two are banned at any distance just if they are on the tier of the two.
+    if relation == "precedence" and width == 2:
+        relation = "dominance"
+    # A symbol occurs just if it is somewhere the first on its own tier.
+    start = [None] if width == 1 and index.k > 1 else []
+    named = (instance.factor.symbols for instance in constraint.instances)
+    reasons: dict[str, list[Evidence]] = {symbol: [] for symbol in sorted(tier.difference(*named))}
+    against: list[Evidence] = []
+    cut = False
+    for chosen in chain.from_iterable(product(*each) for each in choices):
+        factor = Factor.of([*start, *chosen], relation)
+        found = explain(Constraint(factor, tier if constraint.needs_tier else factor.symbols))
+        against += found.counterexamples
+        for symbol in reasons.keys() & found.reasons.keys():
+            reasons[symbol] += found.reasons[symbol]
+        cut |= found.cut
+
+    def first(entries: list[Evidence]) -> tuple[Evidence, ...]:
+        return tuple(map(located, sorted(entries, key=lambda entry: -entry.items)[:limit]))
+
+    groups = [against] if against else list(reasons.values())
+    cut |= limit is not None and any(len(group) > limit for group in groups)
+    shown = {} if against else {symbol: first(entries) for symbol, entries in reasons.items()}
+    return Explanation(constraint, shown, first(against), cut)

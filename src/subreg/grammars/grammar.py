@@ -1,97 +1,102 @@
-"""What every tier grammar can do: judge items, say why, and list its constraints."""
+"""What every model that is made of constraints can do: judge items, say why, and list them."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from types import MappingProxyType
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from subreg.automata.acceptor import Acceptor
-from subreg.automata.automaton import Automaton
+from subreg.constraints.classes import Domain
 from subreg.constraints.constraint import Constraint, grammar_size
-from subreg.constraints.factors import Position, members
-from subreg.constraints.schemas import Schema
+from subreg.constraints.features import FeatureTable
+from subreg.constraints.meaning import identity
+from subreg.constraints.scope import Scope, require_known
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
 from subreg.core.coercion import ItemLike
 from subreg.core.displays import Bounds
 from subreg.core.errors import InputError, LimitExceeded, MissingAbility, checks_keywords
-from subreg.core.items import Item
-from subreg.core.limits import (
-    DEFAULT_BUDGET,
-    DEFAULT_MAX_STATES,
-    MAX_TYPED_CONSTRAINTS,
-    PREVIEW_BUDGET,
-)
+from subreg.core.limits import DEFAULT_BUDGET, MAX_TYPED_CONSTRAINTS
 from subreg.core.model import Model
 from subreg.core.samples import Sample
-from subreg.core.symbols import as_symbol, briefly_braced, counted, quoted, shortened, spaced
+from subreg.core.symbols import as_symbol, shortened
 from subreg.core.verdicts import Verdicts
-from subreg.grammars.automata.ban_automaton import Ban, listed_bans
-from subreg.grammars.automata.words import grammar_acceptor
 from subreg.grammars.display import GrammarDisplay
-from subreg.grammars.listing import Listing, take_listing
+from subreg.grammars.listing import Listing, mentioned, take_listing, take_ranked
 from subreg.grammars.vacuous import note_vacuous
-from subreg.index.coding import Alphabet
 from subreg.index.hitting_sets import Budget
-from subreg.index.path_index import PathIndex
+from subreg.matching.on_paths import PossibleViolation
 from subreg.matching.violations import Violation
 
-_IN_SUMMARY = 12
 
+class Grammar(Model[Violation]):
+    """Constraints on tiers, over words or trees, perhaps with evidence and scores."""
 
-class PossibleViolation(NamedTuple):
-    """Places in an item of a batch, and the constraints to report there, found when asked for."""
-
-    item: int
-    at: tuple[int | None, ...]
-    constraints: Iterator[Constraint]
-
-
-class TierGrammar(Model[Violation]):
-    """Factors that are banned on tiers, over words or trees. It never changes once built."""
-
-    is_typed = True
+    # What its classes are made of.
+    domain: Domain = "symbols"
+    features = FeatureTable({})
+    # For each symbol that only its feature table knows, the training symbol that it is judged as.
+    stand_ins: Mapping[str, str] = MappingProxyType({})
+    is_ranked = False
     # Whether its constraints are simply listed, so that going through them takes no search.
     is_list = False
-    # The index of all that it accepts, if it is the canonical grammar of that index.
-    paths: PathIndex | None = None
+    # Whether a person typed them.
+    is_hypothesis = False
     # Whether an item with a possible violation is rejected, there or at fewer of its places.
     _always_rejects = True
-    # Whether a person typed its constraints.
-    is_hypothesis = False
 
     @property
-    def grammar(self) -> Self:
-        return self
+    def mark(self) -> str | None:
+        """What stands between the features of a label, if it judges labels by their features."""
+        return self.reading.bundle_mark if self.domain == "bundles" else None
 
     @property
-    def examples(self) -> tuple[Item, ...]:
-        """Training items that it accepts, as far as it keeps any."""
-        return ()
+    def support(self) -> Mapping[Constraint, Any]:
+        """If it ranks its constraints: the figures of each, strongest first."""
+        return {}
 
     @cached_property
-    def _alphabet(self) -> Alphabet:
-        return Alphabet(self.alphabet)
-
-    @property
-    def k(self) -> int:
-        """The widest factors that it may ban."""
-        return max([2, *(len(constraint.factor.positions) for constraint in self.constraints())])
-
-    @property
-    def path_width(self) -> int | None:
-        """A k whose paths decide if it accepts a word. Subsequences have none."""
-        return max(self.k, 2)
+    def scope(self) -> Scope:
+        return Scope(self.alphabet, self.kind, self.features, self.mark, self.domain == "pairs")
 
     def constraints(self, budget: int = DEFAULT_BUDGET) -> Iterator[Constraint]:
-        """The constraints, found as they are asked for, small tiers first.
+        """The constraints, found as they are asked for: the strongest, or small tiers, first.
 
         Raises `LimitExceeded` if the search takes more than `budget` steps.
         """
         return self._constraints(Budget(budget), frozenset())
+
+    def bans(self) -> Iterator[Constraint]:
+        """Those that an item must obey to be accepted."""
+        return self.constraints()
+
+    def all_constraints(self) -> tuple[Constraint, ...]:
+        listing = self.listing(limit=None if self._is_short_list else MAX_TYPED_CONSTRAINTS)
+        if listing.cut:
+            raise LimitExceeded(
+                f"this takes a whole grammar of up to {MAX_TYPED_CONSTRAINTS:,} constraints. Save "
+                "those of interest from `subreg show` as a .grammar file, and give that."
+            )
+        return listing.constraints
+
+    def constraint(self, given: Constraint | str | int) -> Constraint:
+        """As it is typed, or by its rank. If the grammar ranks one that says the same, that one."""
+        ranked, text = list(self.support), str(given).strip()
+        if self.is_ranked and text.isdecimal():
+            if len(text) > 9 or not 0 < int(text) <= len(ranked):
+                raise InputError(
+                    f"there is no constraint {shortened(text)}: the model has {len(ranked)}. "
+                    "`subreg show` lists them."
+                )
+            return ranked[int(text) - 1]
+        if not isinstance(given, Constraint):
+            given = self.scope.constraint(text, in_features=self.domain == "bundles")
+        elif self.domain == given.domain == "symbols":
+            require_known(given.tier, self.known.symbols)
+        same = (c for c in ranked if c.tier == given.tier or self.mark)
+        return next(
+            (c for c in same if identity(c, self.mark) == identity(given, self.mark)), given
+        )
 
     @checks_keywords
     def listing(
@@ -104,9 +109,12 @@ class TierGrammar(Model[Violation]):
     ) -> Listing:
         """The first `limit` constraints whose tier has all `symbols` and at most `max_tier`."""
         wanted = frozenset(map(as_symbol, [symbols] if isinstance(symbols, str) else symbols))
-        self.require_known(wanted)
-        matching: Iterator[Constraint]
-        matching = (c for c in self._constraints(Budget(budget), wanted) if wanted <= c.tier)
+        if self._is_short_list:
+            return take_ranked(list(self.constraints()), limit, max_tier, wanted)
+        require_known(wanted, self.known.symbols)
+        matching = self._constraints(Budget(budget), wanted)
+        if wanted:
+            matching = (c for c in matching if wanted <= mentioned(c))
         if max_tier is not None:
             matching = self._fitting_first(matching, max_tier)
         return take_listing(matching, limit, max_tier, wanted)
@@ -115,90 +123,20 @@ class TierGrammar(Model[Violation]):
         """The grammar's size as in Definition 11. This lists all of its constraints."""
         return grammar_size(self.constraints(budget))
 
-    def schemas(self) -> list[Schema]:
-        listing = self.listing(limit=MAX_TYPED_CONSTRAINTS)
-        if listing.cut:
-            raise LimitExceeded(
-                f"this takes a whole grammar of up to {MAX_TYPED_CONSTRAINTS:,} constraints. Save "
-                "those of interest from `subreg show` as a .grammar file, and give that."
-            )
-        return list(map(Schema.plain, listing.constraints))
-
-    def tree_constraints(self) -> tuple[Iterator[Any], None]:
-        from subreg.matching.on_forests import Ban as TreeBan
-
-        return map(TreeBan.of, self.constraints()), None
-
-    def violation_counts(self, batch: Batch) -> NDArray[np.int64]:
-        columns = {own.instances[0]: number for number, own in enumerate(self.schemas())}
-        counts = np.zeros((len(batch.items), len(columns)), np.int64)
-        for number, _, constraints in self._possible_violations(batch.coded(self._codes)):
-            counts[number, [columns[constraint] for constraint in constraints]] += 1
-        return counts
-
     def display(self, bounds: Bounds) -> GrammarDisplay:
         limit, max_tier, symbols, budget, _ = bounds
-        return self.display_of(
-            self.listing(limit=limit, max_tier=max_tier, symbols=symbols, budget=budget)
-        )
+        listing = self.listing(limit=limit, max_tier=max_tier, symbols=symbols, budget=budget)
+        if listing.cut and not (listing.constraints or listing.gave_up or limit == 0):
+            raise InputError(f"the filter leaves no constraints ({listing.cut}). Widen it.")
+        return self.display_of(listing)
 
     def display_of(self, listing: Listing) -> GrammarDisplay:
-        return GrammarDisplay(self, listing)
+        support = self.support if self.is_ranked else None
+        return GrammarDisplay(self, listing, self.domain, self._ranks, support)
 
-    def summary(self) -> Iterator[str]:
-        return self._preview("small tiers")
-
-    def _preview(self, first: str) -> Iterator[str]:
-        if self.expected_acceptance is not None:
-            yield (
-                f"Expected acceptance of new {self.kind}: {self.expected_acceptance:.1%} "
-                "(leave-one-out; repeats count as evidence)."
-            )
-        listing = self.listing(limit=_IN_SUMMARY, budget=PREVIEW_BUDGET)
-        yield ""
-        if listing.complete:
-            yield f"The whole grammar ({counted(len(listing.constraints), 'constraint')}):"
-        elif listing.constraints:
-            yield f"The first {counted(len(listing.constraints), 'constraint')}, {first} first:"
-        else:
-            yield "No constraint on a small tier was found; `subreg show` searches further."
-        for tier, constraints in listing.by_tier():
-            bans = "   ".join(constraint.ban() for constraint in constraints)
-            yield f"  on {briefly_braced(frozenset(tier))}:  {bans}"
-
-    def automaton(self, max_states: int = DEFAULT_MAX_STATES) -> Automaton:
-        """The minimal one. It can be exponentially large, so this may raise `LimitExceeded`."""
-        if self.kind != "words":
-            raise MissingAbility(
-                "this needs an automaton of words, but the grammar is over trees. Give a model of "
-                "words."
-            )
-        return Automaton([self.acceptor(max_states)], self.reading)
-
-    def acceptor(self, max_states: int) -> Acceptor:
-        return grammar_acceptor(self, max_states)
-
-    def bans(self, budget: int) -> Iterator[Ban]:
-        return listed_bans(self.constraints(budget), self._alphabet)
-
-    def substring_grammar(self) -> "TierGrammar":
-        """A grammar of no fewer words whose automaton is quick to build; or this one."""
-        return self
-
-    def small_tiers(self) -> int:
-        """About how many tiers hold little but a factor's own symbols, as in a sparse sample."""
-        return sum(
-            c.factor.relation == "precedence" or len(c.tier) <= len(c.factor.positions) + 1
-            for c in self.constraints()
-        )
-
-    def screen(self, words: Batch) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """For words over the alphabet: which break no constraint before their end, which none."""
-        may_go_on, accepted = np.ones((2, len(words.items)), np.bool_)
-        for number, at, constraints in self._possible_violations(words.coded(self._codes)):
-            if may_go_on[number] and (self._always_rejects or next(constraints, None)):
-                accepted[number], may_go_on[number] = False, at[-1] is None
-        return may_go_on, accepted
+    def has_evidence(self, constraint: Constraint) -> bool:
+        """Whether `explain` has any training item to show for it."""
+        return self.is_ranked and self.support[constraint].observed > 0
 
     def check_batches(
         self, items: Iterable[ItemLike], max_violations: int | None = None
@@ -206,52 +144,59 @@ class TierGrammar(Model[Violation]):
         seen: set[str] = set()
         count = 0
         for verdicts in super().check_batches(items, max_violations):
-            if self.is_hypothesis:
+            if self._takes_new_symbols or self.is_hypothesis:
                 seen.update(verdicts.batch.symbols)
                 count += len(verdicts.batch.items)
             yield verdicts
-        if isinstance(items, Sample) and count > 1 and not seen.issuperset(self.alphabet):
-            note_vacuous(list(self._vacuous(seen)))
+        if self._takes_new_symbols:
+            self._note_new(seen.difference(self.alphabet))
+        # Most constraints match nothing in a single item, or in items that subreg made up.
+        is_data = isinstance(items, Sample) and count > 1
+        if self.is_hypothesis and count and (is_data or not self.alphabet):
+            quietly = count == 1 and not isinstance(items, Sample)
+            note_vacuous(self.constraints(), seen, self.mark, quietly)
 
-    def _vacuous(self, seen: set[str]) -> Iterator[tuple[object, str]]:
-        for constraint in self.constraints():
-            positions = map(self._symbols_at, filter(None, constraint.factor.positions))
-            absent = next((symbols for symbols in positions if symbols.isdisjoint(seen)), None)
-            # A ban on one symbol is meant to match nothing.
-            if absent and len(constraint.factor.positions) > 1:
-                lacked = " or ".join(map(quoted, sorted(absent)))
-                yield constraint, f"can match nothing: no item has {shortened(lacked)}."
+    @property
+    def _takes_new_symbols(self) -> bool:
+        """Whether it judges some symbols that are not in its alphabet."""
+        return False
 
-    def _symbols_at(self, position: Position) -> frozenset[str]:
-        return frozenset(members(position))
+    def _note_new(self, symbols: set[str]) -> None:
+        """Say how it did that."""
 
-    def require_known(self, symbols: frozenset[str]) -> None:
-        if unknown := symbols.difference(self._alphabet.codes):
-            raise InputError(
-                f"the grammar's alphabet has no {spaced(sorted(unknown))}. "
-                f"It has: {spaced(self.alphabet[:100])}" + " …" * (len(self.alphabet) > 100)
-            )
+    @property
+    def _is_short_list(self) -> bool:
+        """Whether a listing can count what it leaves out."""
+        return self.domain == "bundles"
+
+    @cached_property
+    def _ranks(self) -> Mapping[Constraint, int]:
+        numbered = self.constraints() if self.is_ranked or self._is_short_list else ()
+        return {constraint: rank for rank, constraint in enumerate(numbered, 1)}
 
     @abstractmethod
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
-        """Small tiers first. Those whose tier lacks a `wanted` symbol may be left out."""
+        """Those whose tier lacks a `wanted` symbol may be left out."""
 
     def _fitting_first(self, listed: Iterator[Constraint], max_tier: int) -> Iterator[Constraint]:
         """Those with up to `max_tier` symbols before the rest. As a rule they are so already."""
+        if self.is_ranked or self.domain == "pairs":
+            return iter(sorted(listed, key=lambda constraint: len(constraint.tier) > max_tier))
         return listed
 
     @abstractmethod
-    def _possible_violations(self, coded: Coded) -> Iterator[PossibleViolation]:
-        """At least each place where an item violates a constraint."""
+    def _violations_in(self, batch: Batch, coded: Coded) -> Iterator[PossibleViolation]:
+        """At least each place where an item violates a ban."""
 
     def _faults(
         self, batch: Batch, coded: Coded, max_violations: int | None
     ) -> tuple[dict[int, list[Violation]], set[int]]:
         if max_violations == 0 and self._always_rejects:
-            return {}, {found.item for found in self._possible_violations(coded)}
+            return {}, {found.item for found in self._violations_in(batch, coded)}
         violations: dict[int, list[Violation]] = {}
         with_more: set[int] = set()
-        for number, at, constraints in self._possible_violations(coded):
+        mark = self.mark
+        for number, at, constraints in self._violations_in(batch, coded):
             if number in with_more:
                 continue
             for constraint in constraints:
@@ -259,5 +204,11 @@ class TierGrammar(Model[Violation]):
                 if len(found) == max_violations:
                     with_more.add(number)
                     break
-                found.append(Violation(constraint, at, batch.items[number]))
+                found.append(Violation(constraint, at, batch.items[number], mark))
         return violations, with_more
+
+
+def as_grammar(model: Model[Any]) -> Grammar:
+    if not isinstance(model, Grammar):
+        raise MissingAbility("this model has no constraints, which this takes. Give a grammar.")
+    return model

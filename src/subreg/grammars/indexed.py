@@ -2,34 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
 
 import numpy as np
 
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.factors import Factor
-from subreg.constraints.parser import parse_constraint
 from subreg.core.advice import ENOUGH, WIDER
 from subreg.core.coded import Coded, Codes
+from subreg.core.errors import InputError
 from subreg.core.items import Item
 from subreg.core.model import Fields, Saved, Training
 from subreg.core.reading import Reading
 from subreg.grammars.automata.ban_automaton import Ban, unattested_paths
 from subreg.grammars.baselines import BaselineGrammar
-from subreg.grammars.display import GrammarDisplay
-from subreg.grammars.explanation import ExplainedDisplay, Explanation, explanation
-from subreg.grammars.grammar import PossibleViolation, TierGrammar
-from subreg.grammars.listing import Listing
+from subreg.grammars.explanation import Explanation, class_explanation, explanation
+from subreg.grammars.tier_grammar import TierGrammar
+from subreg.index import path_search
 from subreg.index.absent_factors import Absent, WideFactors, absent_pairs, parts_of
 from subreg.index.coding import EDGE, SEVERAL, factor_parts
 from subreg.index.hitting_sets import STEPS_PER_CONSTRAINT, Budget, Family
 from subreg.index.path_index import IndexedSet, PathIndex
 from subreg.index.path_search import Found, PairSearch, WideSearch
 from subreg.index.saving import index_fields, index_from_fields
-from subreg.index.set_table import SetTable
-from subreg.index.trie import ROOT, FactorTrie, GrowingTrie
+from subreg.index.trie import ROOT, FactorTrie
 from subreg.index.withheld import Withheld
+from subreg.matching.on_paths import PossibleViolation
 
 _FAMILIES_KEPT = 20_000
 
@@ -77,14 +76,20 @@ class LearnedGrammar(TierGrammar):
     def summary_fields(self) -> Fields:
         return {"minimal_sets": len(self.index)}
 
-    def display_of(self, listing: Listing) -> GrammarDisplay:
-        return ExplainedDisplay(self, listing)
+    def has_evidence(self, constraint: Constraint) -> bool:
+        return constraint.tier != constraint.factor.symbols
 
     def explain(self, constraint: Constraint | str | int, limit: int | None) -> Explanation:
-        if not isinstance(constraint, Constraint):
-            constraint = parse_constraint(str(constraint), self)
-        self.require_known(constraint.tier)
-        return explanation(self.index, replace(constraint, kind=self.kind), self._needing, limit)
+        constraint = replace(self.constraint(constraint), kind=self.kind)
+        if constraint.domain == "bundles":
+            raise InputError(
+                "this model keeps evidence on pairs of whole labels. Name two, as in `*a ◁ b`."
+            )
+        if constraint.condition or any(isinstance(at, frozenset) for at in constraint.positions):
+            return class_explanation(
+                partial(self.explain, limit=limit), self.index, constraint, limit
+            )
+        return explanation(self.index, constraint, self._needing, limit)
 
     def saved(self) -> tuple[Fields, Fields | None]:
         index, examples = index_fields(self.index)
@@ -95,7 +100,7 @@ class LearnedGrammar(TierGrammar):
         alphabet, kind, fields, examples = saved
         return cls(index_from_fields(fields["index"], examples, kind, alphabet, fields["k"]))
 
-    def bans(self, budget: int) -> Iterator[Ban]:
+    def coded_bans(self, budget: int) -> Iterator[Ban]:
         return unattested_paths(self.index, self._to_meet, budget)
 
     def substring_grammar(self) -> BaselineGrammar:
@@ -203,12 +208,7 @@ class LearnedGrammar(TierGrammar):
 
     @cached_property
     def _search(self) -> PairSearch | WideSearch:
-        table, size = SetTable(self.index.factor_count, self.index.coded), len(self.alphabet)
-        # With no indexed set inside V, the complement of V meets them all: a tier that V misses.
-        if self.index.trie is None:
-            return PairSearch(size, table.shortcuts, table.lacks_subset)
-        factors = GrowingTrie(self.index.trie)
-        return WideSearch(size, table.shortcuts, table.lacks_subset, factors, self.k)
+        return path_search.unattested_paths(self.index)
 
 
 def _bans_a_part(absent: Absent, others: list[int]) -> bool:

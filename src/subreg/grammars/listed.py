@@ -1,37 +1,42 @@
 """A grammar that is a plain list of constraints, such as one typed by hand."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from subreg.constraints.bundles import features_of, implied_by
 from subreg.constraints.constraint import Constraint, feature_values
-from subreg.constraints.factors import members
 from subreg.constraints.features import FeatureTable
-from subreg.constraints.parser import parse_constraint
+from subreg.constraints.scope import Scope, require_known
+from subreg.core.batches import Batch
 from subreg.core.coded import Coded
-from subreg.core.errors import InputError, LimitExceeded
-from subreg.core.items import Kind
-from subreg.core.limits import MAX_FACTORS
+from subreg.core.errors import InputError
+from subreg.core.items import Item, Kind
+from subreg.core.log import notes
 from subreg.core.model import Fields, Saved, Training
 from subreg.core.reading import Reading
 from subreg.core.saved_fields import require
-from subreg.core.symbols import counted
-from subreg.grammars.grammar import PossibleViolation, TierGrammar
-from subreg.index.coding import ALL_PATHS, EDGE, Alphabet, Sets, factor_code, pair_count
+from subreg.core.symbols import counted, spaced
+from subreg.grammars.grammar import Grammar
+from subreg.grammars.migration import with_plain_features
+from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.hitting_sets import Budget
-from subreg.index.path_search import Found, PairSearch, WideSearch
-from subreg.index.set_table import SetTable
-from subreg.index.trie import FactorTrie, GrowingTrie
+from subreg.matching.forests import Forest
+from subreg.matching.on_forests import possible_violations
+from subreg.matching.on_paths import PathMatcher, PossibleViolation
+from subreg.matching.violations import Violation
+
+IN_SUMMARY = 10
+_NAMED_FEATURES = 8
 
 
 class ListedGrammar(TierGrammar):
     """Accepts the items over `alphabet` that violate none of `constraints` (Definition 7).
+
+    If these are over bundles, and `reading` splits labels, then a new label is judged by those of
+    its features that some label of the alphabet has, and is unknown only if there are none.
+    Without an alphabet, no label is then unknown.
 
     >>> from subreg import Factor
     >>> grammar = ListedGrammar("abx", [Constraint(Factor("a", "b"), frozenset("ab"))])
@@ -51,10 +56,16 @@ class ListedGrammar(TierGrammar):
         training: Training | None = None,
     ) -> None:
         super().__init__(alphabet, kind, reading, training)
-        own = (c if c.kind == kind else replace(c, kind=kind) for c in dict.fromkeys(constraints))
-        self._listed = sorted(own, key=lambda constraint: len(constraint.tier))
-        for tier in {constraint.tier for constraint in self._listed}:
-            self.require_known(tier)
+        instances = (instance for constraint in constraints for instance in constraint.instances)
+        listed = [c if c.kind == kind else replace(c, kind=kind) for c in dict.fromkeys(instances)]
+        in_features = any(constraint.domain == "bundles" for constraint in listed)
+        if in_features or (kind == "trees" and self.reading.bundle_mark and not listed):
+            self.domain = "bundles"
+            self._listed = list(dict.fromkeys(map(Constraint.over_bundles, listed)))
+            return
+        self._listed = sorted(listed, key=lambda constraint: len(constraint.tier))
+        for tier in {constraint.tier for constraint in listed}:
+            require_known(tier, self.known.symbols)
         for constraint in self._listed:
             factor = constraint.factor
             if kind == "words" and factor.relation == "sibling":
@@ -65,14 +76,33 @@ class ListedGrammar(TierGrammar):
                 )
 
     def __repr__(self) -> str:
-        return f"<grammar over {self.kind}: {counted(len(self._listed), 'constraint')}>"
+        how = ", in features" if self.domain == "bundles" else ""
+        return f"<grammar over {self.kind}{how}: {counted(len(self._listed), 'constraint')}>"
 
     @property
     def path_width(self) -> int | None:
         return None if any(c.factor.relation == "precedence" for c in self._listed) else self.k
 
+    def knows(self, symbol: str) -> bool:
+        if not self.mark:
+            return super().knows(symbol)
+        return not self.alphabet or any(map(self._knows_feature, features_of(symbol, self.mark)))
+
+    def summary(self) -> Iterator[str]:
+        if self.domain != "bundles":
+            yield from super().summary()
+            return
+        total = counted(len(self._listed), "constraint")
+        whole = len(self._listed) <= IN_SUMMARY
+        yield ""
+        yield f"The whole grammar ({total}):" if whole else f"The first {IN_SUMMARY} of {total}:"
+        yield from (f"  {constraint}" for constraint in self._listed[:IN_SUMMARY])
+
+    def summary_fields(self) -> Fields:
+        return {"constraints": len(self._listed)}
+
     def saved(self) -> tuple[Fields, Fields | None]:
-        fields: Fields = {"constraints": [constraint.as_json() for constraint in self._listed]}
+        fields: Fields = {"constraints": list(map(saved_entry, self._listed))}
         if values := feature_values(self._listed):
             fields["features"] = {v: sorted(values[v] & self.known.symbols) for v in sorted(values)}
             fields["names"] = list(map(str, self._listed))
@@ -80,109 +110,80 @@ class ListedGrammar(TierGrammar):
 
     @classmethod
     def restored(cls, saved: Saved) -> "ListedGrammar":
-        constraints = list(map(Constraint.from_json, saved.fields["constraints"]))
-        if "names" in saved.fields:
-            header = cls(saved.alphabet, [], saved.kind)
-            table = FeatureTable(saved.fields["features"])
-            named = [parse_constraint(name, header, table) for name in saved.fields["names"]]
+        fields, constraints = saved.fields, saved_constraints(saved)
+        if "names" in fields:
+            scope = Scope(saved.alphabet, saved.kind, FeatureTable(fields["features"]))
+            named = list(map(scope.constraint, fields["names"]))
             require(named == constraints, "names")
             constraints = named
-        grammar = cls(saved.alphabet, constraints, saved.kind)
-        grammar.is_hypothesis = "training" not in saved.fields
+        grammar = cls(
+            saved.alphabet, constraints, saved.kind, Reading.of(fields.get("reading", {}))
+        )
+        grammar.is_hypothesis = "training" not in fields
         return grammar
 
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
         return iter(self._listed)
 
+    def _violations_in(self, batch: Batch, coded: Coded) -> Iterator[PossibleViolation]:
+        if self.domain == "bundles":
+            return possible_violations(Forest.of(batch, self.mark), self._listed)
+        return self._possible_violations(coded)
+
     def _possible_violations(self, coded: Coded) -> Iterator[PossibleViolation]:
         return chain.from_iterable(matcher.possible_violations(coded) for matcher in self._matchers)
 
     @cached_property
-    def _matchers(self) -> list["_Matcher"]:
+    def _matchers(self) -> list[PathMatcher]:
         groups = (
             [c for c in self._listed if (c.factor.relation == "precedence") == precedence]
             for precedence in (False, True)
         )
-        return [_Matcher(group, self._alphabet) for group in groups if group]
+        return [PathMatcher(group, self._alphabet) for group in groups if group]
 
+    def _codes_for(self, batch: Batch) -> Mapping[str, int]:
+        if not self.mark:
+            return self._codes
+        return {label: code for code, label in enumerate(filter(self.knows, batch.symbols), 1)}
 
-class _Matcher:
-    """Finds the violations of constraints that are all of precedence, or none."""
+    def _knows_feature(self, feature: str) -> bool:
+        return not self.scope.features.isdisjoint([feature, *implied_by(feature)])
 
-    def __init__(self, constraints: Sequence[Constraint], alphabet: Alphabet) -> None:
-        self._constraints, self._alphabet = constraints, alphabet
-        self._k = max(len(constraint.factor.positions) for constraint in constraints)
-        self._trie, nodes, owners = _spelled_out(constraints, alphabet)
-        self._search: PairSearch | WideSearch | None = None
-        size = len(alphabet.symbols)
-        if constraints[0].factor.relation == "precedence":
-            self._table = GrowingTrie(self._trie)
-            self._banned = np.bincount(nodes, minlength=len(self._trie)) > 0
-        elif all(len(constraint.factor.positions) == 2 for constraint in constraints):
-            sibling = np.array([c.factor.relation == "sibling" for c in constraints])[owners]
-            symbols = self._trie.symbols
-            nodes = factor_code(symbols[self._trie.parents[nodes]], symbols[nodes], sibling)
-            self._search = PairSearch(size, *self._tiers(nodes, owners, pair_count(size)))
-        else:
-            tiers = self._tiers(nodes, owners, len(self._trie))
-            self._search = WideSearch(size, *tiers, GrowingTrie(self._trie), self._k)
-        order = nodes.argsort(kind="stable")
-        self._factors, self._owners = nodes[order], owners[order]
+    @property
+    def _takes_new_symbols(self) -> bool:
+        return bool(self.mark and self.alphabet)
 
-    def possible_violations(self, coded: Coded) -> Iterator[PossibleViolation]:
-        if self._search:
-            for path in self._search(coded):
-                yield PossibleViolation(path.item, path.at, self._violated(path))
-            return
-        for item, factor, at in self._table.banned_subsequences(coded, self._k, self._banned):
-            yield PossibleViolation(item, tuple(at), self._banning(self._trie.find(factor) or 0))
-
-    def _banning(self, factor: int) -> Iterator[Constraint]:
-        start, stop = self._factors.searchsorted([factor, factor + 1])
-        return map(self._constraints.__getitem__, self._owners[start:stop].tolist())
-
-    def _violated(self, path: Found) -> Iterator[Constraint]:
-        unknown = self._alphabet.unknown
-        between = self._alphabet.decode(c for c in path.interveners.tolist() if c != unknown)
-        yield from (c for c in self._banning(path.factor) if c.tier.isdisjoint(between))
-
-    def _tiers(self, factors: NDArray[Any], owners: NDArray[Any], count: int) -> tuple[Any, Any]:
-        """Shortcuts past the factors that are not banned, and the test for the others' paths."""
-        numbers: dict[frozenset[str], int] = {}
-        chosen = np.array([numbers.setdefault(c.tier, len(numbers)) for c in self._constraints])
-        tiers = [list(map(self._alphabet.codes.__getitem__, tier)) for tier in numbers]
-        # Rows that follow each other share their members, if they have the same.
-        order = chosen[owners].argsort(kind="stable")
-        table = SetTable(count, Sets.of(factors[order], chosen[owners][order], tiers))
-        shortcuts = np.full(count, ALL_PATHS, np.int64)
-        shortcuts[factors[factors < count]] = 0
-        return shortcuts, table.has_disjoint
-
-
-def _spelled_out(
-    constraints: Sequence[Constraint], alphabet: Alphabet
-) -> tuple[FactorTrie, NDArray[np.int64], NDArray[np.int64]]:
-    """A trie of the banned factors; their nodes, and for each the constraint that bans it."""
-    parents, symbols = [0], [EDGE]
-    nodes: list[int] = []
-    owners: list[int] = []
-    for number, constraint in enumerate(constraints):
-        choices = [
-            [alphabet.codes[symbol] for symbol in members(position)] or [EDGE]
-            for position in constraint.factor.positions
-        ]
-        if len(nodes) + math.prod(map(len, choices)) > MAX_FACTORS:
-            raise LimitExceeded(
-                f"with their classes spelled out, the constraints ban over {MAX_FACTORS:,} "
-                "factors, which is the limit. Use smaller classes, or fewer positions."
+    def _note_new(self, symbols: set[str]) -> None:
+        features = {feature for label in symbols for feature in features_of(label, self.mark)}
+        if new := sorted(feature for feature in features if not self._knows_feature(feature)):
+            notes.info(
+                "The model never saw %s, which played no part: %s%s",
+                counted(len(new), "feature"),
+                spaced(new[:_NAMED_FEATURES]),
+                " …" if len(new) > _NAMED_FEATURES else "",
             )
-        level = range(1)
-        for codes in choices:
-            parents += list(level) * len(codes)
-            for code in codes:
-                symbols += [code] * len(level)
-            level = range(len(parents) - len(level) * len(codes), len(parents))
-        nodes += level
-        owners += [number] * len(level)
-    trie, numbers = FactorTrie.of(np.array(parents), np.array(symbols))
-    return trie, numbers[nodes], np.array(owners)
+
+
+def first_violations(
+    grammar: Grammar, constraint: Constraint, items: Iterable[Item]
+) -> tuple[Violation, ...]:
+    """Where each of these training items first violates the constraint."""
+    alone = ListedGrammar(grammar.alphabet, [constraint], grammar.kind, grammar.reading)
+    return tuple(found for verdict in alone.check(items, 1) for found in verdict.violations)
+
+
+def saved_entry(constraint: Constraint) -> Fields:
+    """One over bundles has no members to list, so it is saved in the notation."""
+    return {"name": str(constraint)} if constraint.domain == "bundles" else constraint.as_json()
+
+
+def saved_constraints(saved: Saved) -> list[Constraint]:
+    entries = saved.fields["constraints"]
+    if all("factor" in entry for entry in entries):
+        return list(map(Constraint.from_json, entries))
+    require(saved.kind == "trees", "items")
+    scope = Scope(saved.alphabet, "trees", mark=Reading.of(saved.fields["reading"]).bundle_mark)
+    constraints = [scope.constraint(entry["name"], in_features=True) for entry in entries]
+    if saved.fields["version"] < 4 and "training" in saved.fields:
+        return with_plain_features(constraints, scope)
+    return constraints

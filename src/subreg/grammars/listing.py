@@ -1,16 +1,19 @@
 """Some or all of a grammar's constraints, with the truth about what is left out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
+from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.constraint import Constraint, grammar_size
+from subreg.constraints.pairs import named_pair
 from subreg.core.symbols import counted, spaced
 from subreg.index.hitting_sets import BudgetSpent
 
 
 @dataclass(frozen=True)
 class Listing:
-    """Constraints, small tiers first."""
+    """Constraints: the strongest, or those on small tiers, first."""
 
     constraints: tuple[Constraint, ...]
     # Why these may not be the whole grammar; None if they are.
@@ -58,3 +61,29 @@ def take_listing(
         cuts.append(f"the search used up its budget at tiers of size {spent.whole_to + 1}")
         gave_up = len(taken) != limit and (max_tier is None or spent.whole_to < max_tier)
     return Listing(tuple(taken), "; ".join(cuts) or None, gave_up)
+
+
+def take_ranked(
+    constraints: Sequence[Constraint],
+    limit: int | None,
+    max_tier: int | None,
+    wanted: frozenset[str],
+) -> Listing:
+    """The same from a list that is at hand, and in no order of tiers."""
+
+    def fits(constraint: Constraint) -> bool:
+        small = max_tier is None or (
+            constraint.tier != ANY_LABEL and len(constraint.tier) <= max_tier
+        )
+        return small and (not wanted or wanted <= mentioned(constraint))
+
+    taken = tuple(islice(filter(fits, constraints), limit))
+    cut = f"only {len(taken):,} of {counted(len(constraints), 'constraint')}"
+    return Listing(taken, cut if len(taken) < len(constraints) else None)
+
+
+def mentioned(constraint: Constraint) -> frozenset[str]:
+    """What `--symbol` finds it by: the symbols on its tier, also as contexts; or its features."""
+    if constraint.domain == "pairs":
+        return frozenset(filter(None, chain.from_iterable(map(named_pair, constraint.tier))))
+    return frozenset(constraint.features()) if constraint.domain == "bundles" else constraint.tier

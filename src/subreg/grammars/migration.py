@@ -5,21 +5,32 @@ each class for the labels that it had then, so it keeps just those.
 """
 
 from dataclasses import replace
+from typing import Any
 
-from subreg.matching.labels import PLAIN, Class, Description, Labels
-from subreg.matching.on_forests import Ban, Count, TreeConstraint
+from subreg.constraints.bundles import PLAIN
+from subreg.constraints.classes import Description, bundles
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.factors import Factor
+from subreg.constraints.scope import Scope
+from subreg.matching.labels import Labels
 
 
-def with_plain_features(constraint: TreeConstraint, labels: Labels) -> TreeConstraint:
+def with_plain_features(constraints: list[Constraint], scope: Scope) -> list[Constraint]:
+    known = Labels(sorted(scope.alphabet), scope.mark).features
+
     def plain(features: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(f + PLAIN if f + PLAIN in labels.features else f for f in features)
+        return tuple(f + PLAIN if f + PLAIN in known else f for f in features)
 
-    def narrowed(position: Class) -> Class:
-        return tuple(Description(plain(has), plain(lacks)) for has, lacks in position)
+    def narrowed(labels: Any) -> Any:
+        return labels and bundles(
+            *(Description(plain(t.has), plain(t.lacks)) for t in labels.terms)
+        )
 
-    if isinstance(constraint, Ban):
-        constraint = replace(constraint, positions=tuple(map(narrowed, constraint.positions)))
-    elif isinstance(constraint, Count):
-        mother, daughter = map(narrowed, constraint.classes)
-        constraint = replace(constraint, mother=mother, daughter=daughter)
-    return replace(constraint, tier=narrowed(constraint.tier))
+    return [
+        replace(
+            c,
+            factor=Factor.of(map(narrowed, c.positions), c.factor.relations),
+            tier=narrowed(c.tier),
+        )
+        for c in constraints
+    ]

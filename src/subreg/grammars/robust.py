@@ -3,143 +3,185 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import repeat
 from types import MappingProxyType
 
+from subreg.constraints.classes import ANY_LABEL, Description
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.factors import Factor
 from subreg.constraints.features import FeatureTable
-from subreg.constraints.parser import parse_constraint
+from subreg.constraints.printer import members_gloss
 from subreg.core.advice import FEATURES, TENDENCIES, WIDER
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
+from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind, fingerprint
 from subreg.core.model import Fields, Saved, Training
-from subreg.core.saved_fields import (
-    require,
-    training_from_fields,
+from subreg.core.reading import Reading
+from subreg.core.saved_fields import require, training_from_fields
+from subreg.core.symbols import printable, shortened
+from subreg.core.text.item_text import item_text
+from subreg.grammars.evidence import Support, TrainingEvidence
+from subreg.grammars.exceptions import Exceptions
+from subreg.grammars.listed import (
+    IN_SUMMARY,
+    ListedGrammar,
+    first_violations,
+    saved_constraints,
+    saved_entry,
 )
-from subreg.core.symbols import counted
-from subreg.grammars.evidence import Backing, by_rank, not_its_own
-from subreg.grammars.listed import ListedGrammar
-from subreg.grammars.listing import Listing
-from subreg.grammars.support import Exceptions, RankedDisplay, Support
+from subreg.grammars.naming import Namer
 from subreg.index.withheld import lack_of_examples
 
-_IN_SUMMARY = 10
+_EXCEPTIONS_IN_SUMMARY = 3
 
 
 class RobustGrammar(ListedGrammar):
-    """It judges as any list of constraints does, and also scores items."""
+    """An item's score is minus the weights of the constraints that it violates."""
 
     saved_as, has_examples_file = "robust", True
+    is_ranked = True
     training: Training
 
     def __init__(
         self,
         alphabet: Iterable[str],
         constraints: Sequence[Constraint],
-        backing: Backing,
+        evidence: TrainingEvidence,
         kind: Kind,
         features: FeatureTable,
         training: Training,
+        reading: Reading | None = None,
     ) -> None:
-        """The constraints are in the order of their `backing`."""
-        super().__init__(alphabet, constraints, kind, training=training)
-        self._backing = backing
-        self.counts = backing.counts
-        self.fingerprints = backing.fingerprints
-        self.features, self.lacks_examples = features, backing.fingerprints is None
-        self._listed = [
-            named_constraint(replace(own, kind=kind), features, self.known.symbols)
-            for own in constraints
-        ]
-        self._support = dict(zip(self._listed, backing.supports, strict=True))
+        """The constraints are in the order of their `evidence`."""
+        super().__init__(alphabet, constraints, kind, reading, training)
+        self._evidence, self.features = evidence, features
+        self.counts, self.fingerprints = evidence.counts, evidence.fingerprints
+        self.lacks_examples = evidence.fingerprints is None
+        if self.domain == "symbols":
+            namer, symbols = Namer(features), self.known.symbols
+            self._listed = [namer.constraint(replace(c, kind=kind), symbols) for c in constraints]
+        self._support = dict(zip(self._listed, evidence.supports, strict=True))
 
     def __repr__(self) -> str:
-        return f"<robust grammar over {self.kind}: {counted(len(self._listed), 'constraint')}>"
+        return "<robust " + super().__repr__()[1:]
 
     @property
     def support(self) -> Mapping[Constraint, Support]:
-        """Each constraint's evidence, strongest first."""
         return MappingProxyType(self._support)
 
     @property
     def exceptions(self) -> list[Item]:
-        """The training items that the grammar rejects, those of strong constraints first."""
-        if any(support.withheld for support in self._support.values()):
-            raise lack_of_examples()
-        items = (item for support in self._support.values() for item in support.exceptions)
-        return list({fingerprint(item): item for item in items}.values())
+        """The training items that it rejects: the oddest, or those of strong bans, first."""
+        return [item for item, _ in self._rejected()]
 
     def summary(self) -> Iterator[str]:
-        yield from self._backing.summary(self, _IN_SUMMARY)
-        yield from self.display_of(self.listing(limit=_IN_SUMMARY)).summary_lines()
+        yield from self._evidence.summary(self, IN_SUMMARY)
+        ranked = list(enumerate(self._listed, 1))
+        for rank, constraint in ranked[:IN_SUMMARY]:
+            support = self._support[constraint]
+            about = [
+                members_gloss(constraint.positions),
+                support.text(),
+                *self._examples(support, rank),
+            ]
+            yield f"{rank:>3}  {constraint}"
+            yield from (f"       {line}" for line in about if line)
+        if self.domain == "symbols":
+            classes = (
+                part for constraint in self._listed[:IN_SUMMARY] for part in constraint.classes()
+            )
+            if any(Description() in part.terms for part in classes):
+                yield "[] is any symbol, so `on []` bans neighbours."
+            return
+        if distant := [(rank, c) for rank, c in ranked[IN_SUMMARY:] if c.tier != ANY_LABEL]:
+            yield "The next that skip nodes:"
+            yield from (f"{rank:>3}  {constraint}" for rank, constraint in distant[:IN_SUMMARY])
+        if self.counts.exceptions:
+            yield "`subreg explain MODEL all` lists the exceptions, the most surprising first."
 
     def next_steps(self) -> Iterator[str]:
-        yield TENDENCIES
-        if self.kind == "words":
-            yield from [FEATURES] * (not self.features.values)
-            yield from [WIDER] * bool(self.training and self.training.settings.get("k") == 2)
+        if self.domain == "symbols":
+            yield TENDENCIES
+        if self.kind == "words" and not self.features.values:
+            yield FEATURES
+        if self.kind == "words" and self.training.settings.get("k") == 2:
+            yield WIDER
 
     def summary_fields(self) -> Fields:
-        return {"constraints": len(self._listed), "exceptions": self.counts.exceptions}
-
-    def display_of(self, listing: Listing) -> RankedDisplay:
-        return RankedDisplay(self, listing, self._support, self.counts.exceptions)
+        return super().summary_fields() | {"exceptions": self.counts.exceptions}
 
     def explain(self, constraint: Constraint | str | int, limit: int | None) -> Exceptions:
-        """The constraint may be given by its number in the listing."""
-        if ranked := by_rank(constraint, self._listed):
-            constraint = ranked
-        elif not isinstance(constraint, Constraint):
-            constraint = parse_constraint(str(constraint), self, self.features)
-        own = next((c for c in self._listed if c == constraint), None)
-        if own is None:
-            raise not_its_own()
-        probe = ListedGrammar(self.alphabet, [own], self.kind)
-        verdicts = probe.check(self._support[own].exceptions[:limit], max_violations=1)
-        shown = tuple(violation for verdict in verdicts for violation in verdict.violations)
-        return Exceptions(own, self._support[own], shown)
+        """The constraint may be given by its rank. With `all`, the exceptions to any."""
+        if str(constraint).strip().lower() == "all":
+            rejected = self._rejected()
+            shown = (v for item, c in rejected[:limit] for v in first_violations(self, c, [item]))
+            return Exceptions(None, None, tuple(shown), len(rejected))
+        constraint = self.constraint(constraint)
+        if not (support := self._support.get(constraint)):
+            raise InputError(
+                "`robust` keeps the evidence for its own constraints only, and this is not one. "
+                "Give the number that `subreg show` prints for one. To list the items that violate "
+                "yours, type it in a .grammar file and use `subreg check`, or ask a model of "
+                "`weighted`."
+            )
+        violations = first_violations(self, constraint, support.exceptions[:limit])
+        return Exceptions(
+            constraint, support, violations, None if support.withheld else support.observed
+        )
 
     def saved(self) -> tuple[Fields, Fields | None]:
-        fields, examples = self._backing.saved([own.as_json() for own in self._listed])
+        fields, examples = self._evidence.saved(list(map(saved_entry, self._listed)))
         features = {value: sorted(having) for value, having in self.features.values.items()}
         return {"features": features} | fields, examples
 
     @classmethod
     def restored(cls, saved: Saved) -> "RobustGrammar":
         alphabet, kind, fields, _ = saved
-        constraints = list(map(Constraint.from_json, fields["constraints"]))
-        features = FeatureTable(fields["features"])
+        features = FeatureTable(
+            fields["features"] if kind == "words" else fields.get("features", {})
+        )
         require(all(having <= set(alphabet) for having in features.values.values()), "features")
         training = training_from_fields(fields["training"], len(alphabet))
-        return cls(alphabet, constraints, Backing.restored(saved), kind, features, training)
+        evidence, reading = TrainingEvidence.restored(saved), Reading.of(fields["reading"])
+        return cls(alphabet, saved_constraints(saved), evidence, kind, features, training, reading)
 
-    def _fitting_first(self, listed: Iterator[Constraint], max_tier: int) -> Iterator[Constraint]:
-        return iter(sorted(listed, key=lambda constraint: len(constraint.tier) > max_tier))
+    def _rejected(self) -> list[tuple[Item, Constraint]]:
+        """Each exception once, with the constraint that it violates most surprisingly, or first."""
+        if any(support.withheld for support in self._support.values()):
+            raise lack_of_examples()
+        found = [
+            (surprise, item, constraint)
+            for constraint, support in self._support.items()
+            for item, surprise in zip(
+                support.exceptions, support.surprises or repeat(0.0), strict=False
+            )
+        ]
+        firsts: dict[int, tuple[Item, Constraint]] = {}
+        for _, item, constraint in sorted(found, key=lambda entry: -entry[0]):
+            firsts.setdefault(fingerprint(item), (item, constraint))
+        return list(firsts.values())
+
+    def _examples(self, support: Support, rank: int) -> list[str]:
+        texts = list(map(self._example_text, support.exceptions[:_EXCEPTIONS_IN_SUMMARY]))
+        left = support.observed - _EXCEPTIONS_IN_SUMMARY
+        more = [f"and {left:,} more (explain {rank})"] if left > 0 else []
+        if self.kind == "trees":
+            return [*(f"except {text}" for text in texts), *more]
+        return [" ".join(["except", ", ".join(texts), *more])] if texts else []
+
+    def _example_text(self, item: Item) -> str:
+        if self.kind == "trees":
+            name = shortened(item.name, 200) or printable(item.where)
+            return f"{name}: {shortened(item.sentence(), 70) or item_text(item)}"
+        if self.reading.segment == "characters" and item.symbols:
+            return shortened("".join(item.symbols))
+        return item_text(item)
 
     def _grades(self, batch: Batch, coded: Coded) -> dict[int, float]:
-        """Minus the weights of the constraints that each item violates."""
         violated: dict[int, set[Constraint]] = {}
-        for found in self._possible_violations(coded):
+        for found in self._violations_in(batch, coded):
             violated.setdefault(found.item, set()).update(found.constraints)
         return dict.fromkeys(range(len(coded)), 0.0) | {
             number: math.fsum(-self._support[c].weight for c in constraints)
             for number, constraints in violated.items()
         }
-
-
-def named_constraint(
-    constraint: Constraint, features: FeatureTable, alphabet: frozenset[str]
-) -> Constraint:
-    """With its classes and its tier under their shortest descriptions."""
-    tier = constraint.tier
-    positions = [
-        features.named_position(at, tier) if isinstance(at, frozenset) else at
-        for at in constraint.factor.positions
-    ]
-    factor = Factor.of(positions, constraint.factor.relation)
-    named = replace(constraint, factor=factor, tier=features.named_tier(tier, alphabet))
-    # A name that is also a symbol, as `[]` may be, would be read back as that symbol.
-    text = named.written("trees")
-    return constraint if any(s[0] == "[" and s in text for s in alphabet) else named

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from subreg.constraints.factors import Relation
+from subreg.constraints.relations import Relation
 from subreg.index.coding import EDGE, factor_code
 from subreg.index.hitting_sets import Budget
 from subreg.index.path_index import PathIndex

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from subreg.constraints.factors import Factor, Relation
+from subreg.constraints.factors import Factor
+from subreg.constraints.relations import Relation
 from subreg.core.coded import CODE, Codes
 from subreg.core.limits import MAX_SYMBOLS
 

@@ -14,6 +14,7 @@ from subreg.core.model import Model
 from subreg.core.trees import Tree
 from subreg.grammars.indexed import LearnedGrammar
 from subreg.grammars.one_tier import OneTierGrammar
+from subreg.grammars.tier_grammar import tier_grammar
 from subreg.languages.comparison import compare_models
 from subreg.languages.hierarchy import local
 from subreg.languages.hierarchy.classes import HIERARCHY, ON_THE_TIER, SEARCHED, WITH_K, above
@@ -118,13 +119,13 @@ def classify_trees(model: Model[Any]) -> Classification:
     try:
         index, trees, gave_up = exact_index(model), dict[str, Any](), []
     except LimitExceeded as error:
-        notes.warning("Gave up: %s", error.with_flags)
+        notes.warning("Gave up: %s", error.on_command_line)
         # A list of banned pairs is MTSL whatever its paths are.
-        open_questions = ("cuti",) if model.grammar else ("mtsl", "cuti")
-        mtsl = 2 if model.grammar else None
+        open_questions = ("cuti",) if tier_grammar(model) else ("mtsl", "cuti")
+        mtsl = 2 if tier_grammar(model) else None
         return Classification(mtsl=mtsl, searched_to=2, gave_up=open_questions, trees={})
     grammars = {"mtsl": LearnedGrammar(index), "cuti": OneTierGrammar(index)} if index else {}
-    if model.grammar:
+    if tier_grammar(model):
         # A list of banned pairs is such a grammar itself.
         grammars.pop("mtsl", None)
     for name, grammar in grammars.items():
@@ -132,7 +133,7 @@ def classify_trees(model: Model[Any]) -> Classification:
             if tree := compare_models(grammar, model, DEFAULT_MAX_STATES).only_first:
                 trees[name] = tree
         except LimitExceeded as error:
-            notes.warning("Gave up on %s: %s", name, error.with_flags)
+            notes.warning("Gave up on %s: %s", name, error.on_command_line)
             gave_up.append(name)
     mtsl = None if "mtsl" in (*trees, *gave_up) else 2
     cuti = None if "cuti" in gave_up else "cuti" not in trees
@@ -272,4 +273,4 @@ class _Classifier:
         try:
             yield
         except LimitExceeded as error:
-            self._refusals.append(error.with_flags)
+            self._refusals.append(error.on_command_line)

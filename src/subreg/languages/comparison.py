@@ -14,12 +14,12 @@ from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_BUDGET, MAX_MTSL_WIDTH
 from subreg.core.model import Model
 from subreg.core.trees import Tree
-from subreg.grammars.grammar import TierGrammar
 from subreg.grammars.listed import ListedGrammar
-from subreg.grammars.weighted import WeightedGrammar
+from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
+from subreg.grammars.weighted_words import WeightedWords
 from subreg.index.hitting_sets import BudgetSpent
 from subreg.index.path_index import PathIndex
-from subreg.languages.conversion import easy_automaton, minimal_acceptor
+from subreg.languages.conversion import automaton_of, easy_automaton, grammar_of, minimal_acceptor
 from subreg.languages.language_index import whole_index
 from subreg.languages.sampling.representative import representative_words
 from subreg.languages.sampling.shortest_words import shortest_words
@@ -50,7 +50,10 @@ def compare_models(first: _Model, second: _Model, max_states: int) -> Comparison
                 _word_only_in(first, easy[0], second, max_states),
                 _word_only_in(second, easy[1], first, max_states),
             )
-    machines = easy[0] or first.automaton(max_states), easy[1] or second.automaton(max_states)
+    machines = (
+        easy[0] or automaton_of(first, max_states),
+        easy[1] or automaton_of(second, max_states),
+    )
     return compare_parts(machines[0].parts, machines[1].parts, max_states)
 
 
@@ -61,16 +64,15 @@ def _with_table_symbols(*models: _Model) -> list[_Model]:
     """
     judged_as = []
     for model in models:
-        stand_ins = model.stand_ins if isinstance(model, WeightedGrammar) else {}
-        judged_as.append({symbol: symbol for symbol in model.alphabet} | stand_ins)
+        stand_ins = model.stand_ins if isinstance(model, WeightedWords) else {}
+        judged_as.append({symbol: symbol for symbol in model.alphabet} | dict(stand_ins))
     trained = {symbol for model in models for symbol in model.alphabet}
     representatives: dict[tuple[str | None, ...], str] = {}
     for symbol in sorted(set().union(*judged_as), key=lambda s: (s not in trained, len(s), s)):
         representatives.setdefault(tuple(known.get(symbol) for known in judged_as), symbol)
     symbols = trained.union(representatives.values())
     return [
-        model.bans_over(symbols) if isinstance(model, WeightedGrammar) else model
-        for model in models
+        model.bans_over(symbols) if isinstance(model, WeightedWords) else model for model in models
     ]
 
 
@@ -81,7 +83,8 @@ def _word_only_in(
     if easy:
         words = _first_words(easy, max_states)
     else:
-        words = words_in_order(one.grammar, None, None, max_states)
+        words = words_in_order(grammar_of(one, "be searched"), None, None, max_states)
+    grammar = tier_grammar(other)
     for turn in count():
         if not (some := list(islice(words, _WORDS_AT_ONCE))):
             break
@@ -89,7 +92,7 @@ def _word_only_in(
             return tuple(rejected[0].symbols)
         # Most differences show in the first words, and those are quicker to try.
         with suppress(LimitExceeded):
-            if not turn and other.grammar and _surely_within(one, easy, other.grammar, max_states):
+            if not turn and grammar and _surely_within(one, easy, grammar, max_states):
                 break
     return None
 
@@ -108,14 +111,15 @@ def _surely_within(
     one: _Model, easy: Automaton | None, other: TierGrammar, max_states: int
 ) -> bool:
     """A grammar accepts all of a language if it accepts an item for each of its paths."""
-    k, paths = other.path_width, one.grammar and one.grammar.paths
+    grammar = tier_grammar(one)
+    k, paths = other.path_width, grammar.paths if grammar else None
     if k and paths and paths.k >= k:
         if not one.lacks_examples:
             return not _rejected(other, paths.witnesses)
         if _has_paths(paths, other):
             return True
     if easy is None:
-        return _lists_all_of(one.grammar, other)
+        return grammar is not None and _lists_all_of(grammar, other)
     if k is None or k > MAX_MTSL_WIDTH:
         return False
     sample = representative_words(minimal_acceptor(easy, max_states), k)
@@ -140,20 +144,21 @@ def _lists_all_of(one: TierGrammar, other: TierGrammar) -> bool:
 
 
 def _tree_only_in(one: _Model, other: _Model, max_states: int) -> Tree | None:
-    if one.grammar and other.grammar:
-        if one.lacks_examples and not one.grammar.is_list:
-            if one.grammar.paths and _has_paths(one.grammar.paths, other.grammar):
+    ours, theirs = tier_grammar(one), tier_grammar(other)
+    if ours and theirs:
+        if one.lacks_examples and not ours.is_list:
+            if ours.paths and _has_paths(ours.paths, theirs):
                 return None
-            one = ListedGrammar(one.alphabet, one.grammar.constraints(), "trees")
+            one = ours = ListedGrammar(one.alphabet, ours.constraints(), "trees")
         with suppress(LimitExceeded):
-            if one.grammar.is_list and _lists_all_of(one.grammar, other.grammar):
+            if ours.is_list and _lists_all_of(ours, theirs):
                 return None
-    hints = other.grammar.examples if other.grammar else ()
+    hints = theirs.examples if theirs else ()
     index, undecided = whole_index(one, 2, max_states, DEFAULT_BUDGET, hints)
     if rejected := _rejected(other, index.witnesses if index else ()):
         return Tree.from_item(min(rejected, key=lambda item: len(item.symbols)))
     # Paths settle only what a grammar of plain factors accepts.
-    if undecided or other.grammar is None:
+    if undecided or theirs is None:
         raise LimitExceeded(
             "no difference was found, but the search through the grammars' trees gave up, so they "
             "may still differ. To test them, `subreg check` each on a `subreg sample` of the "

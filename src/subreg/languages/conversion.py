@@ -6,20 +6,28 @@ from typing import Any
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.automaton import Automaton
 from subreg.automata.minimisation import minimised
+from subreg.core.abilities import HasAutomaton, HasDistribution
 from subreg.core.errors import LimitExceeded, MissingAbility
-from subreg.core.limits import EASY_STATES
+from subreg.core.limits import DEFAULT_MAX_STATES, EASY_STATES
 from subreg.core.model import Model
-from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
 
 
-def automaton_of(model: Model[Any], max_states: int) -> Automaton:
+def automaton_of(model: Model[Any], max_states: int = DEFAULT_MAX_STATES) -> Automaton:
+    if not isinstance(model, HasAutomaton):
+        raise model.lacks("give its automaton, which comparing and sampling take", "automaton")
     machine: Automaton = model.automaton(max_states)
     return machine
 
 
+def distribution_of(model: Model[Any]) -> Acceptor | None:
+    """An acceptor whose chances give the model's scores, if it has one."""
+    return model.distribution if isinstance(model, HasDistribution) else None
+
+
 def easy_automaton(model: Model[Any], max_states: int) -> Automaton | None:
     """None for a grammar whose automaton is large, since its constraints may do instead."""
-    if model.grammar is None:
+    if tier_grammar(model) is None:
         return automaton_of(model, max_states)
     with suppress(LimitExceeded):
         return automaton_of(model, min(max_states, EASY_STATES + len(model.alphabet)))
@@ -31,7 +39,6 @@ def minimal_acceptor(model: Model[Any], max_states: int) -> Acceptor:
 
 
 def grammar_of(model: Model[Any], purpose: str) -> TierGrammar:
-    grammar: TierGrammar | None = model.grammar
-    if grammar is None:
+    if (grammar := tier_grammar(model)) is None:
         raise MissingAbility(f"this model has no constraints on tiers, so it cannot {purpose}.")
     return grammar

@@ -17,8 +17,8 @@ from subreg.core.samples import Sample
 from subreg.core.verdicts import Verdict
 from subreg.grammars.contexts.grammar import LearnedContextGrammar
 from subreg.grammars.contexts.pairs import paired_acceptor, paired_batches, unpaired, unpaired_item
-from subreg.grammars.grammar import TierGrammar
 from subreg.grammars.indexed import LearnedGrammar
+from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.coding import Sets
 from subreg.index.hitting_sets import BudgetSpent
 from subreg.index.indexing import build_index

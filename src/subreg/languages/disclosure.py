@@ -12,14 +12,15 @@ from typing import Any
 from subreg.automata.automaton import Automaton
 from subreg.automata.determinisation import Word, determinisations, too_many_states
 from subreg.automata.probabilistic.distributions import drawn_words
+from subreg.constraints.bundles import features_of
 from subreg.core.batches import Batch
 from subreg.core.errors import LimitExceeded, MissingAbility
 from subreg.core.items import Item, WordItems
 from subreg.core.limits import DEFAULT_MAX_STATES
 from subreg.core.model import Fields, Model, Training
-from subreg.languages.conversion import minimal_acceptor
+from subreg.grammars.tier_grammar import tier_grammar
+from subreg.languages.conversion import distribution_of, minimal_acceptor
 from subreg.languages.sampling.counting import PathCounts
-from subreg.matching.labels import features_of
 
 # The share of a sample that counts as giving it back.
 _SHARE = 0.1
@@ -80,7 +81,8 @@ def _acceptance(model: Model[Any], training: Training) -> float:
     """Expected acceptance; or else the share of the items that it does not keep as examples."""
     if (acceptance := model.expected_acceptance) is not None:
         return acceptance
-    return 1 - len(model.grammar.examples) / training.item_count if model.grammar else 1.0
+    grammar = tier_grammar(model)
+    return 1 - len(grammar.examples) / training.item_count if grammar else 1.0
 
 
 def _entry_count(value: Any) -> int:
@@ -154,17 +156,17 @@ def _estimated_counts(model: Model[Any]) -> Iterator[float]:
 
 def _screened(model: Model[Any], words: list[Word]) -> tuple[list[bool], list[bool]]:
     """Which may be the beginning of a word, and which are words."""
-    if model.grammar is None:
+    if (grammar := tier_grammar(model)) is None:
         verdicts = model.check(map(Item, words), max_violations=0)
         return [True] * len(words), [verdict.accepted for verdict in verdicts]
     batch = Batch(WordItems(words, "", range(len(words))), "words")
-    may_go_on, accepted = model.grammar.screen(batch)
+    may_go_on, accepted = grammar.screen(batch)
     return may_go_on.tolist(), accepted.tolist()
 
 
 def _likeliest_share(model: Model[Any], guesses: int) -> float:
     """The share of the probability that lies on a few words which the model singles out."""
-    if (distribution := model.distribution) is None:
+    if (distribution := distribution_of(model)) is None:
         return 0.0
     log_choices, singled_out = math.log(len(model.alphabet) + 1), 0
     for verdict in model.check(map(Item, drawn_words(distribution, _DRAWS, 0)), max_violations=0):

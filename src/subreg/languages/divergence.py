@@ -14,6 +14,7 @@ from subreg.automata.walks import explored
 from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item
 from subreg.core.model import Model
+from subreg.languages.conversion import distribution_of
 
 # The standard error is then a hundredth of the spread between words.
 _DRAWN = 10_000
@@ -32,7 +33,7 @@ class Divergence(NamedTuple):
 
 def divergence_from(source: Acceptor, model: Model[Any], max_states: int) -> Divergence:
     """Exact if both are deterministic automata, whose product has at most `max_states`."""
-    other = model.distribution
+    other = distribution_of(model)
     if other and other.deterministic and source.deterministic:
         with suppress(LimitExceeded):
             return _exact(source, other, max_states)

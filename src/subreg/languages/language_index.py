@@ -13,8 +13,8 @@ from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_MAX_STATES
 from subreg.core.model import Model
-from subreg.grammars.grammar import TierGrammar
 from subreg.grammars.indexed import LearnedGrammar
+from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
 from subreg.index.hitting_sets import Budget, BudgetSpent
 from subreg.index.indexing import build_index
 from subreg.index.path_index import PathIndex
@@ -39,16 +39,17 @@ def whole_index(
 ) -> WholeIndex:
     """Trees among the `hints` that the model accepts save searching for others."""
     # The training items are accepted, and no accepted item has a smaller set.
-    paths = model.grammar and model.grammar.paths
+    grammar = tier_grammar(model)
+    paths = grammar.paths if grammar else None
     if paths and paths.k == k and not model.lacks_examples:
         return WholeIndex(paths)
     if model.kind == "trees":
         try:
             trees = list(covering_trees(automaton_of_trees(model)))
         except TooManyTreeStates:
-            if model.grammar is None:
+            if grammar is None:
                 raise
-            return _of_trees(model.grammar, budget, hints)
+            return _of_trees(grammar, budget, hints)
         return WholeIndex(build_index(batches(trees)) if trees else None)
     minimal = minimal_acceptor(model, max_states)
     return WholeIndex(language_index(minimal, k) if minimal.state_count else None)

@@ -11,33 +11,24 @@ from subreg.core.limits import EASY_TREE_STATES, MAX_TREE_CONSTRAINTS, MAX_TREE_
 from subreg.core.model import Model
 from subreg.core.trees import Tree
 from subreg.grammars.automata.trees import tree_automaton
+from subreg.grammars.grammar import as_grammar
+from subreg.grammars.tier_grammar import tier_grammar
 from subreg.matching.labels import Labels
-from subreg.matching.movement import Movement
 
 
 def automaton_of_trees(model: Model[Any], alphabet: Sequence[str] = ()) -> TreeAutomaton:
     """By default over its own labels. It gives up sooner on a grammar that has a path index."""
     if not (alphabet := alphabet or model.alphabet):
         raise InputError("this grammar lists no labels. Add an `alphabet:` line to it.")
-    constraints, mark = model.tree_constraints()
+    grammar = as_grammar(model)
 
-    movements: list[Movement] = []
-
-    def on_tiers() -> Iterator[Any]:
-        for constraint in islice(stream := iter(constraints), MAX_TREE_CONSTRAINTS):
-            if isinstance(constraint, Movement):
-                movements.append(constraint)
-            else:
-                yield constraint
+    def bounded() -> Iterator[Any]:
+        yield from islice(stream := grammar.bans(), MAX_TREE_CONSTRAINTS)
         if next(stream, None):
             raise TooManyTreeStates
 
-    limit = EASY_TREE_STATES if model.grammar and model.grammar.paths else MAX_TREE_STATES
-    labels = Labels(alphabet, mark)
-    machine = tree_automaton(on_tiers(), labels, model.knows, limit)
-    for movement in movements:
-        machine = machine.intersected(movement.automaton(labels).minimised(), limit)
-    return machine
+    limit = EASY_TREE_STATES if (plain := tier_grammar(model)) and plain.paths else MAX_TREE_STATES
+    return tree_automaton(bounded(), Labels(alphabet, grammar.mark), model.knows, limit)
 
 
 def compare_automata(first: Model[Any], second: Model[Any]) -> Comparison[Any]:

@@ -4,18 +4,17 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import cast
 
+from subreg.constraints.scope import Scope
 from subreg.core.batches import Batch
 from subreg.core.coded import require_sample_size
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import EASY_STATES, MAX_MTSL_WIDTH
 from subreg.grammars.baselines import TierBaseline
 from subreg.grammars.contexts.grammar import LearnedContextGrammar
-from subreg.grammars.contexts.notation import Reader
 from subreg.grammars.contexts.pairs import paired_acceptor, paired_batches, unpaired
 from subreg.grammars.contexts.shortening import MOST_STATES
 from subreg.grammars.contexts.tier_choice import shortest_description_tier
 from subreg.grammars.indexed import LearnedGrammar
-from subreg.grammars.listed import ListedGrammar
 from subreg.index.indexing import build_index
 from subreg.languages.approximations import Closures
 from subreg.languages.hierarchy.context_tiers import TierSearch
@@ -46,7 +45,7 @@ def on_one_tier(
             tier = shortest_description_tier((w for batch in held for w in batch.words), k)
     else:
         text = given if isinstance(given, str) else " ".join(given)
-        tier = Reader(ListedGrammar(unpaired(attested), [])).tier(text) & attested
+        tier = Scope(unpaired(attested), contexts=True).tier(text) & attested
         if not tier:
             raise InputError(
                 "no symbol of --tier occurs in the data. Check their spelling, and put spaces "

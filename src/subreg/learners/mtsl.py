@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from subreg.core.coded import Coded
     from subreg.core.model import Model
     from subreg.core.samples import Sample
-    from subreg.grammars.grammar import TierGrammar
     from subreg.grammars.indexed import LearnedGrammar
+    from subreg.grammars.tier_grammar import TierGrammar
     from subreg.index.path_index import PathIndex
 
 

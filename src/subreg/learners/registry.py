@@ -47,7 +47,7 @@ def registered(wanted: Collection[str] | None = None) -> dict[str, Learner]:
             except SubregError as error:
                 if wanted is not None:
                     raise
-                notes.warning("%s", error.with_flags)
+                notes.warning("%s", error.on_command_line)
     return learners
 
 

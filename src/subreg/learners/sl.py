@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from subreg.core.limits import suggesting_smaller_k
 from subreg.learners.learner import Learner, width_option
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from subreg.core.model import Model
     from subreg.core.samples import Sample
     from subreg.grammars.baselines import BaselineGrammar
-    from subreg.grammars.grammar import TierGrammar
+    from subreg.grammars.tier_grammar import TierGrammar
     from subreg.languages.sampling.language_paths import Passing
     from subreg.learners.string_extension import FactorCollector
 
@@ -57,7 +57,7 @@ class Sl(Learner):
         return self.update(models, None)
 
     def continues(self, model: Model[Any]) -> bool:
-        return type(model) is self._grammar_class() and model.grammar.k == self.k
+        return type(model) is self._grammar_class() and cast(Any, model).k == self.k
 
     def representative(self, minimal: Acceptor) -> Coded:
         from subreg.languages.sampling.representative import representative_words

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from subreg.core.coded import Coded
     from subreg.core.model import Model
     from subreg.grammars.baselines import BaselineGrammar
-    from subreg.grammars.grammar import TierGrammar
+    from subreg.grammars.tier_grammar import TierGrammar
     from subreg.learners.string_extension import FactorCollector
 
 

@@ -1,13 +1,14 @@
 """Many trees as arrays, and their projections on tiers."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from subreg.constraints.bundles import in_fixed_order
 from subreg.core.batches import Batch
 from subreg.core.coded import CODE, Coded
-from subreg.matching.labels import Class, Labels, in_fixed_order
+from subreg.matching.labels import Labels
 from subreg.matching.steps import EDGE, Array
 
 
@@ -72,8 +73,8 @@ class Forest:
         found[self.starts] = -1
         return found
 
-    def on(self, tier: Class) -> Projection:
-        mask = self.labels.mask(tier) | self.labels.mask(())
+    def on(self, tier: Any) -> Projection:
+        mask = self.labels.mask(tier) | self.labels.mask(None)
         if mask.all():
             return self.whole
         on_tier = mask[self.codes]

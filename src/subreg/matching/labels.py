@@ -1,113 +1,20 @@
-"""Labels as bundles of features, and the classes of labels that features describe."""
+"""Which labels are in a class of bundles, and which values they have."""
 
-import re
-from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from subreg.core.symbols import json_line, quoted
+from subreg.constraints.bundles import (
+    PLAIN,
+    attribute_of,
+    features_of,
+    implied_by,
+    single_values,
+    wordlikeness,
+)
 from subreg.matching.steps import EDGE, Array
-
-NOT, TIMES, VALUE = "¬", "×", "="
-# After a feature: written just so, with no subtype and no other value.
-PLAIN = ":_"
-# As in Universal Dependencies: `nsubj:pass`, and `Case=Acc,Dat`.
-_SUBTYPED = re.compile(r"([a-z]+):[^\W\d_]+(:[^\W\d_]+)*")
-_SEVERAL_VALUES = re.compile(r"([^=]+=)(\w+(,\w+)+)")
-# Bare, these would be read as a part of the notation.
-_RESERVED = re.compile(r"^(-?[α@]|[¬!])|[,()|?◁]|^(Y|on|over|before|under)$")
-
-
-@lru_cache(maxsize=100_000)
-def features_of(label: str, mark: str | None) -> tuple[str, ...]:
-    """Without a mark, a label is its own one feature. A repeat is a further feature.
-
-    >>> features_of("met::D+:D+:V-", ":")
-    ('met', 'D+', 'D+×2', 'V-')
-    """
-    seen, features = Counter[str](), []
-    for part in filter(None, map(str.strip, label.split(mark))) if mark else ():
-        seen[part] += 1
-        features.append(part if seen[part] == 1 else f"{part}{TIMES}{seen[part]}")
-    return tuple(features) or (label,)
-
-
-@lru_cache(maxsize=100_000)
-def implied_by(feature: str) -> tuple[str, ...]:
-    """The other features that a bundle has if it has this one.
-
-    >>> implied_by("nsubj:pass"), implied_by("Case=Acc,Dat")
-    (('nsubj',), ('Case=Acc', 'Case=Dat'))
-    """
-    if subtyped := _SUBTYPED.fullmatch(feature):
-        return (subtyped[1],)
-    if several := _SEVERAL_VALUES.fullmatch(feature):
-        return tuple(several[1] + value for value in several[2].split(","))
-    return ()
-
-
-def entails(written: str, feature: str) -> bool:
-    """Whether a bundle that is written with the one has the other."""
-    return feature in (written, written + PLAIN, *implied_by(written))
-
-
-def single_values(feature: str) -> tuple[str, ...]:
-    """Those that a value of an attribute stands for, which as a rule is just itself."""
-    return implied_by(feature) or (feature,)
-
-
-@lru_cache(maxsize=100_000)
-def in_fixed_order(label: str, mark: str | None) -> str:
-    """The same for all spellings of one bundle."""
-    if not mark:
-        return label
-    return mark.join(sorted(filter(None, map(str.strip, label.split(mark))))) or label
-
-
-def wordlikeness(feature: str) -> tuple[bool, bool, bool, str]:
-    """A key by which to choose among features that just the same labels have. The least wins."""
-    return not attribute_of(feature), feature[-1] not in "+-", not feature[0].isupper(), feature
-
-
-def attribute_of(feature: str) -> str:
-    """`Case` for `Case=Nom`, and "" for a feature that is no value."""
-    attribute, _, value = feature.partition(VALUE)
-    return attribute if value and value[0] != VALUE else ""
-
-
-def feature_text(feature: str) -> str:
-    return json_line(feature) if _RESERVED.search(feature) else quoted(feature)
-
-
-class Description(NamedTuple):
-    """The labels that have some features and lack others. With neither, all labels."""
-
-    has: tuple[str, ...] = ()
-    lacks: tuple[str, ...] = ()
-
-    def text(self, *more: str) -> str:
-        words = [*map(feature_text, self.has), *(NOT + feature_text(f) for f in self.lacks), *more]
-        return f"[{' '.join(words)}]"
-
-
-# The labels that fit any of the descriptions. With none, it stands for an edge.
-Class = tuple[Description, ...]
-ANY: Class = (Description(),)
-
-
-def having(*features: str) -> Class:
-    return (Description(features),)
-
-
-def class_text(own: Class, braces: bool = False) -> str:
-    if own == ANY or (len(own) == 1 and not braces):
-        return own[0].text()
-    parts = (feature_text(d.has[0]) if len(d.has) == 1 and not d.lacks else d.text() for d in own)
-    return "{" + ", ".join(parts) + "}"
 
 
 class Values:
@@ -156,7 +63,7 @@ class Labels:
                 self.features[implied] = sorted({*self.features.get(implied, ()), *codes})
                 if implied in self.written:
                     self.features[implied + PLAIN] = self.written[implied]
-        self._masks: dict[Class, Array] = {}
+        self._masks: dict[frozenset[Any] | None, Array] = {}
         self._values: dict[str, Values] = {}
 
     def having(self, feature: str) -> list[int]:
@@ -168,19 +75,19 @@ class Labels:
         found[self.written.get(feature, [])] = True
         return found
 
-    def mask(self, own: Class) -> Array:
-        """By code."""
-        if own not in self._masks:
-            found = self._masks[own] = np.zeros(self.size, np.bool_)
-            for has, lacks in own:
+    def mask(self, labels: frozenset[Any] | None) -> Array:
+        """By code. None is the edge."""
+        if labels not in self._masks:
+            found = self._masks[labels] = np.zeros(self.size, np.bool_)
+            for has, lacks, _ in labels or ():
                 counts = np.zeros(self.size, np.int32)
                 for feature in has:
                     counts[self.having(feature)] += 1
                 for feature in lacks:
                     counts[self.having(feature)] = -1
                 found |= counts == len(has)
-            found[EDGE] = not own
-        return self._masks[own]
+            found[EDGE] = labels is None
+        return self._masks[labels]
 
     def values(self, attribute: str) -> Values:
         """By code."""

@@ -4,20 +4,14 @@ Tiers cannot state it if a mover may pass a landing site that it is not yet look
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import dropwhile
-from typing import NamedTuple
 
 import numpy as np
 
 from subreg.automata.trees.automaton import TreeAutomaton
-from subreg.core.model import Fields, Saved
-from subreg.core.saved_fields import require
-from subreg.grammars.bundles.grammar import BundleGrammar
+from subreg.constraints.conditions import LexicalItem, Movement
 from subreg.matching.forests import Projection
-from subreg.matching.labels import ANY, Class, Labels, having
-from subreg.matching.on_forests import TreeConstraint
+from subreg.matching.labels import Labels
 from subreg.matching.steps import EDGE, Array
 
 # For each phrase that has yet to land, the licensees that it has left.
@@ -25,36 +19,14 @@ Movers = frozenset[tuple[str, ...]]
 _NO_MOVERS: Movers = frozenset()
 
 
-class LexicalItem(NamedTuple):
-    """The names of its features, without their signs."""
-
-    # Selectors and licensors, in the order in which they are checked.
-    positive: tuple[str, ...]
-    category: str
-    licensees: tuple[str, ...]
-
-    @property
-    def signed(self) -> list[str]:
-        """Its features as a bundle has them, in no order of their own."""
-        negative = (self.category, *self.licensees)
-        return sorted([*(f"{name}+" for name in self.positive), *(f"{name}-" for name in negative)])
-
-
 _MOTIONLESS = LexicalItem((), "", ())
 
 
-@dataclass(frozen=True)
-class Movement(TreeConstraint):
-    """Each item's licensors and licensees are checked in order. Selection is left to others.
+class MovementChecker:
+    """Selection is left to other constraints."""
 
-    By the Shortest Move Constraint, no two movers may wait for the same licensor at once.
-    """
-
-    items: tuple[LexicalItem, ...]
-
-    @cached_property
-    def _licensees(self) -> list[str]:
-        return sorted({name for item in self.items for name in item.licensees})
+    def __init__(self, movement: Movement) -> None:
+        self.items, self._licensees = movement.items, movement.licensees
 
     @property
     def depends_on_order(self) -> bool:
@@ -64,13 +36,6 @@ class Movement(TreeConstraint):
             if repeats or len(item.licensees) > 1 or self._late_arguments(item):
                 return True
         return False
-
-    @property
-    def classes(self) -> tuple[Class, ...]:
-        return ANY, *(having(name + sign) for name in self._licensees for sign in "+-")
-
-    def statement(self) -> str:
-        return f"movement of {', '.join(self._licensees)} in the order of each item's features"
 
     def automaton(self, labels: Labels) -> TreeAutomaton:
         """For trees that obey selection.
@@ -107,7 +72,7 @@ class Movement(TreeConstraint):
         items = self._by_code(labels)[1:]
         return TreeAutomaton.built(labels.names, items, (), under, beside, accepts)
 
-    def _broken(self, tier: Projection, labels: Labels) -> Array:
+    def violations(self, tier: Projection, labels: Labels) -> Array:
         """The lowest nodes at which checking fails, or a root with a mover that has not landed."""
         items, codes, mothers = self._by_code(labels), tier.codes.tolist(), tier.mothers.tolist()
         below: list[list[Movers]] = [[] for _ in codes]
@@ -185,31 +150,3 @@ def _together(groups: Iterable[Iterable[tuple[str, ...]]]) -> Movers | None:
     movers = [licensees for group in groups for licensees in group if licensees]
     different = len({licensees[0] for licensees in movers}) == len(movers)
     return frozenset(movers) if different else None
-
-
-class MinimalistGrammar(BundleGrammar):
-    """Its last constraint is a `Movement`, which a `.grammar` file cannot state."""
-
-    saved_as, is_typed = "lexicon", False
-
-    def saved(self) -> tuple[Fields, Fields | None]:
-        fields, movement = super().saved()[0], self.listed[-1]
-        assert isinstance(movement, Movement)
-        items = [item._asdict() for item in movement.items]
-        return fields | {"constraints": fields["constraints"][:-1], "minimalist_items": items}, None
-
-    @classmethod
-    def restored(cls, saved: Saved) -> "MinimalistGrammar":
-        rest = BundleGrammar.restored(saved)
-        items = tuple(
-            LexicalItem(tuple(entry["positive"]), entry["category"], tuple(entry["licensees"]))
-            for entry in saved.fields["minimalist_items"]
-        )
-        names = [
-            name for item in items for name in (*item.positive, item.category, *item.licensees)
-        ]
-        require(names and all(isinstance(name, str) for name in names), "minimalist_items")
-        constraints = [*rest.listed, Movement(ANY, items)]
-        return cls(
-            rest.alphabet, constraints, rest.reading, None, rest.label_weights, rest.usual_sizes
-        )

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
+from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.projection import project, project_item
 from subreg.core.items import Item
@@ -11,16 +13,19 @@ from subreg.core.symbols import END, START, quoted, shortened
 from subreg.core.text.item_text import abridged, structure
 from subreg.core.trees import Tree
 from subreg.core.verdicts import Fault
+from subreg.matching.labels import Labels
 
 
 @dataclass(frozen=True, repr=False)
-class Located(Fault):
-    """A fault that shows on a tier, at some places of an item."""
+class Violation(Fault):
+    """Where an item shows a banned factor, or a node has the wrong daughters."""
 
-    constraint: Any
+    constraint: Constraint
     # For each position of the factor, its place in `item.symbols`. None is an edge.
     at: tuple[int | None, ...]
     item: Item
+    # What stands between the features of its labels, if they are bundles.
+    mark: str | None = None
 
     def __str__(self) -> str:
         return f"{self.constraint} at {self.at}"
@@ -35,19 +40,33 @@ class Located(Fault):
     @property
     def tier(self) -> frozenset[str]:
         """The item's symbols on the constraint's tier, which may have thousands of others."""
-        return frozenset(self.constraint.tier.intersection(self.item.symbols))
+        if self.constraint.domain != "bundles":
+            return frozenset(self.constraint.tier.intersection(self.item.symbols))
+        labels = Labels(list(set(self.item.symbols)), self.mark)
+        return frozenset(compress(labels.names, labels.mask(self.constraint.tier)[1:]))
 
     @property
     def projection(self) -> tuple[str, ...] | tuple[Tree, ...]:
         """The item on the constraint's tier."""
         return project(self.item, self.tier)
 
+    @property
+    def features(self) -> set[str]:
+        """The features and the attribute that are at fault."""
+        return self.constraint.features() | {self.constraint.attribute} - {""}
+
+    @property
+    def _has_projection(self) -> bool:
+        """On the tier of all bundles, it would be the whole tree."""
+        return self.constraint.tier != ANY_LABEL
+
     def brief(self) -> str:
         return str(self.constraint)
 
     def lines(self) -> Iterator[str]:
         yield self.brief()
-        yield f"  projection: {self._projection_text()}"
+        if self._has_projection:
+            yield f"  projection: {self._projection_text()}"
         yield f"  at: {self.places_text()}"
 
     def as_json(self) -> dict[str, Any]:
@@ -82,13 +101,6 @@ class Located(Fault):
             return text
         start = f"[{START}]" if self.at[0] is None else START
         return " ".join(filter(None, [start, text, f"[{END}]" if self.at[-1] is None else END]))
-
-
-@dataclass(frozen=True, repr=False)
-class Violation(Located):
-    """A place where an item shows a banned factor."""
-
-    constraint: Constraint
 
 
 def _place_json(item: Item, node: int) -> dict[str, Any]:

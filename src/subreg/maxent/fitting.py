@@ -8,7 +8,8 @@ import numpy as np
 from subreg.constraints.features import FeatureTable
 from subreg.core.log import notes, progress
 from subreg.matching.steps import Array, Steps
-from subreg.maxent.states import Odds, States, Term
+from subreg.matching.stepwise import Term
+from subreg.maxent.states import Odds, States
 
 # Standard deviations before any data: of a constraint's weight, a pair's log odds and a triple's.
 WEIGHT_SPREAD = 4.0
@@ -23,7 +24,7 @@ _USUAL, _CAREFUL = (400, 1e-9), (4_000, 1e-11)
 # With very large counts the optimiser can stall, and then gets further by starting anew.
 _CAREFUL_ROUNDS = 4
 # The slope that may be left, in standard errors: if the optimiser reports success, and if not.
-_SLOPE_AT_SUCCESS, _NEGLIGIBLE_SLOPE = 1.0, 0.05
+NEAR_OPTIMUM, _NEGLIGIBLE_SLOPE = 1.0, 0.05
 LARGEST_NUMBER = 60
 
 
@@ -114,7 +115,7 @@ class Fit:
         """Fit to the optimum, and return whether it was reached."""
         for iterations, tolerance in [_USUAL, *[_CAREFUL] * _CAREFUL_ROUNDS]:
             result = self.improve(iterations, tolerance)
-            if abs(result.jac).max() < (_SLOPE_AT_SUCCESS if result.success else _NEGLIGIBLE_SLOPE):
+            if abs(result.jac).max() < (NEAR_OPTIMUM if result.success else _NEGLIGIBLE_SLOPE):
                 return True
             progress.info("the fit needs more iterations")
         return False

@@ -9,22 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subreg.constraints.features import FeatureTable
-from subreg.constraints.parser import OPEN, grouped, read_tier, read_tokens
+from subreg.constraints.parser import Written
+from subreg.constraints.scope import Scope
 from subreg.core.errors import InputError
 from subreg.core.limits import MAX_WEIGHTED_WORD_SIZE
 from subreg.core.symbols import shortened
 from subreg.core.text.segmentation import characters
-from subreg.grammars.grammar import TierGrammar
 from subreg.matching.steps import EDGE, Array
+from subreg.matching.stepwise import Term
 from subreg.maxent.fitting import LocalPart
-from subreg.maxent.states import Term
 
 # So many words are grown side by side, until there are so many times as many as are wanted or
 # so many more pools have not made up the number.
 _POOL, _SURPLUS, _MOST_POOLS = 2_000, 5, 5
 # A word cannot end before it has its violation. If none has ended in so many steps, it is too late.
 _PATIENCE = 25
+_SYLLABIC = {Written(("C",)): "-", Written(("V",)): "+"}
 
 
 class Conditions(NamedTuple):
@@ -151,28 +151,24 @@ def _shares(odds: Array) -> Array:
     return np.asarray(np.divide(odds, totals, out=np.zeros_like(odds), where=totals > 0))
 
 
-def read_template(text: str, header: TierGrammar, features: FeatureTable) -> Array:
+def read_template(text: str, scope: Scope) -> Array:
     """A symbol, a set or a class for each position. C and V are classes if they can be."""
-    if not set(text) & set(" [{") and text not in header.alphabet:
+    if not set(text) & set(" [{") and text not in scope.alphabet:
         text = " ".join(characters(text))
-    positions = []
-    for group in grouped(read_tokens(text.replace("][", "] ["))):
-        name = group[0].text
-        sign = {"C": "-", "V": "+"}.get(name) if group[0].bare else None
-        value = sign and next(
-            (v for v in features.values if v.lower().startswith(sign + "syl")), ""
-        )
+    values, positions = scope.table.values, []
+    for written in scope.parser(text).classes():
+        sign = _SYLLABIC.get(written)
+        value = sign and next((v for v in values if v.lower().startswith(sign + "syl")), "")
         if value:
-            positions.append(features.values[value])
-        elif sign and name not in header.alphabet:
+            positions.append(values[value])
+        elif sign and written.terms[0] not in scope.alphabet:
             raise InputError(
-                f"{name} in a template needs a feature table with `syl` or `syllabic`. "
+                f"{written.terms[0]} in a template needs a feature table with `syl` or `syllabic`. "
                 "List the symbols instead, as in '{p t k} {a i u}'."
             )
         else:
-            braced = group if group[0] == OPEN else [OPEN, *group, *read_tokens("}")]
-            positions.append(read_tier(braced, header, features))
+            positions.append(scope.symbols(written._replace(in_braces=True), scope.alphabet))
     if not positions or not all(positions):
         raise InputError(f"the template `{shortened(text)}` has a position that no symbol fits.")
-    rows = [[False, *(symbol in own for symbol in header.alphabet)] for own in positions]
-    return np.array([*rows, [True] + [False] * len(header.alphabet)])
+    rows = [[False, *(symbol in own for symbol in sorted(scope.alphabet))] for own in positions]
+    return np.array([*rows, [True] + [False] * len(scope.alphabet)])

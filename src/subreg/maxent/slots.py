@@ -9,20 +9,16 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from scipy.special import log_softmax
 
+from subreg.constraints.bundles import attribute_of, entails, single_values
+from subreg.constraints.classes import Description, bundles
+from subreg.constraints.conditions import Agreement
+from subreg.constraints.constraint import Constraint
 from subreg.core.errors import InputError
 from subreg.core.reading import SIDE
 from subreg.matching.forests import Forest
-from subreg.matching.labels import (
-    Description,
-    Labels,
-    Values,
-    attribute_of,
-    entails,
-    single_values,
-)
-from subreg.matching.on_forests import Ban, TreeConstraint
+from subreg.matching.labels import Labels, Values
 from subreg.matching.steps import Array, numbered
-from subreg.maxent.fitting import LARGEST_NUMBER, PAIR_SPREAD, WEIGHT_SPREAD
+from subreg.maxent.fitting import LARGEST_NUMBER, NEAR_OPTIMUM, PAIR_SPREAD, WEIGHT_SPREAD
 
 # So many of the commonest features bear on other choices.
 MOST_INPUTS = 200
@@ -84,10 +80,11 @@ class Slots(NamedTuple):
         mothers = [attribute_of(feature) != attribute for feature in self.inputs]
         return np.flatnonzero([*own, *mothers, *[True] * _SHAPES])
 
-    def target(self, constraint: TreeConstraint) -> tuple[int, Description, str]:
+    def target(self, constraint: Constraint) -> tuple[int, Description, str]:
         """The slot at which a violation is complete, what the node has by then, and the feature."""
-        two = isinstance(constraint, Ban) and constraint.relations == ("dominance",)
-        if isinstance(constraint, Ban) and two and len(constraint.positions[1]) == 1:
+        is_ban = isinstance(constraint.condition, Agreement | None)
+        two = is_ban and constraint.factor.relations == ("dominance",)
+        if two and len(constraint.positions[1] or ()) == 1:
             (own,), attribute = constraint.positions[1], constraint.attribute
             values = (f for slot in self.features for f in slot if attribute_of(f) == attribute)
             last = next(values, "") if attribute else max(own.has, key=self.number_of, default="")
@@ -121,7 +118,7 @@ class Choices:
         self.forest, self._slots, self._number = forest, slots, number
         labels, features = forest.labels, slots.features[number]
         # By code and value.
-        self._had = np.column_stack([labels.mask(()), *map(labels.written_with, features)])
+        self._had = np.column_stack([labels.mask(None), *map(labels.written_with, features)])
         self._had[:, 0] = ~self._had[:, 1:].any(axis=1)
         self.values: Array = self._had.argmax(axis=1)[forest.codes]
         self._shapes = np.minimum(forest.whole.daughter_counts(), _SHAPES - 2)
@@ -129,13 +126,16 @@ class Choices:
         self.rows, self.firsts = numbered((keys * _SHAPES + self._shapes) * (forest.mothers >= 0))
         # For each constraint: each node's case, and by case the values that would violate it.
         self._terms: list[tuple[Array, Array]] = []
+        # Whether the last fit came within a standard error of its optimum.
+        self.converged = False
 
-    def term(self, ban: Ban) -> tuple[Array, Array]:
+    def term(self, ban: Constraint) -> tuple[Array, Array]:
         forest, (_, rest, last) = self.forest, self._slots.target(ban)
         labels = forest.labels
         above = forest.nearest_above(labels.mask(ban.tier))
         applies = (
-            labels.mask(ban.positions[0])[forest.codes[above]] & labels.mask((rest,))[forest.codes]
+            labels.mask(ban.positions[0])[forest.codes[above]]
+            & labels.mask(bundles(rest))[forest.codes]
         )
         if ban.attribute:
             return applies * self.values[above], self.disagreement
@@ -148,7 +148,7 @@ class Choices:
         values = Values([(), *map(single_values, self._slots.features[self._number])])
         return values.disagree(values.numbers[:, None], values.numbers)
 
-    def add(self, ban: Ban) -> None:
+    def add(self, ban: Constraint) -> None:
         self._terms.append(term := self.term(ban))
         self.rows, self.firsts = numbered(self.rows * len(term[1]) + term[0])
 
@@ -188,7 +188,9 @@ class Choices:
             return pull @ pull / 2 - (seen * logs).sum(), (slope + pull / spreads) * scale
 
         start, options = np.append(local, weights) / scale, {"maxiter": rounds, "ftol": 1e-7}
-        return split(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
+        result = minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
+        self.converged = bool(abs(result.jac).max() < NEAR_OPTIMUM)
+        return split(result.x)
 
     @staticmethod
     def _log_odds(inputs: csr_array, violating: Array, local: Array, weights: Array) -> Array:

@@ -1,63 +1,13 @@
 """Steps grouped by all that a grammar remembers of their past. A group is normalised once."""
 
-from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from subreg.constraints.factors import members
-from subreg.constraints.schemas import Schema
-from subreg.core.coded import Coded
-from subreg.core.errors import LimitExceeded
-from subreg.core.limits import MAX_MTSL_WIDTH
-from subreg.matching.steps import EDGE, Array, Steps, different_rows, first_steps, numbered
-
-
-class Term(NamedTuple):
-    """A constraint over codes. Its tier has the edge."""
-
-    tier: Array
-    # By instance, position and code: whether the code may stand there.
-    instances: Array
-
-    @classmethod
-    def of(cls, schema: Schema, codes: Mapping[str, int]) -> "Term":
-        def mask(symbols: Any) -> Array:
-            having = np.zeros(len(codes) + 1, np.bool_)
-            having[[EDGE] if symbols is None else [codes[s] for s in members(symbols)]] = True
-            return having
-
-        first = schema.instances[0]
-        if len(first.factor.positions) > (
-            2 if first.factor.relation == "precedence" else MAX_MTSL_WIDTH
-        ):
-            raise LimitExceeded(
-                f"{schema}: weighted takes constraints of up to {MAX_MTSL_WIDTH} positions, or of "
-                "2 if they are at any distance, as in `*a … b`. Shorten this one."
-            )
-        # `*a … b` remembers just whether there was an a.
-        tier = first.factor.left if first.factor.relation == "precedence" else first.tier
-        instances = [list(map(mask, own.factor.positions)) for own in schema.instances]
-        return cls(mask(tier) | mask(None), np.array(instances))
-
-    def mirrored(self) -> "Term":
-        """The same constraint on words that are read backwards."""
-        return self._replace(instances=self.instances[:, ::-1])
-
-    def completing(self, contexts: Array) -> Array:
-        """For each row of last symbols on the tier, the next symbols that would violate it."""
-        applies = np.ones((len(self.instances), len(contexts)), np.bool_)
-        for place, symbols in enumerate(contexts.T):
-            applies &= self.instances[:, place, symbols]
-        return np.asarray(applies.T.astype(np.float32) @ self.instances[:, -1] > 0)
-
-    def violating(self, steps: Steps) -> tuple[Array, Array]:
-        """Rows of the next symbols that would violate it, and the number of each step's row."""
-        which, contexts = steps.contexts(self.tier, self.instances.shape[1] - 1)
-        rows, numbers = different_rows(self.completing(contexts))
-        return rows, numbers[which]
+from subreg.matching.steps import Array, Steps, numbered
+from subreg.matching.stepwise import Term
 
 
 class Odds(NamedTuple):
@@ -140,12 +90,3 @@ class States:
         symbols = self.steps.symbols
         own = odds.local[self.step_contexts, symbols] * odds.distant[self.step_patterns, symbols]
         return np.asarray(np.log(np.maximum(own / odds.totals[self.grouped[0]], 1e-300)))
-
-
-def violation_counts(words: Coded, size: int, terms: Iterable[Term]) -> Array:
-    """How often each word violates each term."""
-    steps, columns = Steps.of(words, size), []
-    for term in terms:
-        rows, numbers = term.violating(steps)
-        columns.append(np.add.reduceat(rows[numbers, steps.symbols], first_steps(words), dtype=int))
-    return np.array(columns, int).reshape(-1, len(words)).T

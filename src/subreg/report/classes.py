@@ -197,7 +197,7 @@ def diagnosis_lines(found: Diagnosis) -> Iterator[str]:
         yield f"\nIt lacks {counted(found.missing_count, 'path')}:"
         for (factor, interveners), example in found.missing:
             across = f" across {braced(interveners)}" if interveners else ""
-            yield f"  {factor.written(kind == 'trees')}{across}, as in: {item_text(example)}"
+            yield f"  {factor.written(kind)}{across}, as in: {item_text(example)}"
         yield from _more(found.missing_count - len(found.missing))
         if found.spurious or not found.all_spurious:
             yield f"\nSo {found.learner} learns constraints that are not the target's:"
@@ -237,7 +237,7 @@ def diagnosis_json(found: Diagnosis) -> dict[str, Any]:
 def missing_rows(found: Diagnosis) -> Iterator[Record]:
     for (factor, interveners), example in found.missing:
         yield {
-            "factor": factor.written(found.learned.kind == "trees"),
+            "factor": factor.written(found.learned.kind),
             "interveners": tuple(sorted(interveners)),
             "example": item_cell(example),
         }

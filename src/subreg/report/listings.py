@@ -4,22 +4,12 @@ from collections.abc import Iterable, Iterator
 from numbers import Number
 from typing import Any
 
-from subreg.core.displays import Bounds, Display
-from subreg.core.errors import InputError
-from subreg.core.model import Model
+from subreg.core.displays import Display
 from subreg.core.symbols import json_line, printable, spreadsheet_text
 from subreg.report.latex import latex_lines
 from subreg.report.tables import table_lines
 
 LISTING_FORMATS = ("text", "json", "tsv", "latex")
-
-
-def displayed(model: Model[Any], bounds: Bounds) -> Display:
-    display = model.display(bounds)
-    nothing = display.listing and not (display.listing.constraints or display.gave_up)
-    if nothing and display.cut and bounds.limit != 0:
-        raise InputError(f"the filter leaves no constraints ({display.cut}). Widen it.")
-    return display
 
 
 def listing_lines(display: Display, format_name: str) -> Iterable[str]:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, cast
 
+from subreg.constraints.bundles import features_of
 from subreg.core.model import Model, Training
 from subreg.core.symbols import counted, printable, quoted
 from subreg.core.text.item_text import item_text
 from subreg.formats.samples.file_sample import Found
-from subreg.matching.labels import features_of
 from subreg.report.next_steps import next_step_lines
 
 _RAREST = 5

@@ -11,7 +11,7 @@ from subreg.core.items import WordItems
 from subreg.core.symbols import json_line, printable, quoted, with_code_points
 from subreg.core.text.item_text import LONGEST_WHOLE, headline, item_json
 from subreg.core.verdicts import Fault, Verdict, Verdicts
-from subreg.matching.violations import Located
+from subreg.matching.violations import Violation
 
 # Characters in a batch, if each symbol were as long as the longest.
 _MOST_PADDED = 2_000_000
@@ -19,7 +19,7 @@ _MOST_PADDED = 2_000_000
 
 def verdict_lines(verdict: Verdict[Fault]) -> Iterator[str]:
     score = f"  (score {verdict.score:.2f})" if verdict.score else ""
-    places = (at for fault in verdict.violations if isinstance(fault, Located) for at in fault.at)
+    places = (at for fault in verdict.violations if isinstance(fault, Violation) for at in fault.at)
     first = headline(verdict.item, places)
     yield f"{'accepted' if verdict.accepted else 'rejected'}  {first}{score}"
     if verdict.unknown:

@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from subreg.core.coded import Coded
 from subreg.core.errors import InputError
 from subreg.core.log import notes
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import json_line, printable
 from subreg.formats.samples.word_lists import WordList
 
@@ -29,7 +29,7 @@ def _reads_back(lines: Iterable[str], words: Coded) -> bool:
 
     notes.addFilter(silence)
     try:
-        chunks = WordList(lines, "", Reading(), Known(), "")
+        chunks = WordList(lines, "", Reading(), ReaderHints(), "")
         read = map(tuple, chain.from_iterable(chunk.words for chunk in chunks))
         return all(one == other for one, other in zip_longest(read, words))
     except InputError:

@@ -18,7 +18,7 @@ from subreg.core.errors import InputError, LimitExceeded, errors_in
 from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_VARIANTS
 from subreg.core.log import notes
-from subreg.core.reading import Known
+from subreg.core.reading import ReaderHints
 from subreg.core.symbols import printable, shortened
 from subreg.core.text.ipa import AFFRICATES, TIE_BAR
 from subreg.core.text.ipa_words import AmbiguousTranscription
@@ -53,7 +53,7 @@ def read_word(text: str, weighing: Weighing, stressed: bool = True) -> StressedW
             raise InputError(
                 f"`{shortened(text)}` has a capital. Write it in small letters."
             ) from None
-        raise InputError(f"{error.with_flags} Or transcribe it, in IPA or ARPAbet.") from None
+        raise InputError(f"{error.on_command_line} Or transcribe it, in IPA or ARPAbet.") from None
 
 
 def is_in_weights(text: str) -> bool:
@@ -250,7 +250,7 @@ class StressAutomaton(Automaton):
         self._system = system
 
     @cached_property
-    def known(self) -> Known:
+    def known(self) -> ReaderHints:
         return super().known._replace(marks=COLUMN_MARKS)
 
     def _judge(self, batch: Batch, max_violations: int | None) -> Verdicts[Exit]:

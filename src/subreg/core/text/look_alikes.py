@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from subreg.core.log import notes
-from subreg.core.reading import Known
+from subreg.core.reading import ReaderHints
 from subreg.core.symbols import normalised, spaced, with_code_points
 from subreg.core.text.ipa import plain_spelling
 from subreg.core.text.segmentation import characters
@@ -15,7 +15,7 @@ _MOST_NOTES = 5
 class LookAlikes:
     """The verdict stays that on an unknown symbol, since a model may tell the two apart."""
 
-    def __init__(self, known: Known, source: str) -> None:
+    def __init__(self, known: ReaderHints, source: str) -> None:
         self._symbols = known.symbols if known.judging else frozenset()
         self._source, self._seen, self._notes = source, set(self._symbols), 0
 

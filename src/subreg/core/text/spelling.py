@@ -9,7 +9,7 @@ from itertools import chain, islice
 from subreg.core.errors import InputError
 from subreg.core.items import Item, WordItems
 from subreg.core.limits import MAX_ITEM_SIZE
-from subreg.core.reading import SEGMENTS, Known, Reading
+from subreg.core.reading import SEGMENTS, ReaderHints, Reading
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.look_alikes import LookAlikes
 from subreg.core.text.segmentation import may_join, split_into, split_word
@@ -50,7 +50,7 @@ def chunked(texts: Iterable[str]) -> Iterator[list[str]]:
 class Spelling:
     """Cuts the words of one list. Its first chunk settles how, and the rest must fit that."""
 
-    def __init__(self, given: Reading, known: Known, source: str = "") -> None:
+    def __init__(self, given: Reading, known: ReaderHints, source: str = "") -> None:
         self._given, self._known, self._source = given.segment, known, source
         self._marks = Marks(given.edge or known.reading.edge, known, source)
         self.segment = given.segment or known.reading.segment

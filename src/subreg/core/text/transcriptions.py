@@ -8,7 +8,7 @@ from contextlib import suppress
 from subreg.core.errors import InputError
 from subreg.core.items import Item
 from subreg.core.log import notes
-from subreg.core.reading import Known
+from subreg.core.reading import ReaderHints
 from subreg.core.symbols import as_symbol, shortened
 from subreg.core.text.segmentation import without_edges
 
@@ -22,7 +22,7 @@ _BETWEEN = re.compile(r"\s*[,;~]\s*|\s+or\s+|(?<=/)\s+")
 class Marks:
     """Takes off a list's edge marks: those that were named, or brackets that most words have."""
 
-    def __init__(self, edge: str | None, known: Known, source: str) -> None:
+    def __init__(self, edge: str | None, known: ReaderHints, source: str) -> None:
         self._edge, self._known, self._source = edge, known, source
         self._marked: bool | None = None
 

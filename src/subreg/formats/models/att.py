@@ -63,7 +63,7 @@ def read_att(lines: Iterable[str], source: str, weighted_acceptor: bool = False)
                     arcs.append(arc)
                     weights.append(weight)
         except InputError as error:
-            raise InputError(f"{located(source, number)}: {error.with_flags}") from None
+            raise InputError(f"{located(source, number)}: {error.on_command_line}") from None
     finals = {state: weight for state, weight in finals.items() if weight < math.inf}
     if empty := _other_empty_label(rows, arcs, column, source):
         arcs = [(start, None if symbol == empty else symbol, end) for start, symbol, end in arcs]
@@ -78,7 +78,7 @@ def read_att(lines: Iterable[str], source: str, weighted_acceptor: bool = False)
         except NoDistribution as error:
             notes.warning(
                 "%s: the weights are not used. Read as negated natural logs, %s",
-                source, error.with_flags,
+                source, error.on_command_line,
             )  # fmt: skip
     return build_acceptor(arcs, states[:1], finals)
 

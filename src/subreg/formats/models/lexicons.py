@@ -7,33 +7,38 @@ from contextlib import suppress
 from itertools import pairwise
 
 from subreg.automata.trees.automaton import TooManyTreeStates
+from subreg.constraints.bundles import features_of
+from subreg.constraints.classes import ANY_LABEL, Description, bundle_union, bundles, having
+from subreg.constraints.conditions import Count, LexicalItem, Movement, Pattern
+from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.lines import STATEMENT, Line
+from subreg.constraints.scope import Scope
 from subreg.core.errors import InputError, errors_in, located
 from subreg.core.log import notes
 from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
-from subreg.formats.models.feature_grammars import read_tree_constraints, states_a_constraint
+from subreg.formats.models.grammar_files import stated_constraints
 from subreg.formats.models.lexicon_entries import Entry, read_entry, with_plain_signs
-from subreg.grammars.bundles.grammar import BundleGrammar
+from subreg.grammars.lexicon import LexiconGrammar, movement_constraint
+from subreg.grammars.listed import ListedGrammar
 from subreg.languages.sampling.random_words import Lengths
 from subreg.languages.trees import compare_automata
-from subreg.matching.labels import ANY, Description, Labels, features_of, having
-from subreg.matching.movement import LexicalItem, MinimalistGrammar, Movement
-from subreg.matching.on_forests import Ban, Count, Match, TreeConstraint
+from subreg.matching.movement import MovementChecker
 
 MARK = ":"
 _READING = Reading(split_labels=MARK)
 _SETTING = re.compile(r"(start|sizes)\s*:(?!:)\s*(\S+)", re.IGNORECASE)
 
 
-def read_lexicon(lines: Iterable[str], source: str) -> BundleGrammar:
+def read_lexicon(lines: Iterable[str], source: str) -> LexiconGrammar:
     settings: dict[str, str] = {}
     entries, typed = [], []
     for number, text in enumerate(lines, 1):
         line = text.strip()
         bare = re.sub(r"(^|\s)#.*", "", line).strip()
         with errors_in(located(source, number)):
-            if "::" not in bare and states_a_constraint(line):
-                typed.append((number, line))
+            if "::" not in bare and STATEMENT.match(line):
+                typed.append(Line(number, line))
             elif setting := _SETTING.fullmatch(bare):
                 name, value = setting[1].lower(), setting[2]
                 if settings.setdefault(name, value) != value:
@@ -46,15 +51,15 @@ def read_lexicon(lines: Iterable[str], source: str) -> BundleGrammar:
     items, weights = _items(entries, source), _weights(entries)
     start = _start(settings.get("start"), items, source)
     selection = list(_selection(items, start, source))
-    stated = read_tree_constraints(typed, source, Labels(list(weights), MARK).features)
+    stated = stated_constraints(typed, Scope(weights, "trees", mark=MARK), source, in_features=True)
     _note_unselected(items, start, source)
-    on_tiers, movement = list(_movement_on_tiers(items)), Movement(ANY, tuple(items))
+    on_tiers, movement = list(_movement_on_tiers(items)), Movement(tuple(items))
     sizes = settings.get("sizes", "poisson:15")
     if _tiers_suffice(list(weights), selection, on_tiers, movement):
         constraints = [*selection, *on_tiers, *stated]
-        return BundleGrammar(weights, constraints, _READING, None, weights, sizes)
-    constraints = [*selection, *stated, movement]
-    return MinimalistGrammar(weights, constraints, _READING, None, weights, sizes)
+    else:
+        constraints = [*selection, *stated, movement_constraint(movement)]
+    return LexiconGrammar(weights, constraints, _READING, sizes)
 
 
 def _in_one_notation(entries: list[Entry], source: str) -> list[Entry]:
@@ -162,11 +167,11 @@ def _weights(entries: list[Entry]) -> dict[str, float]:
     return dict(sorted(weights.items()))
 
 
-def _selection(items: dict[LexicalItem, int], start: str, source: str) -> Iterator[TreeConstraint]:
+def _selection(items: dict[LexicalItem, int], start: str, source: str) -> Iterator[Constraint]:
     """Each item has just the arguments that it selects, and the root has the start category."""
     categories = {item.category for item in items}
     frames: dict[tuple[str, ...], list[str]] = {}
-    bundles: dict[tuple[str, ...], LexicalItem] = {}
+    by_features: dict[tuple[str, ...], LexicalItem] = {}
     for item, line in items.items():
         selected = [name for name in item.positive if name in categories]
         frame = features_of(MARK.join(f"{name}+" for name in selected), MARK) if selected else ()
@@ -176,38 +181,43 @@ def _selection(items: dict[LexicalItem, int], start: str, source: str) -> Iterat
                     "another item selects the same categories in another order, and a bundle of "
                     "features has no order. Give one of the two arguments a category of its own."
                 )
-            if (other := bundles.setdefault(tuple(item.signed), item)) != item:
+            if (other := by_features.setdefault(tuple(item.signed), item)) != item:
                 raise InputError(
                     f"line {items[other]} has the same features in another order, and a bundle of "
                     "features has no order. Give one of the two a feature of its own, with a sign."
                 )
     selectors = sorted({feature for frame in frames for feature in frame})
     for frame, selected in frames.items():
-        mother = (Description(frame, tuple(f for f in selectors if f not in frame)),)
-        yield Match(ANY, mother, tuple(having(f"{name}-") for name in reversed(selected)))
-    yield Ban(ANY, ((), (Description((), (f"{start}-",)),)))
+        mother = bundles(Description(frame, tuple(f for f in selectors if f not in frame)))
+        daughters = [having(f"{name}-") for name in reversed(selected)]
+        positions = [mother, *dict.fromkeys(daughters)]
+        pattern = Pattern(tuple(positions.index(daughter, 1) for daughter in daughters))
+        yield on_trees(ANY_LABEL, positions, condition=pattern)
+    yield on_trees(ANY_LABEL, (None, bundles(Description((), (f"{start}-",)))))
 
 
-def _movement_on_tiers(items: Iterable[LexicalItem]) -> Iterator[TreeConstraint]:
+def _movement_on_tiers(items: Iterable[LexicalItem]) -> Iterator[Constraint]:
     """Each mover is right below a landing site on its tier, and each site has just one mover."""
     for name in sorted({name for item in items for name in item.licensees}):
         site, mover = having(f"{name}+"), having(f"{name}-")
-        yield Ban(site + mover, ((), mover))
-        yield Ban(site + mover, ((Description((f"{name}-",), (f"{name}+",)),), mover))
-        yield Count(site + mover, site, mover, 1, 1)
+        tier, moving_on = bundle_union(site, mover), Description((f"{name}-",), (f"{name}+",))
+        yield on_trees(tier, (None, mover))
+        yield on_trees(tier, (bundles(moving_on), mover))
+        yield on_trees(tier, (site, mover), condition=Count(1, 1))
 
 
 def _tiers_suffice(
     labels: list[str],
-    selection: list[TreeConstraint],
-    on_tiers: list[TreeConstraint],
+    selection: list[Constraint],
+    on_tiers: list[Constraint],
     movement: Movement,
 ) -> bool:
     """Whether they allow the same trees, though they ignore the order of an item's features."""
-    if not movement.depends_on_order:
+    if not MovementChecker(movement).depends_on_order:
         return True
     grammars = (
-        BundleGrammar(labels, [*selection, *rest], _READING) for rest in (on_tiers, [movement])
+        ListedGrammar(labels, [*selection, *rest], "trees", _READING)
+        for rest in (on_tiers, [movement_constraint(movement)])
     )
     with suppress(TooManyTreeStates):
         return compare_automata(*grammars).equivalent

@@ -47,7 +47,7 @@ def read_pautomac(lines: Iterable[str], source: str) -> Acceptor:
     try:
         return build_distribution(arcs, starts, stops)
     except NoDistribution as error:
-        raise InputError(f"{source}: {error.with_flags} The file may be cut short.") from None
+        raise InputError(f"{source}: {error.on_command_line} The file may be cut short.") from None
 
 
 def pautomac_lines(machine: Acceptor) -> Iterator[str]:

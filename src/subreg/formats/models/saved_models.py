@@ -32,14 +32,14 @@ _MODULES = {
     "constraints": "grammars.listed",
     "path-index": "grammars.one_tier",
     "factors": "grammars.baselines",
-    "weighted": "grammars.weighted",
-    "bundles": "grammars.bundles.grammar",
-    "robust-bundles": "grammars.bundles.ranked",
-    "weighted-trees": "maxent.trees",
+    "weighted": "grammars.weighted_words",
+    "weighted-trees": "grammars.weighted",
     "robust": "grammars.robust",
     "context": "grammars.contexts.grammar",
-    "lexicon": "matching.movement",
+    "lexicon": "grammars.lexicon",
 }
+# In format 3, grammars of trees in features had types of their own.
+_FORMAT_3_TYPES = {"bundles": "constraints", "robust-bundles": "robust"}
 _PIECE = 50_000
 # Enough to tell a withheld model's own examples from another's, and too few to confirm a guess.
 _MARK_DIGITS = 4
@@ -149,6 +149,10 @@ def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[An
         require(version in range(1, VERSION + 1), "version")
         private = _private_fields(document, path, text)
         document = relinked(document, private.get("links", {})) | private.get("model", {})
+        if version == 3 and document["type"] in _FORMAT_3_TYPES:
+            document["type"] = (
+                "lexicon" if "weights" in document else _FORMAT_3_TYPES[document["type"]]
+            )
         learner = document.get("learner") or document.get("training", {}).get("learner")
         if model_class := _model_class(document["type"], learner):
             model = _model(document, model_class, private.get("examples"))
@@ -158,7 +162,7 @@ def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[An
     except _Withheld as error:
         raise InputError(f"{source}: {error}") from None
     except LimitExceeded as error:
-        raise LimitExceeded(f"{source}: {error.with_flags}") from None
+        raise LimitExceeded(f"{source}: {error.on_command_line}") from None
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise InputError(

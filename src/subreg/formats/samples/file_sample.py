@@ -12,7 +12,7 @@ from subreg.core.errors import InputError
 from subreg.core.items import Item, WordItems
 from subreg.core.keywords import flag, no_such
 from subreg.core.log import notes
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import counted
 from subreg.core.text.spelling import is_long
@@ -57,11 +57,11 @@ class FileSample(Sample):
         self,
         paths: Sequence[str],
         given: Reading,
-        known: Known | None = None,
+        known: ReaderHints | None = None,
         found: Found | None = None,
         texts: Mapping[str, str] | None = None,
     ) -> None:
-        self.paths, self._given, self._known = paths, given, known or Known()
+        self.paths, self._given, self._known = paths, given, known or ReaderHints()
         self.found, self.texts = found or Found(), texts or {}
         self._negative = self._unlabelled = False
         self._labelling: Labelling | None = None
@@ -75,7 +75,7 @@ class FileSample(Sample):
         # A worker may be in another folder.
         self._folder = os.getcwd()
 
-    def knowing(self, known: Known) -> "FileSample":
+    def knowing(self, known: ReaderHints) -> "FileSample":
         sample = copy(self)
         sample._known, sample._symbols = known, known.symbols
         sample.reading = self._given.over(known.reading)
@@ -252,7 +252,9 @@ class _OneFile(FileSample):
         place = path if os.getcwd() == self._folder else os.path.join(self._folder, path)
         return read_lines(place, self._given.encoding, self._given.sheet)
 
-    def _sheet(self, lines: Iterable[str], path: str, known: Known) -> Iterator[Iterable[Item]]:
+    def _sheet(
+        self, lines: Iterable[str], path: str, known: ReaderHints
+    ) -> Iterator[Iterable[Item]]:
         source, suffix = source_name(path), suffix_of(path)
         if self._labelling is None:
             sheet = WordList(lines, suffix, self._given, known, source)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from subreg.core.errors import InputError, errors_in, located
 from subreg.core.items import Item
 from subreg.core.log import notes
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import counted, shortened
 from subreg.core.text.brackets import parse_tree
 from subreg.core.text.treebank_marks import TreeNotes
@@ -36,7 +36,9 @@ class Labelled(NamedTuple):
     labels: Counter[str]
 
 
-def read_labelled(sheet: WordList, good_label: str | None, known: Known, source: str) -> Labelled:
+def read_labelled(
+    sheet: WordList, good_label: str | None, known: ReaderHints, source: str
+) -> Labelled:
     """An item is good if its whole label is `good_label`, in any letter case.
 
     Without one, each label must be a usual one.
@@ -77,7 +79,9 @@ def read_labelled(sheet: WordList, good_label: str | None, known: Known, source:
     return found
 
 
-def read_rated(path: str, column: str, given: Reading, known: Known) -> list[tuple[Item, float]]:
+def read_rated(
+    path: str, column: str, given: Reading, known: ReaderHints
+) -> list[tuple[Item, float]]:
     lines, source = read_lines(path, given.encoding, given.sheet), source_name(path)
     sheet = WordList(
         lines, suffix_of(path), given, without_layout(known), source, {RATINGS: column}
@@ -101,18 +105,20 @@ def read_rated(path: str, column: str, given: Reading, known: Known) -> list[tup
     return rated
 
 
-def without_layout(known: Known) -> Known:
+def without_layout(known: ReaderHints) -> ReaderHints:
     """The layout of the training file says nothing of a sheet that has a column more."""
     usual = replace(known.reading, separator=None, column=None, header=None, header_text=None)
     return known._replace(reading=usual)
 
 
-def sheet_items(sheet: WordList, table: Table, known: Known, source: str) -> Iterable[Item]:
+def sheet_items(sheet: WordList, table: Table, known: ReaderHints, source: str) -> Iterable[Item]:
     """The words of some rows, or their bracketed trees."""
     return _trees(sheet, table, source) if known.kind == "trees" else sheet.words(table)
 
 
-def _rows(sheet: WordList, option: str, known: Known, source: str) -> Iterator[tuple[Item, str]]:
+def _rows(
+    sheet: WordList, option: str, known: ReaderHints, source: str
+) -> Iterator[tuple[Item, str]]:
     """Each item with its cell in the column that the option names."""
     for table in sheet.tables():
         cell_at = dict(zip(table.lines, table.columns[sheet.layout.beside[option]], strict=True))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from subreg.core.errors import InputError, located
 from subreg.core.log import notes
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.spelling import LONGEST_SYMBOL, NUMBER, is_long
 from subreg.core.text.transcriptions import exact_words
@@ -43,7 +43,7 @@ class Layout(NamedTuple):
 
 
 def find_layout(
-    head: Table, given: Reading, known: Known, beside: Mapping[str, str], source: str
+    head: Table, given: Reading, known: ReaderHints, beside: Mapping[str, str], source: str
 ) -> Layout:
     """Options that are `given` must fit this file; a model's are used where they do."""
     asked = {**beside, "--column": given.column} if given.column else beside
@@ -140,7 +140,7 @@ def _named(head: Table, name: str, source: str) -> tuple[int, int] | None:
     return None
 
 
-def _word_column(head: Table, taken: Iterable[int], known: Known, source: str) -> int:
+def _word_column(head: Table, taken: Iterable[int], known: ReaderHints, source: str) -> int:
     """The only one of text; or in the known symbols; or of spaced symbols that has no rival."""
     step = 1 + len(head.lines) // _JUDGED_ROWS
     cells = {
@@ -207,7 +207,9 @@ def _has_heading(row: list[str]) -> bool:
     return any(_HEADINGS.fullmatch(heading(text).rstrip(":")) for text in row)
 
 
-def _is_header(head: Table, column: int, known: Known, beside: dict[str, int], source: str) -> bool:
+def _is_header(
+    head: Table, column: int, known: ReaderHints, beside: dict[str, int], source: str
+) -> bool:
     """Whether the first row is plainly one: in a sheet of labels or counts, or as a model had."""
     first = normalised(head.columns[column][0])
     if not known.reading.header:
@@ -222,7 +224,7 @@ def _is_header(head: Table, column: int, known: Known, beside: dict[str, int], s
     )
 
 
-def _refuse_header(rows: Table, column: int, known: Known, headed: bool, source: str) -> None:
+def _refuse_header(rows: Table, column: int, known: ReaderHints, headed: bool, source: str) -> None:
     """A header or a title that nobody mentioned would be learned as a word."""
     words = [normalised(text[:1_000]) for text in rows.columns[column][: 5 * _JUDGED_ROWS]]
     letters = set("".join(known.symbols))

@@ -11,7 +11,7 @@ from subreg.core.errors import InputError, errors_in
 from subreg.core.items import Item
 from subreg.core.limits import MAX_LEARNED_SYLLABLES
 from subreg.core.log import notes
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import counted, shortened
 from subreg.core.text.ipa_words import (
     APOSTROPHE_ADVICE,
@@ -41,7 +41,7 @@ def stress_items(words: Any, reading: Reading) -> list[tuple[Item, str]]:
         may_have_columns = not (given.separator or given.column or given.segment)
         given = replace(given, segment=given.segment or whole)
         words = FileSample(words.paths, given, found=words.found, texts=words.texts)
-        words = words.knowing(Known(Reading(), "words", judging=True, marks=COLUMN_MARKS))
+        words = words.knowing(ReaderHints(Reading(), "words", judging=True, marks=COLUMN_MARKS))
     items = [_with_text(word, number) for number, word in enumerate(words, 1)]
     _refuse_ambiguous(items, may_have_columns)
     return items

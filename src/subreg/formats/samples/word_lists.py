@@ -9,7 +9,7 @@ from statistics import mode
 from subreg.core.errors import InputError, located
 from subreg.core.items import WordItems
 from subreg.core.log import notes
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import counted, shortened
 from subreg.core.text.spelling import Spelling
 from subreg.formats.samples.layout import Layout, find_layout, is_numeric, refuse_total
@@ -35,7 +35,7 @@ class WordList:
         lines: Iterable[str],
         suffix: str,
         given: Reading,
-        known: Known,
+        known: ReaderHints,
         source: str,
         beside: Mapping[str, str] | None = None,
     ) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from subreg.core.errors import InputError, located
 from subreg.core.log import notes
-from subreg.core.reading import Known, Reading
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import counted, normalised, shortened
 from subreg.core.text.spelling import chunked
 from subreg.formats.sheets.rows import excel_hint, find_separator, split_rows
@@ -48,7 +48,7 @@ class TableReader:
     """`columns` are those asked for, by number or name. A row with such a name is no comment."""
 
     def __init__(
-        self, source: str, suffix: str, given: Reading, known: Known, columns: list[str]
+        self, source: str, suffix: str, given: Reading, known: ReaderHints, columns: list[str]
     ) -> None:
         self._source, self._suffix, self._given, self._known = source, suffix, given, known
         self._columns = columns

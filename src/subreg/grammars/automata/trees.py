@@ -11,9 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from subreg.automata.trees.automaton import TreeAutomaton
+from subreg.constraints.classes import ANY_LABEL
+from subreg.constraints.conditions import Count, Movement, Pattern
+from subreg.constraints.constraint import Constraint
 from subreg.core.limits import MAX_TREE_STATES
-from subreg.matching.labels import ANY, Labels
-from subreg.matching.on_forests import Ban, Count, Match, TreeConstraint, reached
+from subreg.matching.labels import Labels
+from subreg.matching.movement import MovementChecker
+from subreg.matching.on_forests import PatternMachine, pattern_machine, reached
 from subreg.matching.steps import EDGE
 
 # The state of a forest that has a violation in it.
@@ -32,7 +36,7 @@ class _Summaries(NamedTuple):
 
 
 def tree_automaton(
-    constraints: Iterable[TreeConstraint],
+    constraints: Iterable[Constraint],
     labels: Labels,
     known: Callable[[str], bool],
     limit: int = MAX_TREE_STATES,
@@ -41,54 +45,58 @@ def tree_automaton(
     letters = list(map(known, labels.names))
     machine = TreeAutomaton.built(labels.names, letters, True, bool.__and__, bool.__and__, bool)
     for constraint in constraints:
-        machine = machine.intersected(_automaton(constraint, labels), limit)
+        machine = machine.intersected(_automaton(constraint.over_bundles(), labels), limit)
     return machine.minimised()
 
 
-def _automaton(constraint: TreeConstraint, labels: Labels) -> TreeAutomaton:
-    own, on_tier = _summaries(constraint, labels), labels.mask(constraint.tier).tolist()
+def _automaton(constraint: Constraint, labels: Labels) -> TreeAutomaton:
+    if isinstance(constraint.condition, Movement):
+        return MovementChecker(constraint.condition).automaton(labels).minimised()
+    summaries, on_tier = _summaries(constraint, labels), labels.mask(constraint.tier).tolist()
 
     def under(letter: Any, below: Any) -> Any:
         if letter is None or below is _BROKEN:
             return below
-        return own.single(letter, below) if own.allows(letter, below) else _BROKEN
+        return summaries.single(letter, below) if summaries.allows(letter, below) else _BROKEN
 
     def beside(left: Any, right: Any) -> Hashable:
-        return _BROKEN if _BROKEN in (left, right) else own.joined(left, right)
+        return _BROKEN if _BROKEN in (left, right) else summaries.joined(left, right)
 
     def accepts(tree: Any) -> bool:
-        return tree is not _BROKEN and own.allows(own.letters[EDGE], tree)
+        return tree is not _BROKEN and summaries.allows(summaries.letters[EDGE], tree)
 
-    letters = [letter if on else None for letter, on in zip(own.letters, on_tier, strict=True)]
-    return TreeAutomaton.built(labels.names, letters[1:], own.empty, under, beside, accepts)
+    letters = [
+        letter if on else None for letter, on in zip(summaries.letters, on_tier, strict=True)
+    ]
+    return TreeAutomaton.built(labels.names, letters[1:], summaries.empty, under, beside, accepts)
 
 
-def _summaries(constraint: TreeConstraint, labels: Labels) -> _Summaries:
-    if isinstance(constraint, Match):
-        return _of_match(constraint, labels)
-    if isinstance(constraint, Count):
-        return _of_count(constraint, labels)
-    assert isinstance(constraint, Ban)
+def _summaries(constraint: Constraint, labels: Labels) -> _Summaries:
+    if isinstance(constraint.condition, Pattern):
+        return _of_pattern(constraint, pattern_machine(constraint.condition), labels)
+    if isinstance(constraint.condition, Count):
+        return _of_count(constraint.positions, constraint.condition, labels)
     if constraint.attribute:
         return _of_agreement(constraint, labels)
-    if "sibling" in constraint.relations:
+    if "sibling" in constraint.factor.relations:
         return _of_sisters(constraint, labels)
     if len(constraint.positions) == 3:
         return _of_chain(constraint, labels)
     mother, daughter = constraint.positions
-    bounds = (daughter, 0, 0) if daughter else (ANY, 1, None)
-    return _of_count(Count(constraint.tier, mother, *bounds), labels)
+    if daughter is None:
+        return _of_count((mother, ANY_LABEL), Count(least=1), labels)
+    return _of_count((mother, daughter), Count(most=0), labels)
 
 
-def _letters(labels: Labels, constraint: TreeConstraint) -> list[Any]:
-    """By code, whether it is in each of the constraint's classes."""
-    return list(map(tuple, np.transpose([labels.mask(own) for own in constraint.classes]).tolist()))
+def _letters(labels: Labels, positions: Iterable[Any]) -> list[Any]:
+    """By code, whether it is in each of the positions."""
+    return list(map(tuple, np.transpose(list(map(labels.mask, positions))).tolist()))
 
 
-def _of_count(count: Count, labels: Labels) -> _Summaries:
+def _of_count(positions: Iterable[Any], count: Count, labels: Labels) -> _Summaries:
     enough = count.least if count.most is None else count.most + 1
     return _Summaries(
-        _letters(labels, count),
+        _letters(labels, positions),
         0,
         lambda letter, _: min(int(letter[1]), enough),
         lambda left, right: min(left + right, enough),
@@ -96,7 +104,7 @@ def _of_count(count: Count, labels: Labels) -> _Summaries:
     )
 
 
-def _of_agreement(ban: Ban, labels: Labels) -> _Summaries:
+def _of_agreement(ban: Constraint, labels: Labels) -> _Summaries:
     values = labels.values(ban.attribute)
     # By code, the number of its values in each of the two positions; 0 where it does not fit.
     numbers = [(values.numbers * labels.mask(position)).tolist() for position in ban.positions]
@@ -107,7 +115,7 @@ def _of_agreement(ban: Ban, labels: Labels) -> _Summaries:
         """The values of the first position that disagree with these of the second."""
         return frozenset(firsts[values.disagree(firsts, np.array(second))].tolist())
 
-    if ban.relations == ("dominance",):
+    if ban.factor.relations == ("dominance",):
         # A summary is the values that the roots' mother may not have.
         return _Summaries(
             letters,
@@ -126,11 +134,11 @@ def _of_agreement(ban: Ban, labels: Labels) -> _Summaries:
     return _Summaries(letters, (), lambda letter, _: letter[::-1], joined, lambda *_: True)
 
 
-def _of_chain(ban: Ban, labels: Labels) -> _Summaries:
+def _of_chain(ban: Constraint, labels: Labels) -> _Summaries:
     """Whether some root is the last position, and whether one begins the last two."""
     leaf = not ban.positions[-1]
     return _Summaries(
-        _letters(labels, ban),
+        _letters(labels, ban.positions),
         (False, False),
         lambda letter, below: (leaf or letter[2], letter[1] and below[0] != leaf),
         lambda left, right: (left[0] or right[0], left[1] or right[1]),
@@ -138,9 +146,9 @@ def _of_chain(ban: Ban, labels: Labels) -> _Summaries:
     )
 
 
-def _of_sisters(ban: Ban, labels: Labels) -> _Summaries:
+def _of_sisters(ban: Constraint, labels: Labels) -> _Summaries:
     """The letters of the first few roots and of the last few, and whether the factor occurs."""
-    first = int(ban.relations[0] == "dominance")
+    first = int(ban.factor.relations[0] == "dominance")
     width = len(ban.positions) - first
 
     def joined(left: Any, right: Any) -> Hashable:
@@ -151,7 +159,7 @@ def _of_sisters(ban: Ban, labels: Labels) -> _Summaries:
         return (left[0] + right[0])[: width - 1], (left[1] + right[1])[1 - width :], False
 
     return _Summaries(
-        _letters(labels, ban),
+        _letters(labels, ban.positions),
         ((), (), False),
         lambda letter, _: ((letter[first:],), (letter[first:],), False),
         joined,
@@ -159,11 +167,11 @@ def _of_sisters(ban: Ban, labels: Labels) -> _Summaries:
     )
 
 
-def _of_match(match: Match, labels: Labels) -> _Summaries:
+def _of_pattern(constraint: Constraint, machine: PatternMachine, labels: Labels) -> _Summaries:
     """For each state of the pattern's acceptor, those to which the roots may lead from it."""
-    machine = match.machine
+    mothers = labels.mask(constraint.positions[0]).tolist()
     return _Summaries(
-        list(zip(labels.mask(match.mother).tolist(), match.moves(labels), strict=True)),
+        list(zip(mothers, machine.moves(constraint, labels), strict=True)),
         tuple(1 << state for state in range(machine.size)),
         lambda letter, _: letter[1],
         lambda left, right: tuple(reached(states, right) for states in left),

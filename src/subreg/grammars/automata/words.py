@@ -4,21 +4,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
 from subreg.automata.acceptor import Acceptor, all_words
 from subreg.automata.determinisation import subset_acceptor, too_many_states
 from subreg.automata.minimisation import minimised
+from subreg.constraints.constraint import Constraint
 from subreg.constraints.factors import Factor, Position, members
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import EASY_STATES
 from subreg.core.log import progress
-from subreg.grammars.automata.ban_automaton import BanAutomaton
-
-if TYPE_CHECKING:
-    from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.automata.ban_automaton import Ban, BanAutomaton
 
 # What each allowed state brings: steps to list the constraints, arcs to pass through, and steps of
 # `BanAutomaton`.
@@ -31,7 +29,21 @@ _BUNDLE_STATES = 40
 _START, _ANYWHERE, _FOUND = range(3)
 
 
-def grammar_acceptor(grammar: "TierGrammar", max_states: int) -> Acceptor:
+class Bans(Protocol):
+    """What a grammar offers to be converted."""
+
+    is_list: bool
+
+    @property
+    def alphabet(self) -> tuple[str, ...]: ...
+    def constraints(self, budget: int = ...) -> Iterator[Constraint]: ...
+    def coded_bans(self, budget: int) -> Iterator[Ban]: ...
+    def substring_grammar(self) -> "Bans": ...
+    def small_tiers(self) -> int: ...
+    def acceptor(self, max_states: int) -> Acceptor: ...
+
+
+def grammar_acceptor(grammar: Bans, max_states: int) -> Acceptor:
     """The minimal acceptor.
 
     Two constructions take turns, and give the same machine. Intersecting a machine for each tier
@@ -39,7 +51,7 @@ def grammar_acceptor(grammar: "TierGrammar", max_states: int) -> Acceptor:
     """
     allowed = max(max_states, EASY_STATES)
     budget, most_steps = _STEPS * allowed, _BAN_STEPS * allowed
-    at_once = BanAutomaton(grammar.alphabet, grammar.bans(budget), max_states, most_steps)
+    at_once = BanAutomaton(grammar.alphabet, grammar.coded_bans(budget), max_states, most_steps)
     local = grammar.substring_grammar()
     # More tiers bring more products, and far larger ones.
     head_start = local.small_tiers() ** 3 // 8
@@ -107,9 +119,7 @@ def _may_bundle(machine: Acceptor, bundle: Acceptor, part: Acceptor, max_states:
     return states <= min(_BUNDLE_STATES, room // (machine.state_count + 1))
 
 
-def _machines(
-    grammar: "TierGrammar", local: "TierGrammar", max_states: int, budget: int
-) -> Iterator[Acceptor]:
+def _machines(grammar: Bans, local: Bans, max_states: int, budget: int) -> Iterator[Acceptor]:
     """Small machines whose intersection is the grammar's language."""
     alphabet = grammar.alphabet
     # What is banned on a tier is banned on the whole word. Starting there keeps the products small.

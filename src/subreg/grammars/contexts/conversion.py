@@ -16,7 +16,7 @@ from subreg.core.limits import EASY_STATES
 from subreg.core.log import progress
 from subreg.grammars.automata.words import avoiding_acceptor
 from subreg.grammars.contexts.pairs import any_word_of, paired_acceptor, unpaired_acceptor
-from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.hitting_sets import Budget
 
 # What each allowed state brings: steps to list the constraints, and steps to apply them.

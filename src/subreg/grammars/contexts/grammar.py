@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from itertools import chain, islice
 from types import MappingProxyType
 from typing import Any, cast
@@ -13,39 +14,29 @@ from numpy.typing import NDArray
 
 from subreg.automata.acceptor import Acceptor
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.factors import Factor, Position, members
+from subreg.constraints.factors import Factor
+from subreg.constraints.pairs import named_pair, pair_name, require_few_symbols
+from subreg.core.abilities import no_training_data
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
-from subreg.core.errors import InputError, LimitExceeded, checks_keywords
-from subreg.core.limits import DEFAULT_BUDGET, PREVIEW_BUDGET
+from subreg.core.errors import LimitExceeded
 from subreg.core.model import Fields, Saved, Training
 from subreg.core.reading import Reading
 from subreg.core.saved_fields import require
-from subreg.core.symbols import as_alphabet, as_symbol, counted
+from subreg.core.symbols import as_alphabet, counted
 from subreg.grammars.baselines import TierBaseline
 from subreg.grammars.contexts.conversion import breakable, learned_acceptor, typed_acceptor
-from subreg.grammars.contexts.display import ContextDisplay, symbols_of
-from subreg.grammars.contexts.evidence import context_explanation
-from subreg.grammars.contexts.notation import Reader, Writer, constraint_text
-from subreg.grammars.contexts.pairs import (
-    all_pairs,
-    named_pair,
-    pair_name,
-    pair_table,
-    paired_acceptor,
-    require_few_symbols,
-)
+from subreg.grammars.contexts.naming import PairNamer
+from subreg.grammars.contexts.pairs import all_pairs, pair_table, paired_acceptor, unpaired_item
 from subreg.grammars.contexts.shortening import MOST_STATES, few_constraints
 from subreg.grammars.contexts.violations import ContextViolation
-from subreg.grammars.explanation import Explanation
-from subreg.grammars.grammar import PossibleViolation, TierGrammar
+from subreg.grammars.explanation import Evidence, Explanation, class_explanation
 from subreg.grammars.indexed import LearnedGrammar
 from subreg.grammars.listed import ListedGrammar
-from subreg.grammars.listing import Listing, take_listing
+from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.hitting_sets import Budget
+from subreg.matching.on_paths import PossibleViolation
 from subreg.matching.violations import Violation
-
-_IN_SUMMARY = 12
 
 
 class ContextGrammar(TierGrammar):
@@ -57,6 +48,7 @@ class ContextGrammar(TierGrammar):
     saved_as, has_examples_file = "context", True
     usual_settings = MappingProxyType({"k": 2})
     context = 2
+    domain = "pairs"
 
     def __init__(
         self,
@@ -79,33 +71,6 @@ class ContextGrammar(TierGrammar):
     @property
     def path_width(self) -> None:
         """No paths of plain symbols decide it."""
-
-    @checks_keywords
-    def listing(
-        self,
-        *,
-        limit: int | None = None,
-        max_tier: int | None = None,
-        symbols: Iterable[str] = (),
-        budget: int = DEFAULT_BUDGET,
-    ) -> Listing:
-        """The first `limit` constraints whose tier has all `symbols` and up to `max_tier` pairs."""
-        wanted = frozenset(map(as_symbol, [symbols] if isinstance(symbols, str) else symbols))
-        self.require_known(wanted)
-        matching: Iterator[Constraint]
-        matching = (c for c in self.constraints(budget) if wanted <= symbols_of(c))
-        if max_tier is not None:
-            matching = self._fitting_first(matching, max_tier)
-        found = take_listing(matching, limit, max_tier, wanted)
-        if found.cut and not (found.constraints or found.gave_up or limit == 0):
-            raise InputError(f"the filter leaves no constraints ({found.cut}). Widen it.")
-        return found
-
-    def _fitting_first(self, listed: Iterator[Constraint], max_tier: int) -> Iterator[Constraint]:
-        return iter(sorted(listed, key=lambda constraint: len(constraint.tier) > max_tier))
-
-    def display_of(self, listing: Listing) -> ContextDisplay:  # type: ignore[override]
-        return ContextDisplay(self, listing)
 
     def screen(self, words: Batch) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         may_go_on, accepted = np.ones((2, len(words.items)), np.bool_)
@@ -139,15 +104,15 @@ class ContextGrammar(TierGrammar):
         return learned
 
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
-        return map(self._writer.constraint, self.over_pairs._constraints(budget, frozenset()))
+        return map(self._namer.constraint, self.over_pairs._constraints(budget, frozenset()))
 
     @property
-    def _writer(self) -> Writer:
-        return self._exact_writer
+    def _namer(self) -> PairNamer:
+        return self._exact_namer
 
     @cached_property
-    def _exact_writer(self) -> Writer:
-        return Writer(map(pair_name, all_pairs(self.alphabet)))
+    def _exact_namer(self) -> PairNamer:
+        return PairNamer(map(pair_name, all_pairs(self.alphabet)))
 
     @cached_property
     def _pair_codes(self) -> NDArray[np.int32]:
@@ -165,7 +130,7 @@ class ContextGrammar(TierGrammar):
         lefts, rights, bounds = self._sides(coded)
         pairs = Coded((), self._pair_codes[lefts, rights], bounds)
         for number, at, constraints in self.over_pairs._possible_violations(pairs):
-            yield PossibleViolation(number, at, map(self._writer.constraint, constraints))
+            yield PossibleViolation(number, at, map(self._namer.constraint, constraints))
 
     def _faults(
         self, batch: Batch, coded: Coded, max_violations: int | None
@@ -187,12 +152,8 @@ class TypedContextGrammar(ContextGrammar):
     def of(
         cls, alphabet: Iterable[str], constraints: list[Constraint], reading: Reading | None = None
     ) -> "TypedContextGrammar":
-        names = frozenset().union(*(constraint.tier for constraint in constraints))
+        names = frozenset().union(*(c.tier for each in constraints for c in each.instances))
         return cls(alphabet, ListedGrammar(names, constraints), reading)
-
-    def _symbols_at(self, position: Position) -> frozenset[str]:
-        pairs = map(named_pair, members(position))
-        return frozenset(filter(None, (right or left for left, right in pairs)))
 
     def acceptor(self, max_states: int) -> Acceptor:
         return typed_acceptor(self.over_pairs.constraints(), self.alphabet, max_states)
@@ -219,36 +180,30 @@ class LearnedContextGrammar(ContextGrammar):
     def expected_acceptance(self) -> float | None:
         return self.over_pairs.expected_acceptance
 
-    def summary(self) -> Iterator[str]:
-        if self.expected_acceptance is not None:
-            yield (
-                f"Expected acceptance of new words: {self.expected_acceptance:.1%} "
-                "(leave-one-out; repeats count as evidence)."
-            )
-        listing = self.listing(limit=_IN_SUMMARY, budget=PREVIEW_BUDGET)
-        count = counted(len(listing.constraints), "constraint")
-        which = f"The whole grammar ({count})" if listing.complete else f"The first {count}"
-        yield from ("", f"{which}, where b/a_ is b after a:")
-        yield from ("  " + constraint_text(constraint) for constraint in listing.constraints)
-
     def summary_fields(self) -> Fields:
         return self.over_pairs.summary_fields()
 
     def explain(self, constraint: Constraint | str | int, limit: int | None) -> Explanation:
-        if not self.over_pairs.paths:
-            return cast(Explanation, super().explain(constraint, limit))
-        if not isinstance(constraint, Constraint):
-            constraint = Reader(self).constraint(str(constraint))
-        return context_explanation(
-            self.over_pairs, self._exact_writer.constraint(constraint), limit
-        )
+        if not isinstance(over_pairs := self.over_pairs, LearnedGrammar):
+            raise no_training_data()
+        typed = self.constraint(constraint)
+        named = typed if typed.condition else self._exact_namer.constraint(typed)
+
+        def in_word(evidence: Evidence) -> Evidence:
+            if (shown := evidence.shown) is None:
+                return evidence
+            at, word = shown.at[-len(named.positions) :], unpaired_item(shown.item)
+            return replace(evidence, shown=ContextViolation.of(named, at, word))
+
+        explain = partial(over_pairs.explain, limit=limit)
+        return class_explanation(explain, over_pairs.index, named, limit, in_word)
 
     def acceptor(self, max_states: int) -> Acceptor:
         return learned_acceptor(self.over_pairs, self.alphabet, max_states)
 
     @cached_property
-    def _writer(self) -> Writer:
-        return Writer(self.over_pairs.alphabet)
+    def _namer(self) -> PairNamer:
+        return PairNamer(self.over_pairs.alphabet)
 
     @cached_property
     def _few(self) -> list[Constraint] | None:
@@ -257,7 +212,7 @@ class LearnedContextGrammar(ContextGrammar):
             plain = few_constraints(self.over_pairs, paired_acceptor(self.acceptor(MOST_STATES)))
         except LimitExceeded:
             return None
-        shown = list(map(Reader(self).as_written, map(self._writer.constraint, plain)))
+        shown = list(map(self.scope.widened, map(self._namer.constraint, plain)))
         unbanned: Iterable[str] = map(pair_name, all_pairs(self.alphabet))
         # They may already ban some of the pairs that never occur.
         with suppress(LimitExceeded):
@@ -271,7 +226,7 @@ class LearnedContextGrammar(ContextGrammar):
             self.over_pairs._constraints(budget, frozenset()), self.over_pairs.alphabet
         )
         lacking = self._lacking(map(pair_name, all_pairs(self.alphabet)))
-        return chain(lacking, map(self._writer.constraint, listed))
+        return chain(lacking, map(self._namer.constraint, listed))
 
     def _lacking(self, names: Iterable[str]) -> Iterator[Constraint]:
         """Bans on those of these pairs that the sample lacks."""
@@ -296,7 +251,7 @@ class LearnedContextGrammar(ContextGrammar):
 
     def _banned(self, names: Iterable[str]) -> Constraint:
         pairs = frozenset(names)
-        return self._exact_writer.constraint(Constraint(Factor.of([pairs]), pairs))
+        return self._exact_namer.constraint(Constraint(Factor.of([pairs]), pairs))
 
     def _possible_violations(self, coded: Coded) -> Iterator[PossibleViolation]:
         return chain(self._unattested(coded), super()._possible_violations(coded))

@@ -20,15 +20,17 @@ from subreg.automata.equivalence import only_in
 from subreg.automata.minimisation import minimised
 from subreg.automata.state_sets import bits
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.factors import Factor, Relation, members
+from subreg.constraints.factors import Factor, members
+from subreg.constraints.pairs import named_pair
+from subreg.constraints.relations import Relation
 from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item
 from subreg.core.log import progress
 from subreg.grammars.automata.words import avoiding_acceptor
 from subreg.grammars.contexts.conversion import Language
-from subreg.grammars.contexts.notation import Writer, constraint_text
-from subreg.grammars.contexts.pairs import any_word_of, named_pair
-from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.contexts.naming import PairNamer
+from subreg.grammars.contexts.pairs import any_word_of
+from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.hitting_sets import Budget
 
 # Past these, the listing would be neither short nor quick.
@@ -96,7 +98,7 @@ class _Shortener:
         # What takes the least ink: one symbol in all contexts, and all symbols in one context.
         self._symbols = [pairs for right, pairs in by_right.items() if right]
         self._groups = [*by_right.values(), *filter(None, by_left.values())]
-        self._writer = Writer(self._names)
+        self._namer = PairNamer(self._names)
 
     def constraints(self) -> list[Constraint]:
         bans: list[_Ban] = []
@@ -209,8 +211,8 @@ class _Shortener:
     def _ink(self, ban: _Ban) -> int:
         """The symbols and marks that it takes to write."""
         self._own.spend(len(self._names))
-        shown = self._writer.constraint(self._constraint(ban))
-        text = shown.ban() if self._one_tier else constraint_text(shown)
+        shown = self._namer.constraint(self._constraint(ban))
+        text = shown.ban() if self._one_tier else str(shown)
         return 1 + text.count(" ") + text.count("/")
 
     def _differ(self, parts: list[Acceptor], narrower: Acceptor) -> bool:

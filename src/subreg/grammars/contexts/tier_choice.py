@@ -10,8 +10,8 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from subreg.constraints.pairs import named_pair
 from subreg.core.log import notes, progress
-from subreg.grammars.contexts.pairs import named_pair
 
 # Each pair is tried in and out, and each trial reads all the words. Past this, it reads only some.
 _MOST_PAIRS_TIMES_SIZE = 50_000_000

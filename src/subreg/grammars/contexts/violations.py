@@ -1,6 +1,5 @@
 """Where a word breaks a constraint on symbols with contexts."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +7,6 @@ from subreg.constraints.constraint import Constraint
 from subreg.core.items import Item
 from subreg.core.symbols import END, GAP, START, printable
 from subreg.core.text.item_text import LONGEST_WHOLE
-from subreg.grammars.contexts.notation import constraint_text, needs_tier
 from subreg.grammars.contexts.pairs import paired
 from subreg.matching.violations import Violation
 
@@ -18,7 +16,7 @@ class ContextViolation(Violation):
     """`at` has places in the word, where `b/_⋉` is that of the last symbol."""
 
     # The same as places among the word's pairs, of which there is one more.
-    among_pairs: tuple[int | None, ...]
+    among_pairs: tuple[int | None, ...] = ()
 
     @classmethod
     def of(
@@ -26,7 +24,7 @@ class ContextViolation(Violation):
     ) -> "ContextViolation":
         last = len(item.symbols) - 1
         at = tuple(None if place is None or last < 0 else min(place, last) for place in among_pairs)
-        return cls(constraint, at, item, among_pairs)
+        return cls(constraint, at, item, among_pairs=among_pairs)
 
     @property
     def places(self) -> tuple[int]:
@@ -42,14 +40,9 @@ class ContextViolation(Violation):
     def projection(self) -> tuple[str, ...]:
         return tuple(filter(self.constraint.tier.__contains__, paired(self.item.symbols)))
 
-    def brief(self) -> str:
-        return constraint_text(self.constraint)
-
-    def lines(self) -> Iterator[str]:
-        yield self.brief()
-        if needs_tier(self.constraint):
-            yield f"  projection: {self._projection_text()}"
-        yield f"  at: {self.places_text()}"
+    @property
+    def _has_projection(self) -> bool:
+        return self.constraint.needs_tier
 
     def as_json(self) -> dict[str, Any]:
         return self.constraint.as_json() | self.places_json() | {"projection": self.projection}
@@ -68,5 +61,6 @@ class ContextViolation(Violation):
             # Only a mark can open a text with a bracket: a symbol that has one is quoted.
             first = next(n for n, text in enumerate(texts) if text[0] == "[")
             start, stop = max(first - 5, 0), first + len(at) + 5
-            texts = [GAP] * (start > 0) + texts[start:stop] + [GAP] * (stop < len(texts))
+            before, after = ([GAP] if cut else [] for cut in (start > 0, stop < len(texts)))
+            texts = [*before, *texts[start:stop], *after]
         return printable(" ".join(texts))

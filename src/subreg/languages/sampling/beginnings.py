@@ -7,12 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from subreg.automata.determinisation import Word
+from subreg.constraints.pairs import named_pair
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
 from subreg.core.items import WordItems
 from subreg.grammars.contexts.grammar import ContextGrammar
-from subreg.grammars.contexts.pairs import named_pair, paired
-from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.contexts.pairs import paired
+from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.coding import EDGE, factor_parts
 from subreg.index.path_index import PathIndex
 from subreg.index.path_search import unattested_paths
@@ -28,9 +29,12 @@ class Beginnings:
 
     @staticmethod
     def of(grammar: TierGrammar) -> "Beginnings":
-        if isinstance(grammar, ContextGrammar) and grammar.over_pairs.paths:
-            return _InContext(grammar, grammar.over_pairs.paths)
-        return _Indexed(grammar, grammar.paths) if grammar.paths else Beginnings(grammar)
+        in_context = isinstance(grammar, ContextGrammar)
+        index = grammar.over_pairs.paths if isinstance(grammar, ContextGrammar) else grammar.paths
+        # An index of single symbols says nothing of their order.
+        if index is None or index.k < 2:
+            return Beginnings(grammar)
+        return _InContext(grammar, index) if in_context else _Indexed(grammar, index)
 
     def following(self, word: Word) -> Sequence[str]:
         """For a beginning that breaks nothing: at least each symbol that may follow, in order."""

@@ -9,12 +9,13 @@ from typing import Any
 
 from subreg.automata.trees.automaton import TooManyTreeStates
 from subreg.automata.trees.sampling import TreeCounts
+from subreg.core.abilities import label_weights
 from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_BUDGET
 from subreg.core.log import notes
 from subreg.core.model import Model
-from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
 from subreg.index.hitting_sets import Budget, BudgetSpent
 from subreg.languages.sampling.random_search import Search, run_searches
 from subreg.languages.sampling.random_words import Lengths
@@ -41,14 +42,14 @@ def tree_source(model: Model[Any], sizes: Lengths) -> Callable[[int, int], Itera
     try:
         machine = automaton_of_trees(model)
     except (TooManyTreeStates, BudgetSpent):
-        if model.grammar is None:
+        if (grammar := tier_grammar(model)) is None:
             raise
         notes.warning(
             "The grammar's automaton is too large, so trees are made by random edits, and those of "
             "one size are not equally likely."
         )
-        return lambda number, seed: _edited_trees(model.grammar, number, sizes, seed)
-    return partial(_counted_trees, TreeCounts(machine, model.label_weights), sizes)
+        return lambda number, seed: _edited_trees(grammar, number, sizes, seed)
+    return partial(_counted_trees, TreeCounts(machine, label_weights(model)), sizes)
 
 
 def _counted_trees(

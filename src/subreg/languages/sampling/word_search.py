@@ -8,7 +8,7 @@ from subreg.automata.determinisation import Word
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import EASY_STATES
 from subreg.core.log import progress
-from subreg.grammars.grammar import TierGrammar
+from subreg.grammars.tier_grammar import TierGrammar
 from subreg.languages.sampling.beginnings import Beginnings
 from subreg.languages.sampling.random_search import Search, run_searches
 from subreg.languages.sampling.random_words import Lengths

@@ -3,11 +3,20 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from subreg.constraints.bundles import attribute_of
+from subreg.constraints.classes import (
+    SymbolClass,
+    bundle_union,
+    bundles,
+    having,
+)
+from subreg.constraints.conditions import Agreement, Count
+from subreg.constraints.constraint import Constraint, on_trees
 from subreg.core.reading import SIDE
 from subreg.learners.bundles.kinds import Kinds, described
 from subreg.learners.bundles.tables import (
@@ -22,12 +31,11 @@ from subreg.learners.bundles.tables import (
     tallied,
 )
 from subreg.matching.forests import Forest
-from subreg.matching.labels import Class, Description, attribute_of, having
-from subreg.matching.on_forests import Ban, Count, TreeConstraint
+from subreg.matching.on_forests import violations_in
 from subreg.matching.steps import EDGE, Array, numbered
 
 
-def distant_agreement(kinds: Kinds, earlier: Sequence[TreeConstraint]) -> Iterator[Source]:
+def distant_agreement(kinds: Kinds, earlier: Sequence[Constraint]) -> Iterator[Source]:
     for attribute in (own for own in kinds.attributes if own != SIDE):
         tied = tied_nodes(attribute, earlier, kinds.forest)
         for number, feature in enumerate(kinds.common):
@@ -36,23 +44,23 @@ def distant_agreement(kinds: Kinds, earlier: Sequence[TreeConstraint]) -> Iterat
                 yield _Agreeing(kinds, attribute, number, tied)
 
 
-def tied_nodes(attribute: str, earlier: Sequence[TreeConstraint], forest: Forest) -> Array:
+def tied_nodes(attribute: str, earlier: Sequence[Constraint], forest: Forest) -> Array:
     """Those whose value an earlier agreement explains. A value needs only one explanation."""
     tied = np.zeros(len(forest.codes), np.bool_)
     for ban in earlier:
-        if isinstance(ban, Ban) and ban.attribute == attribute:
+        if ban.attribute == attribute:
             tied[agreeing_pairs(ban, forest)[:, 1]] = True
     return tied
 
 
-def agreeing_pairs(ban: Ban, forest: Forest) -> Array:
+def agreeing_pairs(ban: Constraint, forest: Forest) -> Array:
     """The pairs of nodes that it speaks of."""
-    pairs = replace(ban, attribute="").violations(forest)
+    pairs = violations_in(forest, replace(ban, condition=None))
     numbers = forest.labels.values(ban.attribute).numbers
     return np.asarray(pairs[numbers[forest.codes[pairs]].all(axis=1)])
 
 
-def chance_disagreements(ban: Ban, forest: Forest) -> float:
+def chance_disagreements(ban: Constraint, forest: Forest) -> float:
     """If the values that its pairs of nodes have were paired anew."""
     values = forest.labels.values(ban.attribute)
     pairs = values.numbers[forest.codes[agreeing_pairs(ban, forest)]]
@@ -86,30 +94,18 @@ class _Agreeing:
             for n in (values.disagree(one, other), due)
         )
 
-        def build(_: object, meanings: list[tuple[str, bool]]) -> Ban:
+        def build(_: object, meanings: list[tuple[str, bool]]) -> Constraint:
             second = described(meanings, kinds.features)
             valued = (having(f) for f in kinds.features if attribute_of(f) == self.attribute)
-            tier = union(first, *([second] if meanings else valued))
-            return Ban(tier, (first, second), attribute=self.attribute)
+            tier = bundle_union(first, *([second] if meanings else valued))
+            return on_trees(tier, (first, second), condition=Agreement(self.attribute))
 
         axes = no_literals(1), kinds.literals(self.attribute, negated=False)
         length = kinds.lengths[self.feature] + math.log(len(kinds.attributes))
         return Table(observed, expected, axes, build, length).best(prices)
 
     def set_aside(self, candidate: Candidate) -> None:
-        self.tied |= self.kinds.mask(candidate.constraint.classes[1])[self.kinds.of_node]
-
-
-def union(*classes: Class) -> Class:
-    """Less the descriptions that another includes."""
-    found = list(dict.fromkeys(description for own in classes for description in own))
-
-    def includes(one: Description, other: Description) -> bool:
-        return (
-            one != other and set(one.has) <= set(other.has) and set(one.lacks) <= set(other.lacks)
-        )
-
-    return tuple(own for own in found if not any(includes(other, own) for other in found))
+        self.tied |= self.kinds.mask(candidate.constraint.positions[1])[self.kinds.of_node]
 
 
 class Places:
@@ -119,7 +115,7 @@ class Places:
     long-distance ban gets no credit for what is local.
     """
 
-    def __init__(self, kinds: Kinds, earlier: Sequence[TreeConstraint]) -> None:
+    def __init__(self, kinds: Kinds, earlier: Sequence[Constraint]) -> None:
         self.kinds, forest = kinds, kinds.forest
         sisters = forest.whole.left_sisters()
         number = (sisters >= 0).astype(np.int64) + ((sisters >= 0) & (sisters[sisters] >= 0))
@@ -134,7 +130,7 @@ class Places:
         self.capped = np.zeros((len(firsts), len(kinds.common)), np.bool_)
         self.demanding = np.zeros((len(keys), len(kinds.common)), np.bool_)
         # The blocker and the second position of each ban so far.
-        self.found: dict[tuple[int | None, Class], None] = {}
+        self.found: dict[tuple[int | None, SymbolClass], None] = {}
         for ban in plain_bans(earlier, "dominance", kinds):
             self.obey(ban)
 
@@ -149,17 +145,17 @@ class Places:
     def counts(self) -> list[Source]:
         return [_Counted(self, own) for own in range(len(self.kinds.common))]
 
-    def _under(self, ban: Ban) -> Array:
+    def _under(self, ban: Constraint) -> Array:
         """Whether each node, if it were on the tier, would be a daughter of the first position."""
         forest = self.kinds.forest
         above = forest.nearest_above(forest.labels.mask(ban.tier))
         return np.asarray((above >= 0) & forest.labels.mask(ban.positions[0])[forest.codes[above]])
 
-    def expected(self, ban: Ban) -> float:
+    def expected(self, ban: Constraint) -> float:
         chances = self.odds @ self.kinds.mask(ban.positions[1])
         return float(chances[self.groups[self._under(ban)]].sum())
 
-    def expected_at_a_distance(self, ban: Ban) -> float:
+    def expected_at_a_distance(self, ban: Constraint) -> float:
         """As the search counts: a node that is right below the first position gives no credit."""
         forest = self.kinds.forest
         first, on_tier = (forest.labels.mask(c)[forest.codes] for c in (ban.positions[0], ban.tier))
@@ -174,7 +170,7 @@ class Places:
         reached = (first & (on_tier | (forest.mothers < 0)))[above] & (above >= blocker[below])
         return min(float(chances[below[reached & ~adjacent]].sum()), self.expected(ban))
 
-    def daughters(self, mother: Class) -> tuple[Array, Array, Array, Array]:
+    def daughters(self, mother: SymbolClass) -> tuple[Array, Array, Array, Array]:
         """By common feature, how many such nodes have it several times below them, and not at all.
 
         Observed and expected; and then those nodes, and whether each node is below one.
@@ -207,7 +203,7 @@ class Places:
         self.odds, self.capped, self._places = self.odds[old], self.capped[old], self._places[old]
         return np.asarray(nodes[firsts])
 
-    def obey(self, ban: Ban) -> None:
+    def obey(self, ban: Constraint) -> None:
         inside = self.split(self._under(ban))
         self.odds[np.ix_(inside, self.kinds.mask(ban.positions[1]))] = 0
         cells = self._places, np.arange(len(inside))
@@ -225,7 +221,7 @@ class _Below:
     blocker: int | None
 
     # The second position, if that is to be an earlier ban's.
-    second: Class = ()
+    second: SymbolClass | None = None
 
     def best(self, prices: Prices) -> Candidate | None:
         found = filter(None, (table.best(prices) for table in self._tables()))
@@ -233,20 +229,18 @@ class _Below:
         exact = (
             own._replace(expected=min(own.expected, self.places.expected(own.constraint)))
             for own in found
-            if isinstance(own.constraint, Ban)
         )
         best = max(exact, key=lambda own: own.score(prices), default=None)
         return self._plainer(best) if best and best.score(prices) > 0 else best
 
     def set_aside(self, candidate: Candidate) -> None:
-        if isinstance(ban := candidate.constraint, Ban):
-            self.places.obey(ban)
-            if not self.second:
-                self.places.found[self.blocker, ban.positions[1]] = None
+        self.places.obey(candidate.constraint)
+        if not self.second:
+            self.places.found[self.blocker, candidate.constraint.positions[1]] = None
 
     @property
-    def _blockers(self) -> Class:
-        return () if self.blocker is None else having(self.places.kinds.common[self.blocker])
+    def _blockers(self) -> SymbolClass | None:
+        return None if self.blocker is None else having(self.places.kinds.common[self.blocker])
 
     def _tables(self) -> Iterator[Table]:
         """One with the edge for the first position, and one with a class."""
@@ -267,12 +261,16 @@ class _Below:
             # A pointer to the earlier ban says all but the first position.
             seconds, length = no_literals(kinds.size), math.log(len(places.found)) - KIND_LENGTH
 
-        def build(first: Class, meanings: list[tuple[str, bool]]) -> Ban:
+        def build(first: SymbolClass | None, meanings: list[tuple[str, bool]]) -> Constraint:
             positions = first, self.second or described(meanings, kinds.features)
-            return Ban(union(*positions, self._blockers), positions)
+            return on_trees(bundle_union(*positions, self._blockers), positions)
 
         yield Table(
-            observed[:1], expected[:1], (no_literals(1), seconds), lambda _, b: build((), b), length
+            observed[:1],
+            expected[:1],
+            (no_literals(1), seconds),
+            lambda _, b: build(None, b),
+            length,
         )
         observed[EDGE] = expected[EDGE] = 0
         # The first position may leave out the blockers, as "a question with no landing site" does.
@@ -289,20 +287,19 @@ class _Below:
     def _plainer(self, candidate: Candidate) -> Candidate:
         """With a tier of single features, if one says much the same."""
         ban, kinds = candidate.constraint, self.places.kinds
-        assert isinstance(ban, Ban)
         choices = (
-            [having(f) for f in own[0].has[::-1]] + [own] if own and len(own[0].has) > 1 else [own]
-            for own in ban.positions
+            [*map(having, at.terms[0].has[::-1]), at] if at and len(at.terms[0].has) > 1 else [at]
+            for at in ban.positions
         )
         due = self.places.expected(ban)
         for first, second in product(*choices):
-            parts = union(first, second, self._blockers)
-            masks = [kinds.mask((own,)) for own in parts]
+            parts = bundle_union(first, second, self._blockers).terms
+            masks = [kinds.mask(bundles(part)) for part in parts]
             # A word is on the tier anyway, if its category is.
-            tier = tuple(
-                own for own, mask in zip(parts, masks, strict=True)
-                if not any((mask <= other).all() and (mask < other).any() for other in masks)
-            )  # fmt: skip
+            needed = [
+                not any((m <= other).all() and (m < other).any() for other in masks) for m in masks
+            ]
+            tier = bundles(*compress(parts, needed))
             if self.places.expected(plain := replace(ban, tier=tier)) >= due - 1:
                 return candidate._replace(constraint=plain)
         return candidate
@@ -326,7 +323,8 @@ class _Counted:
         scores[:, self.mother] = -np.inf
         lower, feature = divmod(int(scores.round(2).argmax()), len(kinds.common))
         daughter = having(kinds.common[feature])
-        count = Count(union(own, daughter), own, daughter, lower, None if lower else 1)
+        bounds = Count(least=1) if lower else Count(most=1)
+        count = on_trees(bundle_union(own, daughter), (own, daughter), condition=bounds)
         seen, due = float(observed[lower, feature]), float(expected[lower, feature])
         found = Candidate(
             count, seen, due, lengths[feature], (feature, mothers if lower else inside)
@@ -335,7 +333,7 @@ class _Counted:
 
     def set_aside(self, candidate: Candidate) -> None:
         places, (feature, nodes) = self.places, candidate.cells
-        if isinstance(candidate.constraint, Count) and candidate.constraint.least:
+        if candidate.constraint.condition == Count(least=1):
             places.demanding[nodes, feature] = True
             return
         # At most one mover is at most one of each word that moves.

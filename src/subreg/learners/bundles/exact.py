@@ -14,24 +14,30 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from subreg.automata.state_sets import bits
-from subreg.constraints.constraint import Constraint
-from subreg.constraints.factors import Factor, Relation
-from subreg.constraints.features import FeatureTable, class_union
+from subreg.constraints.classes import (
+    ANY_LABEL,
+    SymbolClass,
+    bundle_union,
+    having,
+    symbol_union,
+)
+from subreg.constraints.conditions import Count
+from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.factors import Factor
+from subreg.constraints.features import FeatureTable
+from subreg.constraints.relations import Relation
 from subreg.core.batches import Batch
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_CLASS_PAIRS, MAX_SISTER_CONSTRAINTS
 from subreg.core.log import progress
 from subreg.core.model import Model, Training
 from subreg.core.samples import HeldSample
-from subreg.grammars.bundles.grammar import BundleGrammar
 from subreg.grammars.listed import ListedGrammar
 from subreg.index.indexing import build_index
 from subreg.index.path_index import PathIndex
-from subreg.learners.bundles.distant import union
 from subreg.learners.bundles.kinds import require_no_table
 from subreg.matching.forests import Forest
-from subreg.matching.labels import ANY, Class, Labels, having
-from subreg.matching.on_forests import Ban, Count
+from subreg.matching.labels import Labels
 from subreg.matching.steps import Array
 
 _DEFAULT_FEATURES = 4
@@ -117,7 +123,9 @@ def learn_exactly(
     if words:
         constraints = (_of_words(own, table, frozenset(symbols)) for own in found)
         return ListedGrammar(symbols, constraints, training=training)
-    return BundleGrammar(symbols, [*_of_trees(found, classes), *bounds], sample.reading, training)
+    return ListedGrammar(
+        symbols, [*_of_trees(found, classes), *bounds], "trees", sample.reading, training
+    )
 
 
 def _classes(
@@ -279,27 +287,27 @@ def _in_order(constraints: list[_Found], classes: list[_Class]) -> list[_Found]:
     return sorted(widest_first, key=lambda c: c.first.size + c.second.size + len(c.blockers))
 
 
-def _of_trees(constraints: Iterable[_Found], classes: list[_Class]) -> Iterator[Ban]:
-    described = {c: () if c.features is None else having(*c.features[::-1]) for c in classes}
+def _of_trees(constraints: Iterable[_Found], classes: list[_Class]) -> Iterator[Constraint]:
+    described = {c: None if c.features is None else having(*c.features[::-1]) for c in classes}
     for found in constraints:
         first, second = described[found.first], described[found.second]
-        tier = union(first, second, *map(described.__getitem__, found.blockers))
-        yield Ban(tier, (first, second), (found.relation,))
+        tier = bundle_union(first, second, *map(described.__getitem__, found.blockers))
+        yield on_trees(tier, (first, second), found.relation)
 
 
 def _of_words(found: _Found, table: FeatureTable, symbols: frozenset[str]) -> Constraint:
     parts = [own.features for own in (found.first, found.second, *found.blockers)]
     named = [table.members(own, symbols) for own in dict.fromkeys(parts) if own is not None]
     widest = [own for own in named if not any(own < other for other in named)]
-    tier = widest[0] if len(widest) == 1 else class_union(widest)
+    tier = widest[0] if len(widest) == 1 else symbol_union(widest)
     return Constraint(
         Factor.of(None if own is None else table.members(own, tier) for own in parts[:2]), tier
     )
 
 
-def _bounds(forest: Forest, classes: list[_Class]) -> Iterator[Count]:
+def _bounds(forest: Forest, classes: list[_Class]) -> Iterator[Constraint]:
     """At least one, at most one or both; for any two features, on their tier and on that of all."""
-    singles: list[Class] = [
+    singles: list[SymbolClass] = [
         having(*own.features) for own in classes if own.features and own.size == 1
     ]
     if len(singles) ** 2 * len(forest.codes) > _MOST_COUNTING:
@@ -308,10 +316,11 @@ def _bounds(forest: Forest, classes: list[_Class]) -> Iterator[Count]:
             "fewer trees, or use --learner robust."
         )
     for mother, daughter in product(singles, singles):
-        for tier in (ANY, union(mother, daughter)):
+        for tier in (ANY_LABEL, bundle_union(mother, daughter)):
             on_tier = forest.on(tier)
             counts = on_tier.daughter_counts(forest.labels.mask(daughter))
             counts = counts[forest.labels.mask(mother)[on_tier.codes]]
             # That there are none is a ban, and is found as one.
             if (least := min(int(counts.min()), 1)) or counts.max() == 1:
-                yield Count(tier, mother, daughter, least, 1 if counts.max() == 1 else None)
+                bounds = Count(least, 1 if counts.max() == 1 else None)
+                yield on_trees(tier, (mother, daughter), condition=bounds)

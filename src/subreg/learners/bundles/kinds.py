@@ -6,11 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from subreg.constraints.bundles import attribute_of
+from subreg.constraints.classes import (
+    Description,
+    SymbolClass,
+    bundles,
+    having,
+)
 from subreg.core.errors import InputError
 from subreg.core.reading import SIDE
 from subreg.learners.search.vocabulary import CHOICE
 from subreg.matching.forests import Forest
-from subreg.matching.labels import Class, Description, Values, attribute_of, having
+from subreg.matching.labels import Values
 from subreg.matching.steps import EDGE, Array, different_rows
 
 # Tables have a cell for each two kinds. The rarest features are left out until they fit.
@@ -60,7 +67,7 @@ class Kinds:
         features = sorted(filter(counts.get, counts), key=lambda f: (-counts[f], f))[:MOST_FEATURES]
         while True:
             # The first column sets the edge apart from labels that have none of the features.
-            table = np.column_stack([labels.mask(own) for own in [(), *map(having, features)]])
+            table = np.column_stack([labels.mask(own) for own in [None, *map(having, features)]])
             rows, self.of_code = different_rows(table ^ (np.arange(table.shape[1]) == 0))
             if len(rows) <= MOST_KINDS:
                 break
@@ -84,9 +91,9 @@ class Kinds:
         self.lengths: Array = np.log(odds.sum() / odds) + CHOICE
         self._values: dict[str, Values] = {}
 
-    def mask(self, own: Class) -> Array:
+    def mask(self, labels: frozenset[Any] | None) -> Array:
         """By kind."""
-        return self.forest.labels.mask(own)[self._examples]
+        return self.forest.labels.mask(labels)[self._examples]
 
     def values(self, attribute: str) -> Values:
         """By kind."""
@@ -143,11 +150,11 @@ class Kinds:
         return Ancestry(*map(np.concatenate, zip(*levels, strict=True)))
 
 
-def described(meanings: list[tuple[str, bool]], order: list[str]) -> Class:
+def described(meanings: list[tuple[str, bool]], order: list[str]) -> SymbolClass:
     """Values of attributes come last; other features are in the `order` of their frequency."""
     ordered = sorted(meanings, key=lambda own: (bool(attribute_of(own[0])), order.index(own[0])))
     has, lacks = (tuple(f for f, had in ordered if had == wanted) for wanted in (True, False))
-    return (Description(has, lacks),)
+    return bundles(Description(has, lacks))
 
 
 def require_no_table(features: object) -> None:

@@ -3,29 +3,31 @@
 Its prices are those of the search over symbols. `docs/methods/real-data.md` gives the method.
 """
 
-import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, product
-from typing import NamedTuple
 
 import numpy as np
 
 from subreg.automata.trees.automaton import TooManyTreeStates
-from subreg.core.log import notes, progress
+from subreg.constraints.classes import (
+    ANY_LABEL,
+    SymbolClass,
+)
+from subreg.constraints.constraint import Constraint
+from subreg.core.log import notes
 from subreg.grammars.automata.trees import tree_automaton
-from subreg.grammars.support import counts_text
+from subreg.grammars.evidence import counts_text
 from subreg.learners.bundles.distant import Places, chance_disagreements, distant_agreement
 from subreg.learners.bundles.kinds import Kinds
 from subreg.learners.bundles.tables import Candidate, OnTier, Prices, Source, joined_bounds
 from subreg.learners.bundles.typed import expected_violations
 from subreg.learners.robust import search
-from subreg.learners.robust.bans import SIGNIFICANCE, log_p_value
+from subreg.learners.search import significance
+from subreg.learners.search.greedy import LazyGreedy
 from subreg.matching.forests import Forest
-from subreg.matching.labels import ANY, Class
-from subreg.matching.on_forests import Ban, TreeConstraint
-from subreg.matching.steps import Array
+from subreg.matching.on_forests import violating_trees
 
 # A larger sample is searched in so many of its trees. Exceptions are counted in all.
 SEARCHED_TREES = 10_000
@@ -34,25 +36,11 @@ _HELD_BACK_NAMED = 3
 _MOST_STATES = 600
 
 
-class Finding(NamedTuple):
-    constraint: TreeConstraint
-    # The numbers of the trees that break it, and how many would by chance.
-    exceptions: Array
-    expected: float
-    length: float
-
-    @property
-    def log_p(self) -> float:
-        return log_p_value(len(self.exceptions), self.expected, self.length)
-
-    @property
-    def is_significant(self) -> bool:
-        return self.log_p < math.log(SIGNIFICANCE)
+Finding = significance.Finding[Constraint]
 
 
 def _claim(finding: Finding) -> tuple[bool, float]:
-    agrees = isinstance(finding.constraint, Ban) and bool(finding.constraint.attribute)
-    return not agrees, len(finding.exceptions) / finding.expected
+    return not finding.constraint.attribute, len(finding.exceptions) / finding.expected
 
 
 class BundleSearch:
@@ -64,30 +52,30 @@ class BundleSearch:
         self._strict = len(forest) / allowed if allowed else math.inf
         self.findings: list[Finding] = []
 
-    def typed(self, constraint: TreeConstraint, tiers: Sequence[Class]) -> Finding:
+    def typed(self, constraint: Constraint, tiers: Sequence[SymbolClass]) -> Finding:
         """As the search would first find it, if it were given these `tiers`; or at its best."""
-        distant, findings = constraint.tier not in (ANY, *tiers), []
+        distant, findings = constraint.tier not in (ANY_LABEL, *tiers), []
         for expected in expected_violations(constraint, self._kinds, self._constraints(), distant):
             findings.append(self._weighed(constraint, expected, 0.0))
             if findings[-1].is_significant:
                 return findings[-1]
         return max(findings, key=lambda finding: finding.expected)
 
-    def _weighed(self, constraint: TreeConstraint, violations: float, length: float) -> Finding:
+    def _weighed(self, constraint: Constraint, violations: float, length: float) -> Finding:
         """From the violations that are expected in the searched trees."""
-        if isinstance(constraint, Ban) and constraint.attribute:
+        if constraint.attribute:
             # Nodes whose values hardly vary do not agree.
             violations = min(violations, chance_disagreements(constraint, self._kinds.forest))
         # An expected violation is as likely to fall in a tree that has another as in any.
         trees = -math.expm1(-violations / len(self._kinds.forest)) * len(self._forest)
-        return Finding(constraint, self._breaking(constraint), trees, length)
+        return Finding(constraint, violating_trees(self._forest, constraint), trees, length)
 
     def exceptions_with(self, *more: Finding) -> int:
         return len(set().union(*(own.exceptions.tolist() for own in (*self.findings, *more))))
 
-    def run(self, k: int, tiers: Sequence[Class]) -> None:
+    def run(self, k: int, tiers: Sequence[SymbolClass]) -> None:
         """Given some `tiers`, it looks for no others."""
-        on_tiers = [OnTier(self._kinds, tier) for tier in (ANY, *tiers)]
+        on_tiers = [OnTier(self._kinds, tier) for tier in (ANY_LABEL, *tiers)]
         held_back: list[Finding] = []
         room = math.ceil(self._allowed * (1 - search.LOCAL_ROOM))
         # The room goes first to agreement, and to what has few exceptions for its strength.
@@ -113,14 +101,14 @@ class BundleSearch:
         # Agreement is a rule of grammar even with exceptions, while a rare order is just rare.
         lenient, strict = (Prices(max(search.EXCEPTION_PRICE, own), 1) for own in (0, self._strict))
 
-        def earlier() -> list[TreeConstraint]:
+        def earlier() -> list[Constraint]:
             return [own.constraint for own in (*self.findings, *found)]
 
         found += self._found(chain(*(own.agreement() for own in tiers)), lenient, 0)
         found += self._found(chain(*(own.sides() for own in tiers)), strict, 0)
         if len(tiers) == 1:
             found += self._found(distant_agreement(kinds, earlier()), lenient, 0)
-            places = Places(kinds, [own for own in earlier() if own.tier != ANY])
+            places = Places(kinds, [own for own in earlier() if own.tier != ANY_LABEL])
             for sources in (places.dominance, places.dominance_again, places.counts):
                 found += self._found(sources(), strict, 0)
         return found
@@ -150,32 +138,19 @@ class BundleSearch:
             self.findings, price = list(before), 2 * price
 
     def _found(self, sources: Iterable[Source], prices: Prices, least: float) -> Iterator[Finding]:
-        """A source's best as a rule only gets worse, so it is sought again only when it leads."""
-        queue: list[tuple[float, int, int, Source, Candidate]] = []
+        def best(source: Source) -> tuple[float, Candidate] | None:
+            candidate = source.best(prices)
+            return candidate and (candidate.score(prices), candidate)
 
-        def offer(number: int, source: Source, now: int) -> None:
-            if (best := source.best(prices)) and best.score(prices) > least:
-                heapq.heappush(queue, (-best.score(prices), number, now, source, best))
+        for source, candidate in (greedy := LazyGreedy(sources, best, least)):
+            finding = self._weighed(candidate.constraint, candidate.expected, candidate.length)
+            if finding.is_significant:
+                yield finding
+            source.set_aside(candidate)
+            greedy.adopt()
 
-        for number, source in enumerate(sources):
-            offer(number, source, 0)
-        now = 0
-        while queue:
-            _, number, when, source, candidate = heapq.heappop(queue)
-            if when == now:
-                finding = self._weighed(candidate.constraint, candidate.expected, candidate.length)
-                if finding.is_significant:
-                    yield finding
-                    progress.info("found %s", candidate.constraint)
-                source.set_aside(candidate)
-                now += 1
-            offer(number, source, now)
-
-    def _constraints(self) -> list[TreeConstraint]:
+    def _constraints(self) -> list[Constraint]:
         return [finding.constraint for finding in self.findings]
-
-    def _breaking(self, constraint: TreeConstraint) -> Array:
-        return np.unique(self._forest.items[constraint.violations(self._forest)[:, 0]])
 
     def _join_bounds(self) -> None:
         kept: list[Finding] = []
@@ -198,7 +173,7 @@ class BundleSearch:
         machine = tree_automaton([], labels, bool)
         with suppress(TooManyTreeStates):
             for own in sorted(
-                self.findings, key=lambda own: (own.constraint.tier != ANY, own.log_p)
+                self.findings, key=lambda own: (own.constraint.tier != ANY_LABEL, own.log_p)
             ):
                 alone = tree_automaton([own.constraint], labels, bool)
                 if machine.intersected(alone.complement(), _MOST_STATES).accepting.any():

@@ -4,10 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+from subreg.constraints.bundles import features_of
+from subreg.constraints.constraint import Constraint
 from subreg.core.items import Item
 from subreg.matching.forests import Forest
-from subreg.matching.labels import features_of
-from subreg.matching.on_forests import TreeConstraint
+from subreg.matching.on_forests import violations_in
 
 
 class Surprises:
@@ -18,13 +19,13 @@ class Surprises:
         for label, count in labels.items():
             self._counts.update(dict.fromkeys(features_of(label, forest.labels.mark), count))
 
-    def of(self, constraint: TreeConstraint) -> dict[int, float]:
+    def of(self, constraint: Constraint) -> dict[int, float]:
         """By tree, in nats: minus the log of the best excuse that its oddest violation has.
 
         An excuse is a feature or the form of one of its words, and counts by the share of the
         words with that trait which violate the constraint. The violation itself counts for half.
         """
-        rows = constraint.violations(self._forest).tolist()
+        rows = violations_in(self._forest, constraint).tolist()
         traits = [
             [(n, own) for n, node in enumerate(row) for own in self._traits(node)] for row in rows
         ]

@@ -11,13 +11,20 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from subreg.constraints.factors import Relation
+from subreg.constraints.bundles import VALUE, attribute_of
+from subreg.constraints.classes import (
+    ANY_LABEL,
+    Description,
+    bundles,
+    having,
+)
+from subreg.constraints.conditions import Agreement, Count
+from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.relations import Relation
 from subreg.core.reading import SIDE
 from subreg.learners.bundles.blocks import best_block
 from subreg.learners.bundles.kinds import Kinds, Literals, described
 from subreg.learners.search.vocabulary import CHOICE
-from subreg.matching.labels import ANY, VALUE, Class, Description, attribute_of, having
-from subreg.matching.on_forests import Ban, Count, TreeConstraint
 from subreg.matching.steps import EDGE, Array, different_rows, numbered
 
 # Daughters are counted up to so many.
@@ -39,7 +46,7 @@ class Prices(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    constraint: TreeConstraint
+    constraint: Constraint
     observed: float
     expected: float
     length: float
@@ -64,7 +71,7 @@ class Table:
         observed: Array,
         expected: Array,
         axes: tuple[Literals, Literals],
-        build: Callable[[list[Any], list[Any]], TreeConstraint],
+        build: Callable[[list[Any], list[Any]], Constraint],
         length: float = 0.0,
         row_totals: Array | None = None,
         row_kinds: Sequence[Array] = (),
@@ -124,7 +131,7 @@ def no_literals(cells: int) -> Literals:
 class OnTier:
     """The tables of the nodes that are neighbours on one tier."""
 
-    def __init__(self, kinds: Kinds, tier: Class) -> None:
+    def __init__(self, kinds: Kinds, tier: Any) -> None:
         self._kinds, self._tier, self._shape = kinds, tier, (kinds.size, kinds.size)
         self._projection = kinds.forest.on(tier)
         self._of_node = kinds.of_code[self._projection.codes]
@@ -165,7 +172,7 @@ class OnTier:
                     partial(self._with_side, feature),
                 )
 
-    def dominance(self, earlier: Sequence[TreeConstraint]) -> Iterator[Table]:
+    def dominance(self, earlier: Sequence[Constraint]) -> Iterator[Table]:
         """By chance, mother and daughter are drawn each by its frequency."""
         allowed, literals = self._allowed(earlier, "dominance"), self._kinds.literals()
         observed = self._pairs * allowed
@@ -175,17 +182,17 @@ class OnTier:
         expected *= allowed
         yield Table(
             observed[:1], expected[:1], (no_literals(1), literals),
-            lambda _, second: Ban(self._tier, ((), described(second, self._kinds.features))),
+            lambda _, second: on_trees(self._tier, (None, described(second, self._kinds.features))),
         )  # fmt: skip
         observed[EDGE] = expected[EDGE] = 0
         yield Table(
             observed, expected, (literals, literals), lambda *sides: self._ban(sides), 0, totals
         )
 
-    def counts(self, earlier: Sequence[TreeConstraint]) -> Iterator[Source]:
+    def counts(self, earlier: Sequence[Constraint]) -> Iterator[Source]:
         """By chance, any label has the daughters of any node."""
         kinds, tier = self._kinds, self._projection
-        counted = [ANY, *map(having, kinds.common)]
+        counted = [ANY_LABEL, *map(having, kinds.common)]
         mothers = np.flatnonzero(tier.codes != EDGE)
         numbers = np.array(
             [tier.daughter_counts(kinds.forest.labels.mask(own))[mothers] for own in counted]
@@ -209,22 +216,22 @@ class OnTier:
             cells = np.ix_(kinds.mask(first), np.bincount(type_of, lacking) == 0)
             observed[cells] = expected[cells] = 0
 
-        def build(mother: list[Any], bound: list[Any]) -> TreeConstraint:
+        def build(mother: list[Any], bound: list[Any]) -> Constraint:
             own, (daughter, least, most) = described(mother, kinds.features), bound[0]
-            if most == 0 or (daughter, least) == (ANY, 1):
-                return Ban(self._tier, (own, () if least else daughter))
-            return Count(self._tier, own, daughter, least, most)
+            if most == 0 or (daughter, least) == (ANY_LABEL, 1):
+                return on_trees(self._tier, (own, None if least else daughter))
+            return on_trees(self._tier, (own, daughter), condition=Count(least, most))
 
         yield Table(
             observed,
             expected,
             (kinds.literals(), columns),
-            lambda m, b: build(m, b or [(ANY, 0, 0)]),
+            lambda m, b: build(m, b or [(ANY_LABEL, 0, 0)]),
             0,
             observed.sum(axis=1),
         )
 
-    def siblings(self, earlier: Sequence[TreeConstraint]) -> Iterator[Table]:
+    def siblings(self, earlier: Sequence[Constraint]) -> Iterator[Table]:
         """By chance, the daughters of mothers of one class come in any order."""
         kinds, allowed = self._kinds, self._allowed(earlier, "sibling")
         mothers, left, right = self._chain(["dominance", "sibling"])
@@ -242,7 +249,7 @@ class OnTier:
         )
 
     def triples(
-        self, earlier: Sequence[TreeConstraint], shapes: Sequence[Sequence[Relation]] = _TRIPLES
+        self, earlier: Sequence[Constraint], shapes: Sequence[Sequence[Relation]] = _TRIPLES
     ) -> Iterator[Table]:
         """By chance, the last of three nodes depends on the middle one alone."""
         kinds, literals = self._kinds, self._kinds.literals()
@@ -262,7 +269,7 @@ class OnTier:
                 [(place, *meaning) for place in (0, 1) for meaning in literals.meanings],
             )
 
-            def build(pair: list[Any], third: list[Any], own: Any = relations) -> TreeConstraint:
+            def build(pair: list[Any], third: list[Any], own: Any = relations) -> Constraint:
                 return self._ban(
                     [*([m[1:] for m in pair if m[0] == place] for place in (0, 1)), third], own
                 )
@@ -283,21 +290,23 @@ class OnTier:
             nodes = [own[before >= 0] for own in (before, *nodes)]
         return [self._of_node[own] for own in nodes]
 
-    def _ban(self, sides: Any, relations: Any = ("dominance",), attribute: str = "") -> Ban:
+    def _ban(self, sides: Any, relations: Any = ("dominance",), attribute: str = "") -> Constraint:
         positions = tuple(described(side, self._kinds.features) for side in sides)
-        return Ban(self._tier, positions, tuple(relations), attribute)
+        return on_trees(
+            self._tier, positions, tuple(relations), Agreement(attribute) if attribute else None
+        )
 
-    def _with_side(self, feature: str, first: list[Any], second: list[Any]) -> Ban:
+    def _with_side(self, feature: str, first: list[Any], second: list[Any]) -> Constraint:
         return self._ban([first, [*second, (feature, True)]])
 
-    def _bans(self, earlier: Sequence[TreeConstraint], relation: Relation) -> Iterator[Ban]:
+    def _bans(self, earlier: Sequence[Constraint], relation: Relation) -> Iterator[Constraint]:
         """Those that rule out neighbours on this tier."""
         tier = self._kinds.mask(self._tier)
         for ban in plain_bans(earlier, relation, self._kinds):
             if (self._kinds.mask(ban.tier) <= tier).all():
                 yield ban
 
-    def _allowed(self, earlier: Sequence[TreeConstraint], relation: Relation) -> Array:
+    def _allowed(self, earlier: Sequence[Constraint], relation: Relation) -> Array:
         allowed = np.ones(self._shape, np.bool_)
         for ban in self._bans(earlier, relation):
             allowed[np.ix_(*map(self._kinds.mask, ban.positions))] = False
@@ -305,11 +314,12 @@ class OnTier:
 
 
 def plain_bans(
-    constraints: Sequence[TreeConstraint], relation: Relation, kinds: Kinds
-) -> Iterator[Ban]:
+    constraints: Sequence[Constraint], relation: Relation, kinds: Kinds
+) -> Iterator[Constraint]:
     """Those of two nodes in this relation; for one with a variable, one for each value."""
     for ban in constraints:
-        if not (isinstance(ban, Ban) and ban.relations == (relation,) and ban.positions[1]):
+        is_ban = isinstance(ban.condition, Agreement | None)
+        if not (is_ban and ban.factor.relations == (relation,) and ban.positions[1]):
             continue
         if not ban.attribute:
             yield ban
@@ -319,16 +329,22 @@ def plain_bans(
         for value in values if len(values) > 1 else ():
             rest = tuple(other for other in values if other != value)
             just_this = Description((*first.has, value), first.lacks + rest)
-            others = tuple(Description((*second.has, v), (*second.lacks, value)) for v in rest)
-            yield Ban(ban.tier, ((just_this,), others), ban.relations)
+            others = bundles(*(Description((*second.has, v), (*second.lacks, value)) for v in rest))
+            yield on_trees(ban.tier, (bundles(just_this), others), relation)
 
 
-def joined_bounds(one: TreeConstraint, other: TreeConstraint) -> Count | None:
+def joined_bounds(one: Constraint, other: Constraint) -> Constraint | None:
     """A lower and an upper bound on the same daughters as one constraint."""
-    if not (isinstance(one, Count) and isinstance(other, Count)):
+    first, second = one.condition, other.condition
+    if not (isinstance(first, Count) and isinstance(second, Count)):
         return None
-    if (one.tier, one.classes) != (other.tier, other.classes):
-        return None
-    most = min((own.most for own in (one, other) if own.most is not None), default=None)
-    least = max(one.least, other.least)
-    return replace(one, least=least, most=most) if most is None or least <= most else None
+    most = min((count.most for count in (first, second) if count.most is not None), default=None)
+    least, same = (
+        max(first.least, second.least),
+        (one.tier, one.factor) == (other.tier, other.factor),
+    )
+    return (
+        replace(one, condition=Count(least, most))
+        if same and (most is None or least <= most)
+        else None
+    )

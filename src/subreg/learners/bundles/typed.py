@@ -2,39 +2,50 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from subreg.constraints.bundles import attribute_of
+from subreg.constraints.classes import (
+    ANY_LABEL,
+    bundles,
+    having,
+)
+from subreg.constraints.conditions import Count
+from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.factors import Factor
 from subreg.core.reading import SIDE
 from subreg.learners.bundles.distant import Places, agreeing_pairs, tied_nodes
 from subreg.learners.bundles.kinds import Kinds
 from subreg.learners.bundles.tables import OnTier
 from subreg.matching.forests import Forest
-from subreg.matching.labels import ANY, Class, attribute_of, having
-from subreg.matching.on_forests import Ban, Count, Match, TreeConstraint
+from subreg.matching.on_forests import violations_in
 
 
 def expected_violations(
-    constraint: TreeConstraint, kinds: Kinds, earlier: Sequence[TreeConstraint], distant: bool
+    constraint: Constraint, kinds: Kinds, earlier: Sequence[Constraint], distant: bool
 ) -> Iterator[float]:
     """Under each null model by which the search could find it, in the order of the search.
 
     A `distant` constraint is on a tier that the search would have to find for itself.
     """
-    if isinstance(constraint, Ban) and constraint.attribute:
+    if constraint.attribute:
         yield from _of_agreement(constraint, kinds, earlier, distant)
         return
-    places = Places(kinds, [other for other in earlier if other.tier != ANY]) if distant else None
-    if isinstance(constraint, Ban):
+    places = (
+        Places(kinds, [other for other in earlier if other.tier != ANY_LABEL]) if distant else None
+    )
+    if not constraint.condition:
         yield from _of_factor(constraint, kinds, earlier, places)
-    elif isinstance(constraint, Count | Match):
-        if places and isinstance(constraint, Count):
-            yield from _of_distant_count(constraint, places)
-        yield _with_any_daughters(constraint, kinds.forest)
+        return
+    if places and isinstance(constraint.condition, Count):
+        yield from _of_distant_count(constraint.positions, constraint.condition, places)
+    yield _with_any_daughters(constraint, kinds.forest)
 
 
 def _of_agreement(
-    ban: Ban, kinds: Kinds, earlier: Sequence[TreeConstraint], distant: bool
+    ban: Constraint, kinds: Kinds, earlier: Sequence[Constraint], distant: bool
 ) -> Iterator[float]:
     pairs, numbers = agreeing_pairs(ban, kinds.forest), kinds.values(ban.attribute).numbers
     chances = kinds.chance_of_agreeing(ban.attribute)[numbers[kinds.of_node[pairs]]]
@@ -47,52 +58,61 @@ def _of_agreement(
 
 
 def _of_factor(
-    ban: Ban, kinds: Kinds, earlier: Sequence[TreeConstraint], places: Places | None
+    ban: Constraint, kinds: Kinds, earlier: Sequence[Constraint], places: Places | None
 ) -> Iterator[float]:
     on_tier, forest, last = OnTier(kinds, ban.tier), kinds.forest, ban.positions[-1]
     masks = list(map(kinds.mask, ban.positions))
     if len(ban.positions) == 3:
         if all(ban.positions):
-            yield sum(t.expected(masks) for t in on_tier.triples(earlier, [ban.relations]))
+            yield sum(t.expected(masks) for t in on_tier.triples(earlier, [ban.factor.relations]))
         else:
             yield _by_the_middle(ban, forest)
-    elif ban.relations == ("sibling",):
+    elif ban.factor.relations == ("sibling",):
         yield sum(table.expected(masks) for table in on_tier.siblings(earlier))
     elif not last:
-        yield _with_any_daughters(Count(ban.tier, ban.positions[0], ANY, 1), forest)
+        yield _with_any_daughters(ban, forest)
     else:
-        sides = [feature for feature in last[0].has if attribute_of(feature) == SIDE]
+        sides = [feature for feature in last.terms[0].has if attribute_of(feature) == SIDE]
         if sides and len(last) == 1:
-            rest = last[0]._replace(has=tuple(f for f in last[0].has if f not in sides))
-            yield sum(t.expected([masks[0], kinds.mask((rest,))]) for t in on_tier.sides(sides))
+            rest = last.terms[0]._replace(has=tuple(f for f in last.terms[0].has if f not in sides))
+            yield sum(
+                t.expected([masks[0], kinds.mask(bundles(rest))]) for t in on_tier.sides(sides)
+            )
         if places:
             yield places.expected_at_a_distance(ban)
         yield sum(table.expected(masks) for table in on_tier.dominance(earlier))
-        yield _with_any_daughters(Count(ban.tier, ban.positions[0], last, 0, 0), forest)
+        yield _with_any_daughters(replace(ban, condition=Count(most=0)), forest)
 
 
-def _of_distant_count(count: Count, places: Places) -> Iterator[float]:
-    counted = list(map(having, places.kinds.common))
-    if count.mother and count.daughter in counted and count.least < 2 and count.most in (1, None):
-        several, none = places.daughters(count.mother)[1][:, counted.index(count.daughter)]
+def _of_distant_count(positions: Sequence[Any], count: Count, places: Places) -> Iterator[float]:
+    (mother, daughter), counted = positions, list(map(having, places.kinds.common))
+    if mother and daughter in counted and count.least < 2 and count.most in (1, None):
+        several, none = places.daughters(mother)[1][:, counted.index(daughter)]
         yield float(max(several if count.most else 0, none if count.least else 0))
 
 
-def _with_any_daughters(constraint: Count | Match, forest: Forest) -> float:
+def _with_any_daughters(constraint: Constraint, forest: Forest) -> float:
     """If any label had the daughters of any node."""
-    breaking = len(replace(constraint, mother=ANY).violations(forest))
-    mothers, nodes = (_number(c, constraint.tier, forest) for c in (constraint.mother, ANY))
+    mother, *others = constraint.positions
+    breaking = len(
+        violations_in(forest, replace(constraint, factor=Factor.of([ANY_LABEL, *others])))
+    )
+    mothers, nodes = (_number(c, constraint.tier, forest) for c in (mother, ANY_LABEL))
     return mothers * breaking / max(nodes, 1)
 
 
-def _by_the_middle(ban: Ban, forest: Forest) -> float:
+def _by_the_middle(ban: Constraint, forest: Forest) -> float:
     """If the last of three positions depended on the middle one alone."""
     first, last = (
-        len(Ban(ban.tier, ban.positions[n : n + 2], (ban.relations[n],)).violations(forest))
+        len(
+            violations_in(
+                forest, on_trees(ban.tier, ban.positions[n : n + 2], ban.factor.relations[n])
+            )
+        )
         for n in (0, 1)
     )
     return first * last / max(_number(ban.positions[1], ban.tier, forest), 1)
 
 
-def _number(position: Class, tier: Class, forest: Forest) -> int:
+def _number(position: Any, tier: Any, forest: Forest) -> int:
     return int(np.count_nonzero(forest.labels.mask(position)[forest.on(tier).codes]))

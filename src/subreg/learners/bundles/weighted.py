@@ -1,6 +1,5 @@
 """The search of `weighted` on trees: constraints one at a time, by gain for their description."""
 
-import heapq
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,40 +9,49 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from subreg.constraints.bundles import attribute_of, in_fixed_order
+from subreg.constraints.classes import (
+    ANY_LABEL,
+    SymbolClass,
+    bundle_union,
+    having,
+)
+from subreg.constraints.conditions import Agreement
+from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.scope import Scope
 from subreg.core.batches import Batch
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Item
 from subreg.core.keywords import one_or_several
 from subreg.core.limits import MAX_ROBUST_SAMPLE_SIZE, MAX_WEIGHTED_FEATURES
-from subreg.core.log import notes, progress
+from subreg.core.log import notes
 from subreg.core.model import Training
 from subreg.core.samples import HeldSample
 from subreg.core.symbols import counted
-from subreg.grammars.bundles.grammar import BundleGrammar
-from subreg.grammars.bundles.notation import read_tree_tier
-from subreg.grammars.weights import Weighted
-from subreg.learners.bundles.distant import union
+from subreg.grammars.weighted import WeightedGrammar, weights_of
+from subreg.grammars.weights import WeightedConstraint
 from subreg.learners.bundles.kinds import Kinds, described, require_no_table
 from subreg.learners.bundles.tables import KIND_LENGTH
+from subreg.learners.search.greedy import LazyGreedy
+from subreg.learners.search.significance import poisson_gain
 from subreg.learners.search.vocabulary import CHOICE
 from subreg.learners.weighted import training
 from subreg.matching.forests import Forest
 from subreg.matching.kernels.counts import best_block
-from subreg.matching.labels import ANY, Class, attribute_of, having, in_fixed_order
-from subreg.matching.on_forests import Ban
 from subreg.matching.steps import EDGE, Array, numbered
+from subreg.maxent.fitting import note_unconverged
 from subreg.maxent.slots import Choices, Slots
-from subreg.maxent.trees import WeightedTrees
+from subreg.maxent.trees import TreeScorer
 
 # A larger treebank is searched in trees with about so many nodes. All are then counted and fitted.
 SEARCHED_NODES = 40_000
-_ROUGH, _THOROUGH = 10, 60
+_ROUGH, _THOROUGH, _UTMOST = 10, 60, 2_000
 
 # A constraint with its gain for each nat of its description, and that length.
-_Found = tuple[float, float, Ban]
+_Found = tuple[float, float, Constraint]
 
 
-def learn_weighted_trees(sample: HeldSample, options: Any) -> WeightedTrees:
+def learn_weighted_trees(sample: HeldSample, options: Any) -> WeightedGrammar:
     require_no_table(options.features)
     if options.k != 2:
         raise InputError("on trees, a factor of weighted has two nodes. Leave -k out.")
@@ -51,37 +59,39 @@ def learn_weighted_trees(sample: HeldSample, options: Any) -> WeightedTrees:
     trees = _different(sample)
     forest = Forest.of(Batch(trees, "trees"), sample.reading.bundle_mark)
     slots, counts = _slots(forest), np.array([tree.weight for tree in trees], float)
-    header = BundleGrammar(sample.alphabet, [], sample.reading)
-    given = typed.on_trees(header) if typed else []
+    scope = Scope(sample.alphabet, "trees", mark=sample.reading.bundle_mark)
+    written = typed.read(scope, in_features=True) if typed else []
+    given = [instance for constraint in written for instance in constraint.instances]
     for constraint in given:
         slots.target(constraint)
     # Or a node's label would decide whether the constraint applies to it.
-    bans = [replace(ban, tier=union(ban.tier, ban.positions[1])) for ban in given]
-    named = [read_tree_tier(own, header.features) for own in one_or_several(tiers or ())]
+    bans = [replace(ban, tier=bundle_union(ban.tier, ban.positions[1])) for ban in given]
+    named: list[Any] = [scope.tier(text, in_features=True) for text in one_or_several(tiers or ())]
     number = math.ceil(len(trees) * min(1, SEARCHED_NODES / len(forest.codes)))
     kept = np.unique(np.linspace(0, len(trees) - 1, number).astype(int))
     fit = _Fit(Forest(forest.trees.take(kept), forest.labels), slots, counts[kept])
     for ban in bans:
         fit.add(ban)
     if named or not given:
-        _Search(fit, named).run(max(1.0, counts[kept].sum() / training.ENOUGH_WORDS))
+        _TreeSearch(fit, named).run(max(1.0, counts[kept].sum() / training.ENOUGH_WORDS))
     if len(kept) < len(trees):
-        bans, fit = [own.schema for own in fit.found], _Fit(forest, slots, counts, fit.local)
+        bans, fit = [own.constraint for own in fit.found], _Fit(forest, slots, counts, fit.local)
         for ban in bans:
             fit.add(ban)
     frequencies = tuple(sample.counts[label] for label in sample.alphabet)
     origin = Training("weighted", {"k": 2}, sample.total, frequencies)
-    found = fit.finished()
+    found = sorted(fit.finished(), key=lambda weighted: -weighted.gain)
     local = [table.round(4) for table in fit.local]
-    return WeightedTrees(sample.alphabet, slots, local, found, sample.reading, trees, origin)
+    scorer = TreeScorer(slots, local, weights_of(found), scope.mark, trees)
+    return WeightedGrammar(sample.alphabet, found, scorer, origin, sample.reading)
 
 
 def _different(sample: HeldSample) -> list[Item]:
     """In an order of their own, each with its whole count."""
     trees: dict[Any, Item] = {}
     for item in sample:
-        bundles = tuple(in_fixed_order(s, sample.reading.bundle_mark) for s in item.symbols)
-        key = len(bundles), bundles, tuple(item.depths or ())
+        labels = tuple(in_fixed_order(s, sample.reading.bundle_mark) for s in item.symbols)
+        key = len(labels), labels, tuple(item.depths or ())
         first = trees.get(key) or item.without_folders()._replace(weight=0)
         trees[key] = first._replace(weight=first.weight + item.weight)
     if sum(key[0] for key in trees) > MAX_ROBUST_SAMPLE_SIZE:
@@ -110,7 +120,7 @@ class _Fit:
     def __init__(
         self, forest: Forest, slots: Slots, counts: Array, start: Sequence[Array] = ()
     ) -> None:
-        self.forest, self.slots, self.found = forest, slots, list[Weighted]()
+        self.forest, self.slots, self.found = forest, slots, list[WeightedConstraint]()
         self.counts: Array = counts[forest.items] * (forest.mothers >= 0)
         self.choices = [Choices(forest, slots, n) for n in range(len(slots.features))]
         shapes = ((len(slots.columns(n)), len(own) + 1) for n, own in enumerate(slots.features))
@@ -119,20 +129,20 @@ class _Fit:
         # For each slot, by row and value.
         self.chances = [self._refitted(n, _THOROUGH) for n in range(len(self.choices))]
 
-    def counted(self, ban: Ban) -> tuple[float, float, float]:
+    def counted(self, ban: Constraint) -> tuple[float, float, float]:
         """Observed, expected and gain."""
         choices, chances = self.choices[slot := self.slots.target(ban)[0]], self.chances[slot]
         cases, table = choices.term(ban)
         observed = float(self.counts @ table[cases, choices.values])
         expected = self.counts @ (chances @ table.T)[choices.rows, cases]
-        gain = expected - observed + observed * math.log((observed or 1) / (expected or 1))
+        gain = poisson_gain(observed, expected)
         return (
             int(observed) if observed.is_integer() else float(observed),
             float(expected),
             float(gain),
         )
 
-    def add(self, ban: Ban) -> None:
+    def add(self, ban: Constraint) -> None:
         slot, (observed, expected, gain) = self.slots.target(ban)[0], self.counted(ban)
         self.choices[slot].add(ban)
         self._weights[slot] = np.append(
@@ -140,16 +150,22 @@ class _Fit:
         )
         self.chances[slot] = self._refitted(slot, _ROUGH)
         self.found.append(
-            Weighted(ban, 0, observed, round(expected, 3), round(gain, 3), ban.tier == ANY)
+            WeightedConstraint(
+                ban, 0, observed, round(expected, 3), round(gain, 3), ban.tier == ANY_LABEL
+            )
         )
-        progress.info("%s found", counted(len(self.found), "constraint"))
 
-    def finished(self) -> list[Weighted]:
-        for slot in (n for n, own in enumerate(self._weights) if len(own)):
-            self._refitted(slot, _THOROUGH)
+    def finished(self) -> list[WeightedConstraint]:
+        for slot, choices in enumerate(self.choices):
+            if len(self._weights[slot]):
+                self._refitted(slot, _THOROUGH)
+            if not choices.converged:
+                self._refitted(slot, _UTMOST)
+        if not all(choices.converged for choices in self.choices):
+            note_unconverged()
         weights = [iter(own.round(4).tolist()) for own in self._weights]
         return [
-            c._replace(weight=next(weights[self.slots.target(c.schema)[0]])) for c in self.found
+            c._replace(weight=next(weights[self.slots.target(c.constraint)[0]])) for c in self.found
         ]
 
     def _refitted(self, slot: int, rounds: int) -> Array:
@@ -160,15 +176,15 @@ class _Fit:
         return np.exp(self.choices[slot].log_odds(*numbers), dtype=np.float32)
 
 
-class _Search:
+class _TreeSearch:
     """A position is any node, or has one common feature beside that which completes a violation."""
 
-    def __init__(self, fit: _Fit, tiers: list[Class]) -> None:
+    def __init__(self, fit: _Fit, tiers: list[SymbolClass]) -> None:
         self._fit, self._tiers, self._kinds = fit, tiers, Kinds(fit.forest)
         kinds, common = self._kinds, self._kinds.common
         # By kind: any label, and then each common feature.
         self._literals = np.vstack([np.arange(kinds.size) != EDGE, kinds.matrix[: len(common)]]).T
-        self._classes = [ANY, *map(having, common)]
+        self._classes = [ANY_LABEL, *map(having, common)]
         self._lengths = np.append(CHOICE, kinds.lengths[: len(common)] + CHOICE)
         self._slot_of = np.array([-1, *map(fit.slots.number_of, common)])
         self._length_of = dict(zip(kinds.features, kinds.lengths, strict=True))
@@ -179,35 +195,29 @@ class _Search:
                 self._named[slot].append(feature)
 
     def run(self, price: float) -> None:
-        """A source's best as a rule only gets worse, so it is sought again only when it leads."""
-        fit, sources = self._fit, list(self._sources())
-        queue: list[Any] = [(-math.inf, number, -1, None) for number in range(len(sources))]
-        while queue:
-            _, number, when, found = heapq.heappop(queue)
-            if when == len(fit.found):
-                # The table that suggested it may have been a rough one.
-                observed, expected, gain = fit.counted(ban := found[2])
-                if (
-                    observed > expected
-                    or gain < price * found[1]
-                    or any(ban == c.schema for c in fit.found)
-                ):
-                    continue
+        def best(source: Callable[[], Iterator[_Found]]) -> tuple[float, _Found] | None:
+            found = max(source(), key=lambda each: round(each[0], 3), default=None)
+            return (round(found[0], 3), found) if found and found[0] > price else None
+
+        fit, greedy = self._fit, LazyGreedy(self._sources(), best, 0)
+        for _, (_, length, ban) in greedy:
+            # The table that suggested it may have been a rough one.
+            observed, expected, gain = fit.counted(ban)
+            is_new = all(ban != weighted.constraint for weighted in fit.found)
+            if observed <= expected and gain >= price * length and is_new:
                 fit.add(ban)
-            found = max(sources[number](), key=lambda own: round(own[0], 3), default=None)
-            if found and found[0] > price:
-                heapq.heappush(queue, (-round(found[0], 3), number, len(fit.found), found))
+                greedy.adopt()
 
     def _sources(self) -> Iterator[Callable[[], Iterator[_Found]]]:
         for slot, features in enumerate(self._fit.slots.features):
-            for tier in (ANY, *self._tiers):
+            for tier in (ANY_LABEL, *self._tiers):
                 yield partial(self._on_tier, slot, tier)
             if attribute_of(features[0]) and not self._tiers:
                 yield partial(self._distant_agreement, slot)
         for blocker in () if self._tiers else range(len(self._kinds.common)):
             yield partial(self._below, blocker)
 
-    def _on_tier(self, slot: int, tier: Class) -> Iterator[_Found]:
+    def _on_tier(self, slot: int, tier: SymbolClass) -> Iterator[_Found]:
         forest, choices = self._fit.forest, self._fit.choices[slot]
         above = forest.nearest_above(forest.labels.mask(tier))
         rows, nodes = numbered(choices.rows * self._kinds.size + self._kinds.of_node[above])
@@ -221,13 +231,23 @@ class _Search:
             figures = giving[values], chances[:, giving].sum(axis=1), self._length_of[feature]
             for score, length, one, other in self._best(slot, nodes, mothers, *figures):
                 lower = self._with(other, feature)
-                yield score, length, Ban(union(tier, lower), (self._classes[one], lower))
+                yield (
+                    score,
+                    length,
+                    on_trees(bundle_union(tier, lower), (self._classes[one], lower)),
+                )
         if attribute := attribute_of(self._fit.slots.features[slot][0]):
             for score, length, one, other in self._best(
                 slot, nodes, mothers, *self._disagreeing(slot, nodes, above[nodes]), KIND_LENGTH
             ):
                 positions = self._classes[one], self._classes[other]
-                yield score, length, Ban(union(tier, positions[1]), positions, attribute=attribute)
+                yield (
+                    score,
+                    length,
+                    on_trees(
+                        bundle_union(tier, positions[1]), positions, condition=Agreement(attribute)
+                    ),
+                )
 
     def _distant_agreement(self, slot: int) -> Iterator[_Found]:
         forest, values = self._fit.forest, self._fit.choices[slot].values
@@ -235,14 +255,20 @@ class _Search:
         for own, extra in zip(self._classes[1:], self._lengths[1:], strict=True):
             above = forest.nearest_above(forest.labels.mask(own))
             nodes = np.flatnonzero((values[above] > 0) & (above != forest.mothers) & (above >= 0))
-            if len(nodes) and attribute_of(own[0].has[0]) != attribute:
+            if len(nodes) and attribute_of(own.terms[0].has[0]) != attribute:
                 counts = self._fit.counts[nodes, None]
                 figures = self._disagreeing(slot, nodes, above[nodes])
                 for score, length, _, other in self._best(
                     slot, nodes, counts, *figures, KIND_LENGTH + extra
                 ):
                     positions = own, self._classes[other]
-                    yield score, length, Ban(union(*positions), positions, attribute=attribute)
+                    yield (
+                        score,
+                        length,
+                        on_trees(
+                            bundle_union(*positions), positions, condition=Agreement(attribute)
+                        ),
+                    )
 
     def _below(self, blocker: int) -> Iterator[_Found]:
         """For each slot, the best first position and value, and then what to add to the value."""
@@ -274,11 +300,11 @@ class _Search:
                 for score, length, _, other in self._best(
                     slot, nodes, fit.counts[nodes, None], *figures, rest
                 ):
-                    positions = self._classes[one] if one else (), self._with(other, feature)
+                    positions = self._classes[one] if one else None, self._with(other, feature)
                     yield (
                         score,
                         length,
-                        Ban(union(*positions, self._classes[blocker + 1]), positions),
+                        on_trees(bundle_union(*positions, self._classes[blocker + 1]), positions),
                     )
 
     def _disagreeing(self, slot: int, nodes: Array, mothers: Array) -> tuple[Array, Array]:
@@ -303,6 +329,6 @@ class _Search:
         if score > 0:
             yield score, firsts[one] + self._lengths[earlier[other]], one, earlier[other]
 
-    def _with(self, number: int, feature: str) -> Class:
-        features = [*self._classes[number][0].has, feature]
+    def _with(self, number: int, feature: str) -> SymbolClass:
+        features = [*self._classes[number].terms[0].has, feature]
         return described([(own, True) for own in features], self._kinds.features)

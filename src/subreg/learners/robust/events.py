@@ -9,7 +9,7 @@ import numpy as np
 from subreg.core.coded import CODE, Coded
 from subreg.core.items import tour
 from subreg.matching.steps import EDGE, Array, Steps, first_steps, numbered
-from subreg.maxent.states import Term
+from subreg.matching.stepwise import Term
 
 
 class Shape(NamedTuple):

@@ -4,10 +4,9 @@ A ban's score is its expected count, less a price for each exception and for eac
 description. `docs/results/lexicons.md` has the ablation of each constant.
 """
 
-import heapq
 import math
 from collections.abc import Callable, Iterator
-from itertools import count, product
+from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -17,9 +16,10 @@ from subreg.learners.robust.bans import Ban, Bans
 from subreg.learners.robust.blocks import Blocks
 from subreg.learners.robust.chance import Chance
 from subreg.learners.robust.events import Shape
+from subreg.learners.search.greedy import LazyGreedy
 from subreg.learners.search.vocabulary import Class, Tier, Vocabulary
 from subreg.matching.steps import EDGE
-from subreg.maxent.states import Term
+from subreg.matching.stepwise import Term
 
 # An exception cancels at least so many expected violations, and a nat of description so many.
 EXCEPTION_PRICE = 4.0
@@ -54,7 +54,7 @@ class Candidate(NamedTuple):
                 yield Ban(Term(tier, np.array([masks])), self.shape.sibling, length)
 
 
-class Search:
+class RobustSearch:
     def __init__(self, vocabulary: Vocabulary, movable: bool, items: int, allowed: int) -> None:
         """It changes tiers if they are `movable`. At most `allowed` items may become exceptions."""
         self._vocabulary, self._items = vocabulary, items
@@ -105,28 +105,21 @@ class Search:
     def _candidates(
         self, bans: Bans, tiers: list[Tier], shapes: list[Shape]
     ) -> Iterator[Candidate]:
-        """A tier's best ban as a rule only gets worse, so it is sought again only when it leads."""
-        order = count()
-        queue = [(-math.inf, next(order), -1, tier, shape) for tier in tiers for shape in shapes]
-        while queue:
-            _, number, when, tier, shape = heapq.heappop(queue)
+        def estimate(seed: tuple[Tier, Shape]) -> tuple[float, None]:
             self._room = self._allowed - bans.exceptions
-            now, local = len(bans.findings), self._is_local(tier)
-            if when < now:
-                found = self._best(bans.chance if local else bans.rough, tier, shape)
-                if found.score > 0:
-                    heapq.heappush(queue, (-found.score, number, now, tier, shape))
-                continue
-            found = self._climbed(bans, tier, shape)
+            chance = bans.chance if self._is_local(seed[0]) else bans.rough
+            return self._best(chance, *seed).score, None
+
+        greedy = LazyGreedy(product(tiers, shapes), estimate, 0)
+        for (tier, shape), _ in greedy:
+            before, found = len(bans.findings), self._climbed(bans, tier, shape)
             if found.score > 0:
                 yield found
-            if now < len(bans.findings):
-                heapq.heappush(queue, (-math.inf, number, now, tier, shape))
-                if not local:
-                    # A language uses a tier more than once, but not one that is cut to fit a ban.
-                    tailored = self._tailoring(found.tier, found.positions)
-                    reused = found.tier if tailored else self._vocabulary.reused(found.tier)
-                    heapq.heappush(queue, (-math.inf, next(order), now, reused, shape))
+            if len(bans.findings) > before:
+                # A language uses a tier more than once, but not one that is cut to fit a ban.
+                tailored = self._tailoring(found.tier, found.positions)
+                reused = found.tier if tailored else self._vocabulary.reused(found.tier)
+                greedy.adopt(None if self._is_local(tier) else (reused, shape))
 
     def _is_local(self, tier: Tier) -> bool:
         return any(tier is own for own in self._local)

@@ -4,15 +4,15 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from subreg.constraints.bundles import in_fixed_order
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.factors import Factor, Position
 from subreg.constraints.features import FeatureTable
-from subreg.constraints.schemas import Schema
-from subreg.constraints.variables import read_tiers
+from subreg.constraints.scope import Scope
 from subreg.core.batches import Batch, Inventory
 from subreg.core.coded import CODE, Coded
 from subreg.core.errors import InputError, LimitExceeded
@@ -20,21 +20,18 @@ from subreg.core.items import Item, fingerprint
 from subreg.core.keywords import one_or_several
 from subreg.core.limits import MAX_ROBUST_ITEM_SIZE, MAX_ROBUST_SAMPLE_SIZE, MAX_ROBUST_SYMBOLS
 from subreg.core.log import notes
-from subreg.core.model import Model, Training
+from subreg.core.model import Training
 from subreg.core.samples import Sample
-from subreg.grammars.bundles.grammar import BundleGrammar
-from subreg.grammars.bundles.notation import read_tree_tier
-from subreg.grammars.bundles.ranked import RankedBundles
-from subreg.grammars.evidence import Backing, ItemCounts
+from subreg.grammars.evidence import ItemCounts, Support, TrainingEvidence, counts_text
 from subreg.grammars.listed import ListedGrammar
 from subreg.grammars.robust import RobustGrammar
-from subreg.grammars.support import Support, counts_text
 from subreg.learners.bundles.kinds import require_no_table
 from subreg.learners.bundles.robust import BundleSearch
 from subreg.learners.bundles.surprise import Surprises
-from subreg.learners.robust.bans import Ban, Bans, Finding
+from subreg.learners.robust.bans import Ban, Bans
 from subreg.learners.robust.events import Events, Shape, events_of
-from subreg.learners.robust.search import Search
+from subreg.learners.robust.search import RobustSearch
+from subreg.learners.search.significance import Finding
 from subreg.learners.search.vocabulary import (
     PAIRED_SYMBOLS,
     Tier,
@@ -43,17 +40,13 @@ from subreg.learners.search.vocabulary import (
     symbol_length,
 )
 from subreg.matching.forests import Forest
-from subreg.matching.labels import in_fixed_order
-from subreg.maxent.states import Term
-
-if TYPE_CHECKING:
-    from subreg.learners.robust import Robust
+from subreg.matching.stepwise import Term
 
 # A larger sample is searched in so many of its items. Each ban is then chosen and counted in all.
 SEARCHED_ITEMS = 5_000
 
 
-def learn_robust(sample: Sample, options: "Robust") -> Model[Any]:
+def learn_robust(sample: Sample, options: Any) -> RobustGrammar:
     items, inventory, count = _evidence(sample)
     alphabet, kind, reading = sorted(inventory.codes), items[0].kind, sample.reading
     allowed = math.ceil(round(float(options.max_exceptions) * len(items), 6))
@@ -62,41 +55,42 @@ def learn_robust(sample: Sample, options: "Robust") -> Model[Any]:
     typed = options.constraints
     if options.daughters and kind == "words":
         raise InputError("--daughters is for trees. Leave it out.")
-    wider = options.daughters or options.k > 2 or (typed and typed.needs_features)
-    if kind == "trees" and (reading.bundle_mark or wider):
-        require_no_table(options.features)
-        return _in_features(items, BundleGrammar(alphabet, [], reading, training), options, allowed)
     table = options.features.table(alphabet) if options.features else FeatureTable({})
-    header = ListedGrammar(alphabet, [], kind)
-    schemas = typed.schemas(header, table) if typed else []
-    given = list(dict.fromkeys(own for schema in schemas for own in schema.instances))
+    mark = reading.bundle_mark if kind == "trees" else None
+    scope = Scope(alphabet, kind, table, mark)
+    in_features = kind == "trees" and bool(mark or options.daughters or options.k > 2)
+    written = typed.read(scope, in_features) if typed else []
     # It refuses a constraint that does not suit the items.
-    ListedGrammar(alphabet, given, kind)
-    tiers = read_tiers(options.tier, header, table) if options.tier else []
+    domain = ListedGrammar(alphabet, written, kind).domain
+    given = list(dict.fromkeys(each for constraint in written for each in constraint.instances))
+    if in_features or domain == "bundles":
+        require_no_table(options.features)
+        forest = Forest.of(Batch(items, "trees"), mark)
+        tiers = [scope.tier(text, in_features=True) for text in one_or_several(options.tier or ())]
+        found = _in_features(forest, options.k, allowed, tiers, [c.over_bundles() for c in given])
+        ranked = _ranked(found, items, Surprises(forest, items).of)
+        return RobustGrammar(alphabet, *ranked, kind, table, training, reading)
+    tiers = scope.given_tiers(options.tier) if options.tier else []
     found = _bans(items, alphabet, table, options.k, allowed, tiers, given) if alphabet else {}
     return RobustGrammar(alphabet, *_ranked(found, items), kind, table, training)
 
 
 def _in_features(
-    items: list[Item], header: BundleGrammar, options: "Robust", allowed: int
-) -> RankedBundles:
-    forest = Forest.of(Batch(items, "trees"), header.mark)
+    forest: Forest, k: int, allowed: int, tiers: list[Any], given: list[Constraint]
+) -> dict[Constraint, Finding[Any]]:
     search = BundleSearch(forest, allowed)
-    tiers = [read_tree_tier(own, header.features) for own in one_or_several(options.tier or ())]
-    for constraint in options.constraints.on_trees(header) if options.constraints else ():
+    for constraint in given:
         finding = search.typed(constraint, tiers)
         if _is_borne_out(constraint, finding, search.exceptions_with(finding) <= allowed):
             search.findings.append(finding)
-    if tiers or not options.constraints:
-        search.run(options.k, tiers)
-    found = {finding.constraint: finding for finding in search.findings}
-    ranked = _ranked(found, items, Surprises(forest, items).of)
-    return RankedBundles(header.alphabet, *ranked, header.reading, header.training)
+    if tiers or not given:
+        search.run(k, tiers)
+    return {finding.constraint: finding for finding in search.findings}
 
 
 def _ranked(
     found: Mapping[Any, Any], items: list[Item], surprises: Callable[[Any], Any] | None = None
-) -> tuple[list[Any], Backing]:
+) -> tuple[list[Any], TrainingEvidence]:
     """The constraints, strongest first. Exceptions are by their surprise, or else by their line."""
     ranked, supports, rejected = (
         sorted(found, key=lambda own: round(found[own].log_p, 3)),
@@ -111,7 +105,7 @@ def _ranked(
         figures = round(finding.expected, 3), round(finding.log_p / math.log(10), 3)
         supports.append(Support(exceptions, *figures, 0, tuple(odd[n] for n in numbers if odd)))
     counts = ItemCounts(len(items), len(rejected))
-    return ranked, Backing(tuple(supports), counts, frozenset(map(fingerprint, items)))
+    return ranked, TrainingEvidence(tuple(supports), counts, frozenset(map(fingerprint, items)))
 
 
 def _bans(
@@ -122,7 +116,7 @@ def _bans(
     allowed: int,
     tiers: list[frozenset[str]],
     given: list[Constraint],
-) -> dict[Constraint, Finding]:
+) -> dict[Constraint, Finding[Any]]:
     if len(alphabet) > MAX_ROBUST_SYMBOLS:
         raise LimitExceeded(
             f"there are {len(alphabet):,} different symbols, over robust's limit of "
@@ -150,9 +144,11 @@ def _bans(
     )
     seeds = list(map(vocabulary.given_tier, tiers)) or _seeds(vocabulary, events)
     widths = [[Shape(), Shape(2, True)]] if data.trees else [[Shape(n)] for n in range(2, k + 1)]
-    search = Search(vocabulary, not tiers, len(items), allowed)
+    search = RobustSearch(vocabulary, not tiers, len(items), allowed)
     found = search.run(start, [tier for tier in seeds if not tier.members.all()], widths)
-    return {_constraint(own.ban, symbols): own for own in found.without_implied(len(typed))} | typed
+    return {
+        _constraint(own.constraint, symbols): own for own in found.without_implied(len(typed))
+    } | typed
 
 
 def _seeds(vocabulary: Vocabulary, events: Events) -> list[Tier]:
@@ -164,11 +160,11 @@ def _seeds(vocabulary: Vocabulary, events: Events) -> list[Tier]:
 
 def _typed(
     events: Events, given: list[Constraint], symbols: tuple[str, ...], allowed: int
-) -> dict[Constraint, Finding]:
+) -> dict[Constraint, Finding[Any]]:
     """Those of the user's constraints that the data bear out, each weighed under those before."""
     bans, kept, codes = Bans(events, events), {}, {s: code for code, s in enumerate(symbols, 1)}
     for constraint in given:
-        term = Term.of(Schema.plain(constraint), codes)
+        term = Term.of(constraint, codes)
         finding = bans.weighed(Ban(term, constraint.factor.relation == "sibling"))
         if _is_borne_out(constraint, finding, bans.exceptions_with(finding) <= allowed):
             bans.add(finding)

@@ -4,16 +4,17 @@ A length is in nats, and is also the correction for having searched among all su
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from subreg.constraints.factors import NamedClass, position_text
-from subreg.constraints.features import FeatureTable, familiarity
-from subreg.core.symbols import END, START, braced, quoted
+from subreg.constraints.classes import Description, SymbolClass, Variable
+from subreg.constraints.factors import Position
+from subreg.constraints.features import FeatureTable
+from subreg.grammars.naming import Namer, familiarity
 from subreg.matching.steps import EDGE, Array, Steps
 from subreg.maxent.fitting import value_table
 
@@ -107,8 +108,12 @@ class Vocabulary:
     def given_tier(self, symbols: frozenset[str]) -> Tier:
         """One that the user gave, and so costs no description."""
         members = np.array([False, *(symbol in symbols for symbol in self.alphabet)])
-        natural = isinstance(symbols, NamedClass) and symbols.name[0] == "["
-        values = tuple(position_text(symbols)[1:-1].split()) if natural else None
+        term = (
+            symbols.description
+            if isinstance(symbols, SymbolClass) and not symbols.excepted
+            else None
+        )
+        values = term.has if term and not term.lacks else None
         return Tier(members | self.edge.members, Class(members, 0.0, values))
 
     def reused(self, tier: Tier) -> Tier:
@@ -195,30 +200,32 @@ class Vocabulary:
     def symbols(self, members: Array) -> list[str]:
         return [self.alphabet[code - 1] for code in np.flatnonzero(members) if code != EDGE]
 
-    def position_text(self, own: Class, tier: Array, first: bool, variable: str = "") -> str:
-        symbols = self.symbols(own.members & tier)
-        if own.members[EDGE]:
-            return START if first else END
-        if variable or (own.values is not None and len(symbols) > 1):
-            return f"[{' '.join(filter(None, [*(own.values or ()), variable]))}]"
-        return self._set_text(symbols, self.symbols(tier))
+    def position(self, symbols: Class, tier: Array, variable: Variable | None = None) -> Position:
+        """Under its description."""
+        members = self.symbols(symbols.members & tier)
+        if symbols.members[EDGE]:
+            return None
+        if variable or (symbols.values is not None and len(members) > 1):
+            variables = (variable,) if variable else ()
+            return SymbolClass.of(members, [Description(symbols.values or (), (), variables)])
+        return members[0] if len(members) == 1 else _listed(members, self.symbols(tier))
 
-    def tier_text(self, tier: Tier) -> str:
-        symbols, values = self.symbols(tier.members), tier.base.values
-        if values is None or len(symbols) == 1:
-            return self._set_text(symbols, self.alphabet) if len(symbols) > 1 else braced(symbols)
-        everything = self.whole.members
-        base, *others = (
-            self.position_text(own, everything, False)
-            for own in (tier.base, *tier.more, *tier.less)
-        )
-        return f"{{{base} {'except ' * bool(tier.less)}{' '.join(others)}}}" if others else base
+    def described(self, tier: Tier) -> frozenset[str]:
+        members = self.symbols(tier.members)
+        if len(members) == 1:
+            return frozenset(members)
+        if tier.base.values is None:
+            return _listed(members, self.alphabet)
+        parts: list[Any] = [
+            self.position(each, self.whole.members) for each in (tier.base, *tier.more)
+        ]
+        terms = [part if isinstance(part, str) else part.terms[0] for part in parts]
+        excepted = [symbol for each in tier.less for symbol in self.symbols(each.members)]
+        return SymbolClass.of(members, terms, excepted=excepted)
 
-    def _set_text(self, symbols: list[str], among: tuple[str, ...] | list[str]) -> str:
-        if len(symbols) == 1:
-            return quoted(symbols[0])
-        named = FeatureTable({}).named(frozenset(symbols), frozenset(among))
-        return str(getattr(named, "name", None) or braced(symbols))
+
+def _listed(members: Sequence[str], among: Sequence[str]) -> frozenset[str]:
+    return Namer(FeatureTable({})).named(frozenset(members), frozenset(among))
 
 
 def seed_tiers(vocabulary: Vocabulary, steps: Steps) -> list[Tier]:

@@ -1,13 +1,16 @@
 """On one tier, the block of factors that most lacks its expected count."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
+from subreg.constraints.classes import Variable
+from subreg.constraints.conditions import DIFFERENT, EITHER_ORDER, IDENTICAL, Instances
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.factors import Factor
-from subreg.constraints.schemas import ALPHA, DIFFERENT, EITHER_ORDER, IDENTICAL, Schema
+from subreg.constraints.printer import ALPHA
 from subreg.learners.search.vocabulary import CHOICE, Class, Classes, Tier, Vocabulary
 from subreg.matching.kernels.counts import best_block
 from subreg.matching.steps import EDGE, Array
@@ -24,19 +27,21 @@ class Counts(NamedTuple):
         return Counts(*(np.tensordot(row.astype(float), table, 1) for table in self))
 
 
-class Variable(NamedTuple):
+class Link(NamedTuple):
+    """What ties two positions together: a variable, or a proviso such as `if identical`."""
+
     # By the codes of two positions: whether they stand in the relation.
     holds: Array
     length: float
     # What the two positions add to their classes, or what follows the constraint.
-    marks: tuple[str, str] = ("", "")
+    marks: tuple[Variable, ...] = ()
     condition: str = ""
 
 
 class Candidate(NamedTuple):
     tier: Tier
     positions: tuple[Class, ...]
-    variable: Variable | None = None
+    variable: Link | None = None
     # What it adds to the log probability at least, for each nat of its description.
     score: float = 0.0
 
@@ -51,39 +56,36 @@ class Candidate(NamedTuple):
         return cells & self.variable.holds[np.ix_(tier, tier)] if self.variable else cells
 
     def instances(self, vocabulary: Vocabulary) -> Iterator[Factor]:
-        """With a variable, one for each set of first symbols that ban the same second ones."""
-        codes, sides = np.flatnonzero(self.tier.members), [[p.members for p in self.positions]]
-        if self.variable:
-            rows, which = np.unique(self.cells(), axis=0, return_inverse=True)
-            places = np.arange(vocabulary.size)
-            sides = [
-                [np.isin(places, codes[which.ravel() == number]), np.isin(places, codes[row])]
-                for number, row in enumerate(rows)
-                if row.any()
-            ]
+        """One for each set of first symbols that ban the same second ones."""
+        codes, places = np.flatnonzero(self.tier.members), np.arange(vocabulary.size)
+        rows, which = np.unique(self.cells(), axis=0, return_inverse=True)
+        sides = [
+            [np.isin(places, codes[which.ravel() == number]), np.isin(places, codes[row])]
+            for number, row in enumerate(rows)
+            if row.any()
+        ]
         for masks in sides:
             sets = [vocabulary.symbols(mask & self.tier.members) for mask in masks]
             yield Factor.of(frozenset(s) if len(s) > 1 else next(iter(s), None) for s in sets)
 
-    def schema(self, vocabulary: Vocabulary) -> Schema:
-        tier = frozenset(vocabulary.symbols(self.tier.members))
-        marks = self.variable.marks if self.variable else ("",) * len(self.positions)
-        texts = [
-            vocabulary.position_text(own, self.tier.members, place == 0, marks[place])
-            for place, own in enumerate(self.positions)
-        ]
-        ban = ("" if all(text[0] == "[" for text in texts) else " ").join(texts)
-        condition = self.variable.condition if self.variable else ""
-        name = f"*{ban} on {vocabulary.tier_text(self.tier)} {condition}".strip()
-        instances = (Constraint(factor, tier) for factor in self.instances(vocabulary))
-        return Schema(name, tuple(instances), self.variable is not None)
+    def constraint(self, vocabulary: Vocabulary) -> Constraint:
+        marks = self.variable.marks if self.variable else ()
+        pairs = zip_longest(self.positions, marks)
+        factor = Factor.of(
+            vocabulary.position(each, self.tier.members, mark) for each, mark in pairs
+        )
+        tier = vocabulary.described(self.tier)
+        if not self.variable:
+            return Constraint(factor, tier)
+        instances = tuple(Constraint(each, frozenset(tier)) for each in self.instances(vocabulary))
+        return Constraint(factor, tier, condition=Instances(instances, self.variable.condition))
 
 
 class Blocks:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self._variables = list(_variables(vocabulary))
-        self._either_order = Variable(np.ones(0), 3 * CHOICE, condition=EITHER_ORDER)
+        self._either_order = Link(np.ones(0), 3 * CHOICE, condition=EITHER_ORDER)
 
     def scored(self, candidate: Candidate, counts: Counts) -> Candidate:
         cells = candidate.cells()
@@ -120,7 +122,7 @@ class Blocks:
         return classes
 
     def _pair(
-        self, tier: Tier, classes: Classes, counts: Counts, variable: Variable | None = None
+        self, tier: Tier, classes: Classes, counts: Counts, variable: Link | None = None
     ) -> tuple[Class, Class]:
         # Rare symbols would take most of the time, and change nothing.
         common = self.vocabulary.common[tier.members]
@@ -192,15 +194,20 @@ def _ends(order: Array) -> list[Array]:
     ]
 
 
-def _variables(vocabulary: Vocabulary) -> Iterator[Variable]:
+def _variables(vocabulary: Vocabulary) -> Iterator[Link]:
     same = np.diag(vocabulary.anything.members)
     other = np.outer(same.diagonal(), same.diagonal()) & ~same
-    yield Variable(same, 3 * CHOICE, condition=IDENTICAL)
-    yield Variable(other, 3 * CHOICE, condition=DIFFERENT)
+    yield Link(same, 3 * CHOICE, condition=IDENTICAL)
+    yield Link(other, 3 * CHOICE, condition=DIFFERENT)
     for value, plus in vocabulary.values.items():
         if value[0] == "+" and (minus := vocabulary.values.get("-" + value[1:])) is not None:
-            length, mark = vocabulary.value_lengths[value] + 2 * CHOICE, ALPHA + value[1:]
-            yield Variable(
-                np.outer(plus, minus) | np.outer(minus, plus), length, (mark, "-" + mark)
+            length, mark = (
+                vocabulary.value_lengths[value] + 2 * CHOICE,
+                Variable(ALPHA, False, value[1:]),
             )
-            yield Variable(np.outer(plus, plus) | np.outer(minus, minus), length, (mark, mark))
+            yield Link(
+                np.outer(plus, minus) | np.outer(minus, plus),
+                length,
+                (mark, mark._replace(negated=True)),
+            )
+            yield Link(np.outer(plus, plus) | np.outer(minus, minus), length, (mark, mark))

@@ -1,12 +1,11 @@
 """Constraints one at a time: the one that gains most for its description, and then a refit."""
 
-import heapq
 from collections.abc import Iterator
-from itertools import combinations, count
+from itertools import combinations
 
 import numpy as np
 
-from subreg.core.log import progress
+from subreg.learners.search.greedy import LazyGreedy
 from subreg.learners.search.vocabulary import POSITION_VALUES, TIER_VALUES, Class, Tier
 from subreg.learners.weighted.blocks import Blocks, Candidate, Counts
 from subreg.matching.kernels.counts import tier_counts
@@ -14,39 +13,25 @@ from subreg.matching.steps import EDGE
 from subreg.maxent.fitting import Fit
 
 
-class Search:
+class WeightedSearch:
     def __init__(self, fit: Fit, blocks: Blocks, price: float) -> None:
         """A constraint must gain `price` times the length of its description."""
         self._price = price
         self._fit, self._blocks, self._vocabulary = fit, blocks, blocks.vocabulary
 
     def candidates(self, seeds: list[tuple[Tier, int]], movable: bool) -> Iterator[Candidate]:
-        """From tiers, each with a width. Add each candidate to the fit before asking for the next.
-
-        A tier's best block as a rule only gets worse as constraints are added, so a tier is looked
-        at again only when it comes first by its old score.
-        """
+        """From tiers, each with a width. Add each candidate to the fit before taking the next."""
         if not seeds:
             return
-        order = count()
-        queue = [(-np.inf, next(order), -1, tier, width) for tier, width in seeds]
-        added, self._odds = 0, self._fit.odds()
-        while queue:
-            _, number, when, tier, width = heapq.heappop(queue)
-            if when < added:
-                score = self._blocks.best(tier, self._counts(tier, width), TIER_VALUES).score
-                if score > self._price:
-                    heapq.heappush(queue, (-score, number, added, tier, width))
-                progress.info("%d constraints found; %d tiers to try", added, len(queue))
-                continue
-            found = self._climbed(tier, width, movable)
-            if found.score <= self._price:
-                continue
-            yield found
-            added, self._odds = added + 1, self._fit.odds()
-            heapq.heappush(queue, (-np.inf, number, -1, tier, width))
-            if found.tier is not tier:
-                heapq.heappush(queue, (-np.inf, next(order), -1, found.tier, width))
+        self._odds, greedy = self._fit.odds(), LazyGreedy(seeds, self._estimate, self._price)
+        for (tier, width), _ in greedy:
+            if (found := self._climbed(tier, width, movable)).score > self._price:
+                yield found
+                self._odds = self._fit.odds()
+                greedy.adopt(None if found.tier is tier else (found.tier, width))
+
+    def _estimate(self, seed: tuple[Tier, int]) -> tuple[float, None]:
+        return self._blocks.best(seed[0], self._counts(*seed), TIER_VALUES).score, None
 
     def _climbed(self, tier: Tier, width: int, movable: bool) -> Candidate:
         """Change the tier, as long as a change earns its description."""

@@ -1,7 +1,5 @@
 """From a sample to a `WeightedGrammar`."""
 
-import math
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from subreg.constraints.constraint import Constraint
 from subreg.constraints.features import FeatureTable
-from subreg.constraints.schemas import Schema
-from subreg.constraints.variables import read_tiers
+from subreg.constraints.meaning import identity
+from subreg.constraints.scope import Scope
 from subreg.core.batches import Batch, Inventory
 from subreg.core.coded import Coded
 from subreg.core.errors import InputError, LimitExceeded
@@ -21,15 +20,17 @@ from subreg.core.limits import (
     MAX_WEIGHTED_WORD_SIZE,
 )
 from subreg.core.model import Training
-from subreg.grammars.listed import ListedGrammar
-from subreg.grammars.weighted import Lexicon, WeightedGrammar, skips_nothing, within_window
-from subreg.grammars.weights import Weighted
+from subreg.grammars.weighted import weights_of
+from subreg.grammars.weighted_words import WeightedWords
+from subreg.grammars.weights import WeightedConstraint
+from subreg.learners.search.significance import poisson_gain
 from subreg.learners.search.vocabulary import Tier, Vocabulary, seed_tiers, symbol_length
 from subreg.learners.weighted.blocks import Blocks
-from subreg.learners.weighted.search import Search
+from subreg.learners.weighted.search import WeightedSearch
 from subreg.matching.steps import Steps
+from subreg.matching.stepwise import Term
 from subreg.maxent.fitting import Fit, LocalPart, likeness, note_unconverged, value_table
-from subreg.maxent.states import Term
+from subreg.maxent.words import Lexicon, WordScorer, skips_nothing, within_window
 
 # Words share roots and affixes, so past this many they are no new evidence for a constraint. A
 # description then costs more in proportion, and the grammar stays about as long.
@@ -42,19 +43,18 @@ _ROUGH_ITERATIONS = 15
 
 def learn_weighted(
     batches: Iterable[Batch], k: int, source: Any, tiers: Any, constraints: Any
-) -> WeightedGrammar:
+) -> WeightedWords:
     lexicon, training = _lexicon(batches, k)
     alphabet = lexicon.words.alphabet[1:]
     features = source.table(alphabet) if source else FeatureTable({})
-    header = ListedGrammar(alphabet, [])
-    given = constraints.schemas(header, features) if constraints else []
+    given = constraints.read(Scope(alphabet, table=features)) if constraints else []
     trainer = _Trainer(lexicon.steps(), alphabet, features, lexicon.counts.sum())
-    in_window = [s for s in given if within_window(s, skips_nothing(s, alphabet), k)]
+    in_window = [s for s in given if within_window(s, alphabet, k)]
     widths, whole = range(2, k + 1), trainer.vocabulary.whole
     if tiers:
         seeds = [
             (trainer.vocabulary.given_tier(t), width)
-            for t in read_tiers(tiers, header, features)
+            for t in Scope(alphabet, table=features).given_tiers(tiers)
             for width in widths
         ]
     elif not given:
@@ -70,10 +70,10 @@ def learn_weighted(
         [(whole, n) for n in widths if alphabet and not given],
     )
     distant = [(tier, width) for tier, width in seeds if not tier.members.all()]
-    wanted = [schema for schema in given if schema not in in_window]
+    wanted = [constraint for constraint in given if constraint not in in_window]
     if distant and len(lexicon.words) > SEARCHED_WORDS:
         steps = _thinned(lexicon).steps()
-        wanted = [own.schema for own in trainer.fitted(steps, k, wanted, distant, not tiers)[1]]
+        wanted = [own.constraint for own in trainer.fitted(steps, k, wanted, distant, not tiers)[1]]
         distant = []
     fit, others = trainer.fitted(trainer.steps, k, wanted, distant, not tiers)
     if not trainer.converged:
@@ -82,7 +82,11 @@ def learn_weighted(
     stand_ins = (
         _stand_ins(source.others(alphabet), features, others, training, alphabet) if source else {}
     )
-    return WeightedGrammar(alphabet, tables, local + others, features, stand_ins, training, lexicon)
+    weighted = sorted(local + others, key=lambda each: (each.local, -each.gain))
+    scorer = WordScorer(
+        alphabet, tables, weights_of(weighted), features, stand_ins, training, lexicon
+    )
+    return WeightedWords(weighted, scorer, training)
 
 
 class _Trainer:
@@ -102,32 +106,34 @@ class _Trainer:
         self,
         steps: Steps,
         k: int,
-        given: list[Schema],
+        given: list[Constraint],
         seeds: list[tuple[Tier, int]],
         movable: bool = False,
-    ) -> tuple[Fit, list[Weighted]]:
+    ) -> tuple[Fit, list[WeightedConstraint]]:
         """The `given` constraints, and then those that a search from the `seeds` finds."""
         fit, found = Fit(steps, k, self._likeness), []
         self.converged &= fit.refit()
 
-        def add(schema: Schema) -> None:
-            observed, expected = fit.add(Term.of(schema, self._codes))
-            gain = expected - observed + observed * math.log((observed or 1) / (expected or 1))
-            local = skips_nothing(schema, self.vocabulary.alphabet)
+        def add(constraint: Constraint) -> None:
+            observed, expected = fit.add(Term.of(constraint, self._codes))
+            gain = poisson_gain(observed, expected)
+            local = skips_nothing(constraint, self.vocabulary.alphabet)
             fit.improve(_ROUGH_ITERATIONS)
             weight = round(float(fit.weights[-1]), 5)
-            found.append(Weighted(schema, weight, observed, expected, round(gain, 3), local))
+            found.append(
+                WeightedConstraint(constraint, weight, observed, expected, round(gain, 3), local)
+            )
 
-        for schema in given:
-            add(schema)
-        for candidate in Search(fit, Blocks(self.vocabulary), self._price).candidates(
+        for constraint in given:
+            add(constraint)
+        for candidate in WeightedSearch(fit, Blocks(self.vocabulary), self._price).candidates(
             seeds, movable
         ):
-            schema = candidate.schema(self.vocabulary)
+            constraint = candidate.constraint(self.vocabulary)
             # The fit could not close this gap, so it would be found for ever.
-            if any(own.schema == schema for own in found):
+            if identity(constraint) in (identity(own.constraint) for own in found):
                 break
-            add(schema)
+            add(constraint)
         # These only describe the tables, and later ones would blur what an earlier one says.
         if k == 1 and not given:
             return fit, found
@@ -175,7 +181,7 @@ def _thinned(lexicon: Lexicon) -> Lexicon:
 def _stand_ins(
     others: FeatureTable,
     features: FeatureTable,
-    constraints: Iterable[Weighted],
+    constraints: Iterable[WeightedConstraint],
     training: Training,
     alphabet: tuple[str, ...],
 ) -> dict[str, str]:
@@ -186,7 +192,7 @@ def _stand_ins(
     symbols = sorted(frozenset[str]().union(*others.values.values()))
     if not (symbols and alphabet):
         return {}
-    named = [set(re.findall(r"[-+α]+([^\s\]]+)", own.name)) for own in constraints]
+    named = [{value.lstrip("+-") for value in each.constraint.features()} for each in constraints]
     weights = np.array(
         [1.0 + sum(value[1:] in names for names in named) for value in features.values]
     )

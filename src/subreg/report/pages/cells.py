@@ -11,10 +11,8 @@ from subreg.core.trees import Tree
 from subreg.core.verdicts import Fault, Verdict
 from subreg.experiments.analysis import Analysis
 from subreg.experiments.evaluation import Scores
-from subreg.grammars.bundles.ranked import AllExceptions
+from subreg.grammars.exceptions import Exceptions
 from subreg.grammars.explanation import Explanation
-from subreg.grammars.support import Exceptions
-from subreg.grammars.weights import Tendency
 from subreg.languages.classification import Classification
 from subreg.languages.diagnosis import Diagnosis
 from subreg.report.analyses import overview_lines, regression_tables
@@ -53,7 +51,7 @@ def cell_html(result: object) -> str | None:
             return _html(found, [] if found.picture else verdict_lines(result))
         case Fault():
             return cell_html(Verdict(result.item, (result,)))
-        case Explanation() | Exceptions() | AllExceptions() | Tendency():
+        case Explanation() | Exceptions():
             return _html(lines=result.lines())
         case Scores():
             return _html(lines=scores_lines(result))

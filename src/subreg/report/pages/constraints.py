@@ -4,21 +4,24 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
+from subreg.constraints.constraint import Constraint
+from subreg.core.abilities import ExplainsConstraints
 from subreg.core.items import Item
 from subreg.core.log import progress
-from subreg.core.model import Model
 from subreg.core.symbols import counted, quoted, shortened
 from subreg.core.text.item_text import excerpt
 from subreg.core.trees import Tree
-from subreg.grammars.display import ConstraintDisplay
-from subreg.grammars.entries import Entry, entry_of
+from subreg.grammars.display import GrammarDisplay
+from subreg.grammars.grammar import Grammar
 from subreg.index.withheld import NOT_AT_HAND
-from subreg.matching.violations import Located
+from subreg.matching.violations import Violation
+from subreg.report.pages.entries import Entry, entry_of
 
 # Each example takes a search through its item, so a large item counts as several.
 _MOST_EXAMPLES, _LARGE_ITEM = 2_000, 1_000
 # The chart of pairs has this many of the commonest symbols, which fit across a wide page.
 _CHARTED = 40
+_EXCEPTIONS_ON_A_CARD = 20
 _PAST_CUT = "Past the cut: one of the tiers for each banned pair of common symbols"
 
 
@@ -35,9 +38,9 @@ class Constraints(NamedTuple):
 
 
 def constraints_of(
-    model: Model[Any], display: ConstraintDisplay, source: str, evidence: bool, past_cut: bool
+    model: Grammar, display: GrammarDisplay, source: str, evidence: bool, past_cut: bool
 ) -> Constraints:
-    entries, common = list(display.entries()), _commonest(model)
+    entries, common = [entry_of(c, display) for c in display.constraints], _commonest(model)
     sections = {"": entries}
     if display.ranked:
         sections = {
@@ -45,11 +48,13 @@ def constraints_of(
             "Local constraints": [entry for entry in entries if entry.local],
         }
     added: list[Entry] = []
-    plain = not (display.in_features or display.in_contexts)
+    plain = display.domain == "symbols"
     if past_cut and display.cut and plain and model.training and not display.ranked:
-        sections[_PAST_CUT] = added = list(_further_pairs(model, common, entries))
+        sections[_PAST_CUT] = added = [
+            entry_of(c, display) for c in _further_pairs(model, common, entries)
+        ]
     # What lies past the cut is for the commonest symbols, so it has first claim on the examples.
-    details, classes = _Details(display, evidence), _Classes(model, display.in_features)
+    details, classes = _Details(model, evidence), _Classes(model, display.domain == "bundles")
     tiers = {title: _tiers(own, details, classes) for title, own in reversed(sections.items())}
     data = {
         "symbols": classes.symbols,
@@ -61,8 +66,8 @@ def constraints_of(
         "cut": bool(display.cut),
         "learned": model.training is not None,
         "ranked": display.ranked,
-        "features": display.in_features,
-        "contexts": display.in_contexts,
+        "features": display.domain == "bundles",
+        "contexts": display.domain == "pairs",
         "trees": model.kind == "trees",
         "mark": model.reading.bundle_mark,
     }
@@ -70,13 +75,13 @@ def constraints_of(
     return Constraints(data, len(details.items), details.unexplained, len(added), text)
 
 
-def _commonest(model: Model[Any]) -> list[str]:
+def _commonest(model: Grammar) -> list[str]:
     frequencies = model.training.frequencies if model.training else ()
     counts = dict(zip(model.alphabet, frequencies, strict=False))
     return sorted(model.alphabet, key=lambda symbol: -counts.get(symbol, 0))[:_CHARTED]
 
 
-def _further_pairs(model: Model[Any], symbols: list[str], listed: list[Entry]) -> Iterator[Entry]:
+def _further_pairs(model: Grammar, symbols: list[str], listed: list[Entry]) -> Iterator[Constraint]:
     """A factor that some tier bans is a fault in the item that consists of it alone."""
     pairs = list(product(symbols, repeat=2))
     items: list[Any] = list(map(list, pairs))
@@ -87,7 +92,7 @@ def _further_pairs(model: Model[Any], symbols: list[str], listed: list[Entry]) -
         for violation in verdict.violations:
             if (constraint := violation.constraint).factor not in seen:
                 seen.add(constraint.factor)
-                yield entry_of([constraint], len(model.alphabet))
+                yield constraint
 
 
 def _tiers(entries: Iterable[Entry], details: "_Details", classes: "_Classes") -> list[Any]:
@@ -105,7 +110,7 @@ def _tiers(entries: Iterable[Entry], details: "_Details", classes: "_Classes") -
 class _Classes:
     """Numbers for the positions and tiers. Those of single symbols are their own."""
 
-    def __init__(self, model: Model[Any], in_features: bool) -> None:
+    def __init__(self, model: Grammar, in_features: bool) -> None:
         self.symbols = () if in_features else model.alphabet
         self._in_features = in_features
         self._numbers: dict[Any, int] = {symbol: n for n, symbol in enumerate(self.symbols)}
@@ -125,23 +130,32 @@ class _Classes:
 class _Details:
     """The evidence for one constraint after another, until the page has its fill of examples."""
 
-    def __init__(self, display: ConstraintDisplay, evidence: bool) -> None:
-        self._display = display
+    def __init__(self, grammar: Grammar, evidence: bool) -> None:
+        self._grammar = grammar
         self._room = _MOST_EXAMPLES if evidence else 0
         self.items: set[Item] = set()
         self.unexplained = 0
 
     def of(self, entry: Entry) -> dict[str, Any]:
-        if not self._display.has_evidence(entry.constraint):
+        grammar = self._grammar
+        if not (
+            isinstance(grammar, ExplainsConstraints) and grammar.has_evidence(entry.constraint)
+        ):
             return {}
-        card = self._display.card(entry.constraint, self._room > 0)
-        if card is None:
+        if self._room <= 0 or (grammar.probabilistic and grammar.lacks_examples):
             self.unexplained += 1
             return {"card": 0}
-        rows = [[*before, *self._example(shown), *after] for before, shown, after in card.rows]
-        return {"card": {"header": card.header, "rows": rows, **card.texts}}
+        card = grammar.explain(
+            entry.constraint, _EXCEPTIONS_ON_A_CARD if grammar.is_ranked else 1
+        ).card()
+        rows = [[text for cell in row for text in self._texts(cell)] for row in card.rows]
+        note = {"text": card.notes[0]} if card.notes else {}
+        return {"card": {"header": card.header, "rows": rows, **note}}
 
-    def _example(self, shown: Located | None) -> list[str]:
+    def _texts(self, cell: str | Violation | None) -> list[str]:
+        return [cell] if isinstance(cell, str) else self._example(cell)
+
+    def _example(self, shown: Violation | None) -> list[str]:
         if shown is None:
             self._room -= 1
             return [NOT_AT_HAND, ""]

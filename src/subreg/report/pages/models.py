@@ -10,7 +10,8 @@ from subreg.core.model import Model
 from subreg.core.symbols import printable, quoted, spaced
 from subreg.core.text.item_text import headline
 from subreg.core.verdicts import Verdict
-from subreg.grammars.display import ConstraintDisplay
+from subreg.grammars.display import GrammarDisplay
+from subreg.grammars.grammar import as_grammar
 from subreg.report.pages.constraints import constraints_of
 from subreg.report.pages.rendering import Drawn, drawn, render
 from subreg.report.pictures.items import fault_picture, item_picture
@@ -104,11 +105,15 @@ class Request(NamedTuple):
 
 def model_page(model: Model[Any], display: Display, request: Request) -> str:
     title, source, system, checked, evidence, past_cut, examples, disclosure = request
-    counts, subtitle = display.facts() | {"symbol": len(model.alphabet)}, display.subtitle
+    listed = " listed" if display.cut and isinstance(display, GrammarDisplay) else ""
+    facts = {_plural(noun, count) + listed: f"{count:,}" for noun, count in display.facts().items()}
+    counts, subtitle = {"symbol": len(model.alphabet)}, display.subtitle
+    if (exceptions := model.summary_fields().get("exceptions")) is not None:
+        counts = {"exception": exceptions} | counts
     if training := model.training:
         subtitle += f", learned with {training.described()}"
         counts[f"training {model.kind[:-1]}"] = training.item_count
-    facts = {_plural(noun, count): f"{count:,}" for noun, count in counts.items()}
+    facts |= {_plural(noun, count): f"{count:,}" for noun, count in counts.items()}
     if (share := model.expected_acceptance) is not None:
         passing = f"of new {model.kind} expected to pass (leave-one-out; repeats count)"
         facts[passing] = f"{share:.1%}"
@@ -119,14 +124,14 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
         "facts": facts,
         "kind": model.kind,
         "alphabet": list(map(quoted, alphabet)),
-        "ranked": isinstance(display, ConstraintDisplay) and display.ranked,
+        "ranked": isinstance(display, GrammarDisplay) and display.ranked,
         "probabilistic": model.probabilistic,
         "checked": checked,
         "evidence": evidence,
         "disclosure": disclosure,
     }
-    if isinstance(display, ConstraintDisplay):
-        constraints = constraints_of(model, display, source, evidence, past_cut)
+    if isinstance(display, GrammarDisplay):
+        constraints = constraints_of(as_grammar(model), display, source, evidence, past_cut)
         pictures = [drawn(item_picture, item) for item in examples]
         return render(
             "grammar.html", **about, display=display, constraints=constraints, examples=pictures
@@ -160,5 +165,4 @@ def withheld_page(model: Model[Any], title: str, disclosure: str, checked: Check
 
 
 def _plural(noun: str, count: int) -> str:
-    head = noun.removesuffix(" listed")
-    return head + "s" * (count != 1) + noun[len(head) :]
+    return noun if count == 1 else f"{noun}s"

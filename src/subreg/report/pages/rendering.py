@@ -29,7 +29,7 @@ def drawn(draw: Callable[..., Picture], *arguments: Any) -> Drawn:
     try:
         return Drawn(draw(*arguments))
     except SubregError as error:
-        return Drawn(None, error.with_flags)
+        return Drawn(None, error.on_command_line)
 
 
 def render(template: str, **values: Any) -> str:

@@ -1,11 +1,11 @@
 """Pictures of words and trees: plain, on a tier, or with a fault marked."""
 
-import re
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise, zip_longest
 from types import MappingProxyType
 from typing import NamedTuple
 
+from subreg.constraints.bundles import attribute_of, implied_by
 from subreg.constraints.projection import project_item
 from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item, tour
@@ -13,7 +13,7 @@ from subreg.core.limits import MAX_DRAWN_NODES
 from subreg.core.symbols import END, GAP, START, braced, shortened, spaced
 from subreg.core.text.item_text import item_text
 from subreg.core.verdicts import Fault, Verdict
-from subreg.matching.labels import attribute_of
+from subreg.matching.violations import Violation
 from subreg.report.pictures.fonts import text_width
 from subreg.report.pictures.picture import (
     AMBER,
@@ -250,13 +250,14 @@ def _fault(fault: Fault) -> Scene:
 
 def _short_labels(fault: Fault) -> Mapping[str, str]:
     """A bundle that is too long to draw keeps its first feature, and those in the constraint."""
-    mark, named = getattr(fault, "mark", None), set(re.split(r"[\s\[\]{},¬α*]+", fault.brief()))
-    short = {}
-    for label in set(fault.item.symbols) if mark else ():
+    if not (isinstance(fault, Violation) and (mark := fault.mark)):
+        return {}
+    short, named = {}, fault.features
+    for label in set(fault.item.symbols):
         if len(label) > _LONGEST_BUNDLE:
             first, *others = label.split(mark)
-            kept = [own for own in others if own in named or attribute_of(own) in named - {""}]
-            short[label] = str(mark).join([first, *kept, *[GAP] * (len(kept) < len(others))])
+            kept = [f for f in others if not named.isdisjoint([f, attribute_of(f), *implied_by(f)])]
+            short[label] = mark.join([first, *kept] if kept == others else [first, *kept, GAP])
     return short
 
 

@@ -7,10 +7,10 @@ import pytest
 import subreg
 import tree_oracle
 from helpers import EXAMPLES, ROOT, accepted, random_tree
-from subreg import BundleGrammar, InputError, Tree
+from subreg import InputError, ListedGrammar, Tree
+from subreg.constraints.scope import Scope
 from subreg.core.reading import Reading
-from subreg.grammars.bundles.notation import read_tree_constraint
-from tree_oracle import FEATURES, LABELS, random_constraint
+from tree_oracle import LABELS, random_constraint
 
 SPLIT = Reading(split_labels=":")
 MOVEMENT = """items: trees
@@ -27,9 +27,11 @@ end
 @pytest.mark.parametrize("seed", range(4))
 def test_violations_are_those_of_the_definitions(seed):
     rng = random.Random(seed)
-    grammar = BundleGrammar(LABELS, [random_constraint(rng) for _ in range(60)], SPLIT)
+    grammar = ListedGrammar(LABELS, [random_constraint(rng) for _ in range(60)], "trees", SPLIT)
     trees = [random_tree(rng, LABELS, rng.randint(1, 9)) for _ in range(40)]
-    wanted = [[tree_oracle.violations(tree, own) for own in grammar.listed] for tree in trees]
+    wanted = [
+        [tree_oracle.violations(tree, own) for own in grammar.all_constraints()] for tree in trees
+    ]
     assert subreg.violation_matrix(grammar, trees).counts == wanted
     assert [len(verdict.violations) for verdict in grammar.check(trees)] == list(map(sum, wanted))
 
@@ -37,20 +39,20 @@ def test_violations_are_those_of_the_definitions(seed):
 def test_what_is_written_reads_back():
     rng = random.Random(0)
     for constraint in (random_constraint(rng) for _ in range(300)):
-        again = read_tree_constraint(str(constraint), None, FEATURES)
+        again = Scope(LABELS, "trees", mark=":").constraint(str(constraint))
         assert str(again) == str(constraint)
-        assert again.classes == constraint.classes
+        assert again == constraint
 
 
 @pytest.mark.parametrize(
     "odd", ["a b", "N[psor]=1", "x,y", "¬p", "αq", "on", "Y", "#", "^", '"', "*", "+"]
 )
-def test_any_feature_can_be_written(odd):
+def test_any_feature_can_be_written(odd, write):
     label, probe = f"w|{odd}", Tree(f"w|{odd}", [f"w|{odd}"])
     learned = subreg.learn([Tree(label, ["v|z"]), Tree("u|z", [f"t|{odd}"])], split_labels="|")
     for name in ("m.json", "m.grammar"):
         subreg.save(learned, name)
-        assert subreg.load(name).listed == learned.listed
+        assert subreg.load(name).all_constraints() == learned.all_constraints()
         assert not subreg.load(name).accepts(probe)
 
 
@@ -124,8 +126,8 @@ def test_each_kind_of_fault_is_drawn():
         "under ^ match b",
         "*^ ◁ a ◁ b",
     ]
-    grammar = BundleGrammar(
-        "ab", [read_tree_constraint(f"{own} on []", None, "ab") for own in lines]
+    grammar = ListedGrammar(
+        "ab", [Scope("ab", "trees").constraint(f"{own} on []") for own in lines], "trees"
     )
     faults = {str(own.constraint): own for own in grammar.violations("(a b b b)")}
     assert len(faults) == len(lines)

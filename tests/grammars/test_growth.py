@@ -29,7 +29,7 @@ learned = st.builds(
 
 
 def construction(grammar, max_states=PLENTY):
-    return BanAutomaton(grammar.alphabet, grammar.bans(PLENTY), max_states, PLENTY)
+    return BanAutomaton(grammar.alphabet, grammar.coded_bans(PLENTY), max_states, PLENTY)
 
 
 def accepted(model, items):

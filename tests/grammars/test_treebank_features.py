@@ -96,11 +96,11 @@ def test_a_grammar_learned_in_format_3_keeps_its_classes(name):
 @pytest.mark.parametrize(
     ("constraint", "said"),
     [
-        ("*[VERB αPerson] ◁ [nsbuj -αPerson] on []", "`nsbuj`. The nearest is `nsubj`."),
-        ("*[Verb αPerson] ◁ [nsubj -αPerson] on []", "`Verb`. The nearest is `VERB`."),
-        ("*[VERB αperson] ◁ [nsubj -αperson] on []", "`person=…`. The nearest is `Person`."),
+        ("*[VERB αPerson] ◁ [nsbuj -αPerson] on []", "`nsbuj`. Did you mean `nsubj`?"),
+        ("*[Verb αPerson] ◁ [nsubj -αPerson] on []", "`Verb`. Did you mean `VERB`?"),
+        ("*[VERB αperson] ◁ [nsubj -αperson] on []", "`person=…`. Did you mean `Person`?"),
         ("*[VERB] ◁ [¬nsbuj] on []", "no label has: `nsbuj`"),
-        ("*[VERB] ◁ [nsubj] on {VERB, PRNO}", "`PRNO`. The nearest is `PRON`."),
+        ("*[VERB] ◁ [nsubj] on {VERB, PRNO}", "`PRNO`. Did you mean `PRON`?"),
         ("*[VERB] ◁ [nsubj] on [VERB]", "no label on its tier is `[nsubj]`"),
         ("under [VERB] at most 1 [VERB nsubj] on []", "no label is `[VERB nsubj]`"),
         ("*[VERB αCase] ◁ [nsubj -αCase] on []", "no `[VERB]` has a value of Case"),

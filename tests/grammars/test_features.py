@@ -12,11 +12,13 @@ from hypothesis import strategies as st
 import subreg
 from helpers import EXAMPLES
 from subreg import Constraint, InputError
-from subreg.constraints.factors import NamedClass, position_text
+from subreg.constraints.classes import SymbolClass
 from subreg.constraints.features import FeatureTable
-from subreg.constraints.parser import parse_constraint
+from subreg.constraints.printer import class_text
+from subreg.constraints.scope import Scope
 from subreg.formats.sheets import ipa_features
 from subreg.formats.sheets.feature_tables import FeatureSheet
+from subreg.grammars.naming import Namer
 
 TABLE = "symbol,voice,back\nɡ,+,0\nt,-,0\na,+,+\ne,+,-\n"
 VALUES = {"+voice": set("ɡae"), "-voice": {"t"}, "+back": {"a"}, "-back": {"e"}}
@@ -131,18 +133,20 @@ def test_a_name_is_the_shortest_description(table, tier, chosen, other):
             for values in combinations(table.values, size)
             if tier.intersection(*map(table.values.get, values)) == symbols
         ]
-        named = table.named(symbols, tier)
+        named = Namer(table).named(symbols, tier)
         assert named == symbols
         by_the_rest = [f"{{[] except {' '.join(sorted(tier - symbols))}}}"] * (len(symbols) > 8)
-        assert getattr(named, "name", None) == next(iter(fitting + by_the_rest), None)
+        assert (class_text(named) if isinstance(named, SymbolClass) else None) == next(
+            iter(fitting + by_the_rest), None
+        )
 
 
 @given(tables, subsets)
 def test_a_tiers_name_reads_back_as_the_tier(table, off):
     tier = ALPHABET - off | {"a"}
-    text = f"*a a on {position_text(table.named_tier(tier, ALPHABET))}"
+    text = f"*a a on {class_text(Namer(table).named_tier(tier, ALPHABET))}"
     header = subreg.ListedGrammar(ALPHABET, [])
-    assert parse_constraint(text, header, table).tier == tier
+    assert Scope(header.alphabet, table=table).constraint(text).tier == tier
 
 
 HEAD = "items: words\nalphabet: a e i t [+x]\nclass [+syl] {a e i}\nclass [-back] {e i}\n"
@@ -188,10 +192,12 @@ def test_a_faulty_class_gets_a_message(write, line, message):
 def test_a_symbol_called_except_takes_nothing_out_of_a_union():
     alphabet = [*"ghijklmnopqrstuvwxyz", "except"]
     table = FeatureTable({"+f": "ghijklmn"})
-    tier = table.named_tier(frozenset([*"ghijklmnz", "except"]), frozenset(alphabet))
-    assert tier.name == '{[+f] "except" z}'
+    tier = Namer(table).named_tier(frozenset([*"ghijklmnz", "except"]), frozenset(alphabet))
+    assert class_text(tier) == '{[+f] "except" z}'
     header = subreg.ListedGrammar(alphabet, [])
-    assert parse_constraint(f"*z z on {tier.name}", header, table).tier == tier
+    assert (
+        Scope(header.alphabet, table=table).constraint(f"*z z on {class_text(tier)}").tier == tier
+    )
 
 
 @pytest.mark.parametrize("last", ["t", "[]", "except"])
@@ -206,8 +212,8 @@ def test_a_learned_grammars_names_read_back(write, last):
 
 
 def test_a_name_is_dropped_on_a_tier_where_it_would_mean_more():
-    front = FeatureTable({"-back": "äei"}).named(frozenset("ä"), frozenset("aä"))
-    assert isinstance(Constraint(subreg.Factor("a", front), "aä").factor.right, NamedClass)
+    front = Namer(FeatureTable({"-back": "äei"})).named(frozenset("ä"), frozenset("aä"))
+    assert isinstance(Constraint(subreg.Factor("a", front), "aä").factor.right, SymbolClass)
     assert Constraint(subreg.Factor("a", front), "aäe").ban("words") == "*a {ä}"
 
 

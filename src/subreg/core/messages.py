@@ -1,0 +1,68 @@
+"""Messages that name options as data: `--max-tier` for the command, `max_tier=` in Python."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Option(NamedTuple):
+    """An option by its keyword, perhaps with the value that a message recommends.
+
+    >>> print(Option("max_tier"), Option("segment", "spaces"), Option("header", False))
+    max_tier= segment='spaces' header=False
+    >>> print(Option("k", 3).on_command_line, Option("header", False).on_command_line)
+    -k 3 --no-header
+    """
+
+    name: str
+    value: str | int | float | None = None
+
+    @property
+    def flag(self) -> str:
+        if self.name in _IRREGULAR:
+            return _IRREGULAR[self.name][0]
+        name = f"no-{self.name}" if self.value is False else self.name
+        return ("-" if len(name) == 1 else "--") + name.replace("_", "-")
+
+    @property
+    def on_command_line(self) -> str:
+        if self.value is None or isinstance(self.value, bool):
+            return self.flag
+        plain = not isinstance(self.value, str) or self.value.replace("-", "").isalnum()
+        return f"{self.flag} {self.value}" if plain else f"{self.flag} {self.value!r}"
+
+    def __str__(self) -> str:
+        if self.name in _IRREGULAR:
+            return _IRREGULAR[self.name][1]
+        return f"{self.name}=" if self.value is None else f"{self.name}={self.value!r}"
+
+
+# Those whose flag is not made from their keyword.
+_IRREGULAR = {
+    "output": ("-o", "the output"),
+    "all": ("--all", "limit=None"),
+    "symbols": ("--symbol", "symbols="),
+}
+
+
+class Sentence:
+    """Text with a `%s` for each argument, as in a log. An argument may be an `Option`."""
+
+    def __init__(self, template: str, *arguments: object) -> None:
+        self.template, self.arguments = template, arguments
+
+    def options(self) -> Iterator[Option]:
+        for argument in self.arguments:
+            if isinstance(argument, Sentence):
+                yield from argument.options()
+            elif isinstance(argument, Option):
+                yield argument
+
+    @property
+    def on_command_line(self) -> str:
+        return self._filled(tuple(getattr(a, "on_command_line", a) for a in self.arguments))
+
+    def __str__(self) -> str:
+        return self._filled(self.arguments)
+
+    def _filled(self, arguments: tuple[object, ...]) -> str:
+        return self.template % arguments if arguments else self.template

@@ -1,1 +1,0 @@
-"""Grammars of trees whose labels are bundles of features."""

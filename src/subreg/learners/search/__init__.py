@@ -1,0 +1,1 @@
+"""What the searches for constraints share: the greedy loop, classes, and significance."""

@@ -1,0 +1,1 @@
+"""Maximum-entropy scorers of words and of trees, and their fitting."""
