@@ -7,6 +7,7 @@ from subreg.automata.acceptor import Acceptor
 from subreg.automata.determinisation import Parts, determinised
 from subreg.core.displays import Bounds, Display, Record, Table
 from subreg.core.errors import LimitExceeded
+from subreg.core.messages import Sentence
 from subreg.core.symbols import counted, json_line, quoted, spaced, spreadsheet_text
 
 # A symbol, and what follows it in a label: its chance, if the machine has chances.
@@ -79,9 +80,11 @@ def one_part(parts: Parts, max_states: int) -> Acceptor:
     try:
         return parts[0] if len(parts) == 1 else determinised(parts, max_states)
     except LimitExceeded as error:
+        cause, *advice = error.sentences
         raise LimitExceeded(
-            f"this format holds one machine, and intersecting the model's parts {error.on_command_line} "
-            "The formats text and json keep the parts apart."
+            Sentence("this format holds one machine, and intersecting the model's parts %s", cause),
+            *advice,
+            "The formats text and json keep the parts apart.",
         ) from None
 
 

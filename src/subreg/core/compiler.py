@@ -1,15 +1,16 @@
 """Numba, behind one decorator."""
 
+import os
 import pickle
 import zlib
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event, serialize
+from numba.core import event
 
 from subreg.core.errors import SubregError
 from subreg.core.log import notes
@@ -23,18 +24,34 @@ STEPS_PER_CALL = 5_000_000
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep the result on disk."""
     function.__qualname__ += _fingerprint(Path(function.__code__.co_filename).parent)
-    compiled = numba.njit(nogil=True)(function)
     try:
-        # As `cache=True` does, but with checks.
-        compiled._cache = _CheckedCache(function)
+        compiled = numba.njit(nogil=True, cache=True)(function)
     except RuntimeError:
         notes.warning("No folder for compiled code can be written. Set NUMBA_CACHE_DIR to one.")
+        compiled = numba.njit(nogil=True)(function)
+    else:
+        _require_whole_files(compiled.stats.cache_path)
     return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
     """A part of a kernel. A real call would count references to each array that it is passed."""
     return cast(Function, numba.njit(inline="always")(function))
+
+
+@inlined
+def lower_bound(values: Any, low: int, high: int, wanted: int, slack: int) -> int:
+    """By bisection, the first place in the sorted `values[low:high]` that is not below `wanted`.
+
+    It may stop up to `slack` places before that.
+    """
+    while high - low > slack:
+        middle = (low + high) // 2
+        if values[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 @cache
@@ -45,32 +62,18 @@ def _fingerprint(folder: Path) -> str:
     return f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):08x}"
 
 
-class _SummedCode(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """Machine code with a checksum. Numba would run damaged code, and crash or answer wrongly."""
-
-    def reduce(self, compiled: Any) -> tuple[int, bytes]:
-        code = serialize.dumps(super().reduce(compiled))
-        return zlib.crc32(code), code
-
-    def rebuild(self, context: Any, saved: tuple[int, bytes]) -> Any:
-        checksum, code = saved
-        if zlib.crc32(code) != checksum:
-            raise ValueError("wrong checksum")
-        return super().rebuild(context, pickle.loads(code))
-
-
-class _CheckedCache(caching.FunctionCache):  # type: ignore[misc]
-    _impl_class = _SummedCode
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        # Unpickling a damaged file can raise anything.
-        except Exception as error:
-            raise SubregError(
-                f"{self.cache_path}: the compiled code in this folder is damaged. Delete the "
-                "folder and try again; the code is then compiled anew."
-            ) from error
+@cache
+def _require_whole_files(folder: str) -> None:
+    """Numba's files are pickles, and one that was cut short would end in a traceback."""
+    for path in Path(folder).glob("*.nb[ic]"):
+        # Another process may be clearing the folder.
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+            if file.read() != pickle.STOP:
+                raise SubregError(
+                    f"{folder}: the compiled code in this folder is damaged. Delete the "
+                    "folder and try again; the code is then compiled anew."
+                )
 
 
 class _CompilingNote(event.Listener):  # type: ignore[misc]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from subreg.core.compiler import kernel
+from subreg.core.compiler import kernel, lower_bound
 
 # So many of a state's arcs are quicker to read through than to search.
 _FEW_ARCS = 16
@@ -39,19 +39,13 @@ def follow(
             states[0, member] = starts[member]
         position = bounds[word]
         while position < bounds[word + 1]:
-            stamp, reached = position + 1, 0
+            code, stamp, reached = codes[position], position + 1, 0
             for state in states[side, :count]:
-                low, high = first[state], first[state + 1]
-                while high - low > _FEW_ARCS:
-                    middle = (low + high) // 2
-                    if symbols[middle] < codes[position]:
-                        low = middle + 1
-                    else:
-                        high = middle
+                low = lower_bound(symbols, first[state], first[state + 1], code, _FEW_ARCS)
                 for arc in range(low, first[state + 1]):
-                    if symbols[arc] > codes[position]:
+                    if symbols[arc] > code:
                         break
-                    if symbols[arc] == codes[position] and marks[targets[arc]] != stamp:
+                    if symbols[arc] == code and marks[targets[arc]] != stamp:
                         marks[targets[arc]] = stamp
                         states[1 - side, reached] = targets[arc]
                         reached += 1

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from subreg.core.compiler import kernel
+from subreg.core.compiler import kernel, lower_bound
 
 
 @kernel
@@ -23,13 +23,7 @@ def score_words(
         for position in range(bounds[word], bounds[word + 1]):
             reached, total = 0, 0.0
             for state in states[side, :count]:
-                arc, high = first[state], first[state + 1]
-                while arc < high:
-                    middle = (arc + high) // 2
-                    if symbols[middle] < codes[position]:
-                        arc = middle + 1
-                    else:
-                        high = middle
+                arc = lower_bound(symbols, first[state], first[state + 1], codes[position], 0)
                 while arc < first[state + 1] and symbols[arc] == codes[position]:
                     mass = masses[side, state] * moving[arc]
                     if mass and not masses[1 - side, targets[arc]]:

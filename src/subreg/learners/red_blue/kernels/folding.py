@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from subreg.core.compiler import inlined, kernel
+from subreg.core.compiler import inlined, kernel, lower_bound
 from subreg.learners.red_blue.coding import (
     ALERGIA,
     BAD,
@@ -40,13 +40,8 @@ def plant(
     for word in range(len(counts)):
         state = 0
         for position in range(bounds[word], bounds[word + 1]):
-            state, high = first_child[state], first_child[state + 1] - 1
-            while state < high:
-                middle = (state + high) // 2
-                if symbol[middle] < codes[position]:
-                    state = middle + 1
-                else:
-                    high = middle
+            last_child = first_child[state + 1] - 1
+            state = lower_bound(symbol, first_child[state], last_child, codes[position], 0)
         machine[state, GOOD if counts[word] > 0 else BAD] += abs(counts[word])
     for state in range(size - 1, -1, -1):
         visits = machine[state, GOOD]
