@@ -65,3 +65,29 @@ def test_comments(write, caplog, comment):
 def test_a_dictionary_in_memory_has_stress_to_learn():
     text = f"kitten\t0.9\t{KITTEN}\nice cream\tAY1 S K R IY0 M\n"
     assert subreg.learn_stress([text], input_format="cmudict").words == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("cat\tkæt\n", ["k æ t"]),
+        ("cheese t͡ʃiːz\na ə\n", ["t͡ʃ iː z", "ə"]),
+        ("the\t/ðə/, /ðiː/\ncat\t/kæt/\n", ["ð ə", "ð iː", "k æ t"]),
+        ("I\taɪ\ntie\tt aɪ\n", ["aɪ", "t aɪ"]),
+        ("a\tAH0\n", ["AH0"]),
+    ],
+)
+def test_unspaced_transcriptions_are_cut_as_in_a_word_list(write, text, expected):
+    assert phones(write, text) == expected
+
+
+def test_an_unspaced_transcription_among_spaced_ones(write):
+    path = write("d.dict", "tack\tt æ k\nact\tæ k t\ncat\tkæt\n")
+    with pytest.raises(subreg.InputError, match=r"d\.dict:3: .*'spaces' or segment='characters'"):
+        subreg.learn(path)
+    assert subreg.learn(path, segment="spaces").alphabet == ("k", "kæt", "t", "æ")
+
+
+def test_an_unspaced_dictionary_is_cut_into_a_models_symbols(write):
+    verdicts = subreg.learn(["tʃ a", "a tʃ"]).check(subreg.read(write("d.dict", "cha\ttʃa\n")))
+    assert [(tuple(v.item.symbols), v.accepted) for v in verdicts] == [(("tʃ", "a"), True)]

@@ -13,6 +13,11 @@ SHEETS = {
     "stars.tsv": "abab\tok\nabba\t*\n",
     "headed.csv": "word,judgement\nabab,Legal\nabba,illegal-geminate\n",
     "spaced.tsv": "a b a b\tgrammatical\na b b a\tungrammatical\n",
+    "german.csv": "abab;WAHR\nabba;FALSCH\n",
+    "french.tsv": "abab\tVRAI\nabba\tFAUX\n",
+    "turkish.tsv": "abab\tDOĞRU\nabba\tYANLIŞ\n",
+    "answers.tsv": "abab\toui\nabba\tNon\n",
+    "starred.tsv": "abab\tgrammatical\nabba\t*\n",
 }
 
 
@@ -72,6 +77,21 @@ def test_other_labels_need_the_good_one_named(run, write):
     assert (unclear.status, "`marginal`" in unclear.err, "--good-label" in unclear.err) == (2, 1, 1)
     model = subreg.learn("s.tsv", "sl", label_column=1, good_label="attested", header=False)
     assert verdicts(model) == (True, False)
+
+
+@pytest.mark.parametrize(("good", "bad"), [("gut", "schlecht"), ("x", ""), ("1", "?")])
+def test_any_other_two_values_get_a_note(run, write, good, bad):
+    write("s.tsv", f"abab\t{good}\nabba\t{bad}\nab\t{good.upper()}\n")
+    learning = "learn", "s.tsv", "--column", 1, "--learner", "sl"
+    assert "add --label-column 2 and --good-label" in run(*learning).err
+    assert "--label-column" not in run(*learning, "--label-column", "none").err
+
+
+@pytest.mark.parametrize("cells", ["NVA", "NNN", "373"])
+def test_other_columns_get_no_note_about_labels(run, write, cells):
+    write("s.tsv", "".join(f"{'ab' * n}\t{cell}\n" for n, cell in enumerate(cells, 1)))
+    result = run("learn", "s.tsv", "--column", 1, "--learner", "sl")
+    assert (result.status, "--label-column" in result.err) == (0, False)
 
 
 def test_a_column_that_is_no_labels(write):

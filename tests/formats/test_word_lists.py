@@ -204,3 +204,11 @@ def test_json_lines(write):
 def test_bad_json_lines(write, line):
     with pytest.raises(InputError, match=r"w.jsonl:2: "):
         words(write("w.jsonl", '["a"]\n' + line))
+
+
+@pytest.mark.parametrize("command", ["learn", "identify"])
+def test_a_note_asks_for_counts_only_where_they_are_taken(run, write, command):
+    write("w.tsv", "ˈpata\t3\nˈpataka\t8\nˈtanka\t2\n")
+    assert "add --count-column" in run("learn", "w.tsv").err
+    said = run("stress", command, "w.tsv").err
+    assert ("column 2 are not used" in said, "--count-column" in said) == (True, False)

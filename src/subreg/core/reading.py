@@ -99,3 +99,5 @@ class ReaderHints(NamedTuple):
     all_good: bool = False
     # True when a row with a count of 0 is an item too, as a losing candidate is in a tableau.
     keeps_zero_counts: bool = False
+    # True when counts would change nothing, so that no note asks for them.
+    ignores_counts: bool = False

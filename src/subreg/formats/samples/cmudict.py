@@ -7,10 +7,11 @@ from itertools import dropwhile
 from subreg.core.errors import InputError, errors_in, located
 from subreg.core.items import Item
 from subreg.core.log import notes
+from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import counted, shortened
 from subreg.core.text.ipa import arpabet_phone
 from subreg.core.text.segmentation import split_word
-from subreg.core.text.spelling import NUMBER
+from subreg.core.text.spelling import NUMBER, Spelling, is_long
 from subreg.core.text.transcriptions import marked_words
 
 _COMMENT_MARK = re.compile(r"[#;%]+|//+|/\*")
@@ -20,7 +21,20 @@ _WORD = re.compile(r"[A-Za-z][a-z]{3,}[.,:!?]?")
 _USE_TAB = "Put a tab between the spelling and the phones."
 
 
-def read_cmudict(lines: Iterable[str], source: str) -> Iterator[Item]:
+def read_cmudict(
+    lines: Iterable[str], given: Reading, known: ReaderHints, source: str
+) -> Iterator[Item]:
+    """If some transcription may be several phones run together, all are cut as a word list's."""
+    entries = list(_entries(lines, source))
+    spaced = {phone for entry in entries if len(entry.symbols) > 1 for phone in entry.symbols}
+    lone = {entry.symbols[0] for entry in entries if len(entry.symbols) == 1} - spaced
+    if given.segment or any(is_long(text) and not _is_arpabet([text]) for text in lone):
+        texts = [" ".join(entry.symbols) for entry in entries]
+        return iter(Spelling(given, known, source).words(texts, [entry.line for entry in entries]))
+    return iter(entries)
+
+
+def _entries(lines: Iterable[str], source: str) -> Iterator[Item]:
     comments: list[int] = []
     numbered: list[int] = []
     for number, line in enumerate(map(str.strip, lines), 1):
@@ -30,10 +44,10 @@ def read_cmudict(lines: Iterable[str], source: str) -> Iterator[Item]:
             comments.append(number)
             continue
         with errors_in(located(source, number)):
-            phones, has_numbers = _phones(line)
+            variants, has_numbers = _variants(line)
         if has_numbers:
             numbered.append(number)
-        yield Item(phones, None, source, number)
+        yield from (Item(phones, None, source, number) for phones in variants)
     for text, noun, found in (
         ("skipped %s", "comment", comments),
         ("the numbers in %s are not read as phones", "row", numbered),
@@ -54,8 +68,8 @@ def _is_comment(line: str) -> bool:
     return not tokens or any(map(_WORD.fullmatch, tokens))
 
 
-def _phones(line: str) -> tuple[Sequence[str], bool]:
-    """Those of an entry, and whether it has numbers too, such as a variant's probability."""
+def _variants(line: str) -> tuple[list[Sequence[str]], bool]:
+    """The transcriptions of an entry, and whether it has numbers too, such as a probability."""
     spelling, _, rest = line.partition("\t")
     fields = [field.strip() for field in rest.partition("#")[0].split("\t") if field.strip()]
     columns = [field for field in fields if not _is_number(field)]
@@ -69,8 +83,12 @@ def _phones(line: str) -> tuple[Sequence[str], bool]:
         # Tabs stand between the phones, and in X-SAMPA digits are phones.
         columns = fields
     text = " ".join(columns) if tabbed else _after_spelling(" ".join([spelling, *fields]))
-    words = marked_words(text)
-    tokens = split_word(words[0] if len(words) == 1 else text, "spaces", "an entry")
+    written = [split_word(word, "spaces", "an entry") for word in marked_words(text) or [text]]
+    variants = [_phones(tokens, line, tabbed) for tokens in written]
+    return variants, len(columns) < len(fields) or variants != written
+
+
+def _phones(tokens: Sequence[str], line: str, tabbed: bool) -> Sequence[str]:
     phones = _without_numbers(tokens, line, tabbed)
     if not phones:
         raise InputError(
@@ -82,7 +100,7 @@ def _phones(line: str) -> tuple[Sequence[str], bool]:
             f"`{shortened(word)}` looks like a word and not a phone. {_USE_TAB} Put spaces between "
             "the phones, and # before a title or a remark; or add --input-format words."
         )
-    return phones, len(columns) < len(fields) or len(phones) < len(tokens)
+    return phones
 
 
 def _after_spelling(line: str) -> str:

@@ -29,6 +29,7 @@ from subreg.formats.samples.labelled_items import (
 from subreg.formats.samples.labels import (
     MOST_LABELS,
     labels_text,
+    note_binary_columns,
     refuse_bad_labels,
     refuse_good_labels,
 )
@@ -264,6 +265,7 @@ class _OneFile(FileSample):
             # In a sheet that is sorted by label, the other kind comes only at the end.
             refuse = refuse_good_labels if self._negative else refuse_bad_labels
             refuse(tallies, source)
+            note_binary_columns(tallies, source)
         else:
             beside = {LABELS: self._labelling.column}
             sheet = WordList(lines, suffix, self._given, without_layout(known), source, beside)

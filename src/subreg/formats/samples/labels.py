@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from subreg.core.errors import InputError
+from subreg.core.log import notes
+from subreg.core.messages import Option
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.spelling import NUMBER
 
@@ -18,15 +20,20 @@ MISSING = ("", "na", "n/a", "#n/a", "nan")
 _GOOD = re.compile(
     "true|yes|good|ok|legal|licit|valid|grammatical|acceptable|accept(ed)?|attested|possible"
     "|well[-_ ]?formed|pos(itive)?|✓"
+    # As spreadsheets write TRUE in other languages.
+    "|wahr|vrai|vero|verdadei?ro|cert|waar|san[dnt]|tosi|pra[vw]da|igaz|doğru|[иі]стина"
 )
 # A bad label may go on to say why, as `illegal-ejective` does.
 _BAD = re.compile(
     "(false|no|bad|illegal|illicit|invalid|ungrammatical|unacceptable|reject(ed)?|unattested"
     "|impossible|ill[-_ ]?formed|neg(ative)?)([-_:].*)?|[*]+|✗"
+    "|falsch|faux|fals(o|kt?)?|onwaar|usann|epätosi|fałsz|nepravda|hamis|yanl[ıi]ş|ложь|хибність"
 )
 # Alone, one of these means many things: `N` is also a noun, and `0` a count. The good one is first.
 _SHORT_PAIRS = (
     ("1", "0"), ("1", "-1"), ("+1", "-1"), ("1.0", "0.0"), ("+", "-"), ("t", "f"), ("y", "n"),
+    ("oui", "non"), ("ja", "nein"), ("ja", "nee"), ("ja", "nei"), ("ja", "nej"), ("si", "no"),
+    ("sí", "no"), ("sì", "no"), ("sim", "não"), ("tak", "nie"), ("да", "нет"), ("kyllä", "ei"),
 )  # fmt: skip
 _NAMED = 8
 
@@ -83,6 +90,20 @@ def refuse_good_labels(columns: Mapping[int, Counter[str]], source: str) -> None
                 f"{labels_text(cells)}. If it does, give the sheet in place of --bad, with "
                 f"--label-column {place + 1}. If every row is bad, add --label-column {NO_LABELS}."
             )
+
+
+def note_binary_columns(columns: Mapping[int, Counter[str]], source: str) -> None:
+    """Two values may be labels in any language. An empty cell may be one of the two."""
+    for place, cells in columns.items():
+        values = set(map(folded, cells))
+        texts = values.difference(MISSING)
+        numeric = all(map(NUMBER.fullmatch, texts))
+        if 2 in (len(values), len(texts)) and not (numeric or is_label_column(cells)):
+            notes.warning(
+                "%s: column %d is not used, and has only: %s. If it says which items are good, add "
+                "%s and %s.", source, place + 1, labels_text(cells),
+                Option("label_column", place + 1), Option("good_label"),
+            )  # fmt: skip
 
 
 def refuse_spaced_labels(rows: Collection[str], source: str) -> None:

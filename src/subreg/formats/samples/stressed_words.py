@@ -25,6 +25,8 @@ from subreg.stress.system import COLUMN_MARKS, is_in_weights, read_word
 from subreg.stress.transcriptions import Division, Transcription, has_capital, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
 
+_HINTS = ReaderHints(kind="words", judging=True, marks=COLUMN_MARKS, ignores_counts=True)
+
 
 def stress_items(words: Any, reading: Reading) -> list[tuple[Item, str]]:
     """Of a file, of what `read` gives, or of strings or lists of segments: each with its text."""
@@ -36,12 +38,11 @@ def stress_items(words: Any, reading: Reading) -> list[tuple[Item, str]]:
             words = text_sample(words, reading)
     may_have_columns = False
     if isinstance(words, FileSample):
-        # Each word is to be read whole.
-        given, whole = words.reading, None if "cmudict" in words.formats else "spaces"
+        given = words.reading
         may_have_columns = not (given.separator or given.column or given.segment)
-        given = replace(given, segment=given.segment or whole)
-        words = FileSample(words.paths, given, found=words.found, texts=words.texts)
-        words = words.knowing(ReaderHints(Reading(), "words", judging=True, marks=COLUMN_MARKS))
+        # Each word is to be read whole.
+        given = replace(given, segment=given.segment or "spaces")
+        words = FileSample(words.paths, given, _HINTS, words.found, words.texts)
     items = [_with_text(word, number) for number, word in enumerate(words, 1)]
     _refuse_ambiguous(items, may_have_columns)
     return items

@@ -9,6 +9,7 @@ from statistics import mode
 from subreg.core.errors import InputError, located
 from subreg.core.items import WordItems
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import counted, shortened
 from subreg.core.text.spelling import Spelling
@@ -129,9 +130,11 @@ class WordList:
             if n not in used and is_numeric(cells[:1_000])
         ]  # fmt: skip
         if unused and not self._given.count_column:
+            advice = Sentence(" If they are counts, add %s.", Option("count_column"))
             notes.warning(
-                "%s: the numbers in column%s %s are not used. If they are counts, add %s.",
-                self._source, "s" * (len(unused) > 1), shortened(", ".join(unused)), _COUNTS,
+                "%s: the numbers in %s %s are not used.%s",
+                self._source, "columns" if len(unused) > 1 else "column",
+                shortened(", ".join(unused)), "" if self._known.ignores_counts else advice,
             )  # fmt: skip
         return bool(unused or self._given.count_column)
 
