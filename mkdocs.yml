@@ -45,6 +45,7 @@ nav:
       - reference/input.md
       - reference/treebanks.md
       - reference/ipa.md
+      - reference/notation.md
       - reference/model-files.md
       - reference/python.md
       - reference/limits.md

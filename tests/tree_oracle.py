@@ -106,9 +106,7 @@ def random_constraint(rng):
         )
     if kind == 1:
         parts = rng.choice([(1, "*", 2, "?"), ("(", 1, "|", 2, 3, ")", "+"), ()])
-        letters = {}
-        while len(letters) < sum(isinstance(part, int) for part in parts):
-            letters[one()] = None
+        letters = [one() for part in parts if isinstance(part, int)]
         return on_trees(tier, (start(), *letters), condition=Pattern(parts))
     if kind == 2:
         return on_trees(tier, (one(), one()), rng.choice(["dominance", "sibling"]), Agreement("n"))

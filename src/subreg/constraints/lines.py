@@ -32,6 +32,15 @@ def read_constraints(
                 constraints.append(scope.constraint(line.text, tier, in_features))
             elif keyword == "tier":
                 tier = scope.checked_tier(line.text[len(keyword) :], in_features)
+    if not scope.mark or all(constraint.domain == "bundles" for constraint in constraints):
+        return constraints
+    # As in the listing of a learner that takes labels whole, though they could be split.
+    constraints = read_constraints(lines, Scope(scope.alphabet, scope.kind), source)
+    if any(constraint.domain == "bundles" for constraint in constraints):
+        raise InputError(
+            f"{source}: some constraints name whole labels, and others their features. Write each "
+            "label as its features in brackets, or remove the line `split-labels`."
+        )
     return constraints
 
 

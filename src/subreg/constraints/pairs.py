@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_SYMBOLS
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import END, START, normalised, quoted
 
 # Two neighbours. None is an edge of the word.
@@ -23,7 +24,8 @@ def require_few_symbols(count: int) -> None:
     if count > MAX_CONTEXT_SYMBOLS:
         raise LimitExceeded(
             f"there are {count:,} different symbols, and the limit for contexts is "
-            f"{MAX_CONTEXT_SYMBOLS}. If whole words became symbols, check --segment."
+            f"{MAX_CONTEXT_SYMBOLS}.",
+            Sentence("If whole words became symbols, check %s.", Option("segment")),
         )
 
 

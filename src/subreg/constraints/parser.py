@@ -166,10 +166,9 @@ class Parser:
         while (following := self._peek()) and following != "on":
             if following in _OPERATORS and self._takes(following):
                 parts.append(following)
-                continue
-            if (letter := self._class()) not in positions[1:]:
-                positions.append(letter)
-            parts.append(positions.index(letter, 1))
+            else:
+                parts.append(len(positions))
+                positions.append(self._class())
         self._in_pattern = False
         pattern = Pattern(() if parts == ["(", ")"] else tuple(parts))
         # This refuses a pattern that is no regular expression.
@@ -242,15 +241,13 @@ class Parser:
             if not self._peek():
                 advice = HASH_ADVICE if self._comment() else "Write a class of symbols as {a b c}."
                 raise InputError(f"a `{{` is never closed. {advice}")
-            if parts and self._takes_comma():
+            after_comma = bool(parts) and self._takes_comma()
+            follows_class = len(parts) == 1 and isinstance(parts[0].terms[0], Description)
+            if self._peek() == "}":
                 continue
             if excepted is not None:
                 excepted.append(self._symbol())
-            elif (
-                len(parts) == 1
-                and isinstance(parts[0].terms[0], Description)
-                and self._takes(EXCEPT)
-            ):
+            elif follows_class and not after_comma and self._takes(EXCEPT):
                 excepted = []
             else:
                 parts.append(self._class(depth + 1))

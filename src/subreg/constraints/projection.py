@@ -9,6 +9,7 @@ from typing import overload
 from subreg.core.coercion import ItemLike, as_item
 from subreg.core.errors import InputError
 from subreg.core.items import Item
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import as_symbol, normalised, quoted, shortened, spaced
 from subreg.core.text.segmentation import characters
 from subreg.core.trees import Tree, forest
@@ -77,8 +78,8 @@ def as_tier(
         for symbol in sorted(tier - known):
             if len(parts := characters(symbol)) > 1 and known.issuperset(parts):
                 raise InputError(
-                    f"the tier has {quoted(symbol)}, which in the data is {len(parts)} symbols. "
-                    f"Write it as {spaced(parts)}, or see --segment."
+                    f"the tier has {quoted(symbol)}, which in the data is {len(parts)} symbols.",
+                    Sentence("Write it as %s, or see %s.", spaced(parts), Option("segment")),
                 )
     return tier
 

@@ -1,5 +1,6 @@
 """What the names in a typed constraint stand for: an alphabet, its features, and its classes."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -26,10 +27,13 @@ from subreg.constraints.pairs import pair_name, require_few_symbols
 from subreg.constraints.parser import FORMS, HASH_ADVICE, Parser, Statement, Written
 from subreg.constraints.printer import EXCEPT, class_text
 from subreg.constraints.projection import as_tier
+from subreg.constraints.relations import OF_TREES
 from subreg.constraints.variables import as_written, instances_under, variables_of, with_signs
-from subreg.core.errors import InputError
+from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Kind
 from subreg.core.symbols import braced, shortened, spaced
+
+_MOST_ALTERNATIVES = 100_000
 
 
 class Scope:
@@ -114,7 +118,7 @@ class Scope:
         return written
 
     def given_tiers(self, given: Any) -> list[frozenset[str]]:
-        """Those of --tier. Each is a set, or text: `a e i`, `aei`, `[+syl]`, `{[+syl] h}`."""
+        """Those of a learner. Each is a set, or text: `a e i`, `aei`, `[+syl]`, `{[+syl] h}`."""
         tiers = []
         for each in given if isinstance(given, list | tuple) else [given]:
             if isinstance(each, str) and "[" in each and each.strip() not in self.alphabet:
@@ -168,17 +172,25 @@ class Scope:
         if not isinstance(term, str):
             raise InputError(f"an edge cannot stand here. {FORMS['contexts']}")
         if term not in self.alphabet:
-            advice = (
-                HASH_ADVICE if "#" in term else FORMS["contexts" if self.contexts else self.kind]
-            )
-            require_known([term], self.alphabet, advice)
+            require_known([term], self.alphabet, self._advice_on(term))
         return term
+
+    def _advice_on(self, unknown: str) -> str:
+        if "#" in unknown:
+            return HASH_ADVICE
+        if self.kind == "words" and unknown in OF_TREES:
+            return f"`{unknown}` is for trees. {FORMS['words']}"
+        if self.kind == "words" and "/" in unknown and not self.contexts:
+            return "A symbol with its context, such as b/a_, needs the line `context: 2`."
+        return FORMS["contexts" if self.contexts else self.kind]
 
     def _is_in_features(self, statement: Statement) -> bool:
         """Whether it says more than a ban of two listed labels, or classes of them, can."""
         if self.kind == "words":
             return False
-        if statement.daughters or len(statement.positions) > 2:
+        # The path index knows just mothers and next sisters.
+        indexed = set(statement.relations) <= {"dominance", "sibling"}
+        if statement.daughters or len(statement.positions) > 2 or not indexed:
             return True
         classes = filter(None, (*statement.positions, statement.tier))
         terms = [term for written in classes for term in written.terms]
@@ -269,6 +281,11 @@ class Scope:
             # To be outside a class is to fail each of its descriptions in some way.
             excluded = (d for f in (*lacks, *written.excepted) for d in self._alternatives(f))
             choices += map(_ways_to_fail, excluded)
+            if math.prod(map(len, choices)) > _MOST_ALTERNATIVES:
+                raise LimitExceeded(
+                    f"spelled out, a class here has over {_MOST_ALTERNATIVES:,} alternatives, "
+                    "which is the limit. Give its labels a feature that they share."
+                )
             found += map(_conjunction, product(*choices))
         if not found:
             raise EmptyClassError("an empty class matches nothing, so this would ban nothing.")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_MAX_STATES
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted, printable
 
 # A row of a data frame.
@@ -34,7 +35,10 @@ class Bounds(NamedTuple):
 
     def require_no_tiers(self) -> None:
         if self.max_tier is not None or self.symbols:
-            raise InputError("this listing has no tiers. Leave out --max-tier and --symbol.")
+            raise InputError(
+                "this listing has no tiers.",
+                Sentence("Leave out %s and %s.", Option("max_tier"), Option("symbols")),
+            )
 
 
 class Display:

@@ -86,14 +86,14 @@ def checks_keywords(function: Function) -> Function:
     @wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
         known = signature(function).parameters if keywords else {}
-        own = [name for name in known if name not in ("self", "options")]
+        named = [name for name in known if name not in ("self", "options")]
         for name in keywords.keys() - known if "options" not in known else ():
-            raise UnknownKeyword(name, own)
+            raise UnknownKeyword(name, named)
         try:
             return function(*arguments, **keywords)
         except UnknownKeyword as error:
             # It was taken for one of the `options`, but may have been meant for one of these.
             name, others = error.name, error.known
-            raise UnknownKeyword(name, [*own, *others] if name in keywords else others) from None
+            raise UnknownKeyword(name, [*named, *others] if name in keywords else others) from None
 
     return cast(Function, checked)

@@ -137,9 +137,9 @@ def explanation(
         if isinstance(entry.witness, Withheld):
             return Evidence(entry.interveners, entry.items, None)
         # On this tier the factor shows only across a subset of the set, and the set is minimal.
-        own = frozenset(entry.witness.symbols)
-        outside = own - entry.interveners
-        probe = ListedGrammar(own, [Constraint(factor, outside)], index.kind)
+        symbols = frozenset(entry.witness.symbols)
+        outside = symbols - entry.interveners
+        probe = ListedGrammar(symbols, [Constraint(factor, outside)], index.kind)
         at = next(probe.check([entry.witness], max_violations=1)).violations[0].at
         shown = Violation(Constraint(factor, tier & outside, index.kind), at, entry.witness)
         return Evidence(entry.interveners, entry.items, shown)

@@ -19,6 +19,7 @@ from subreg.core.coded import Coded
 from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_MAX_STATES
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Fields, Saved, Training
 from subreg.core.saved_fields import require, training_from_fields
 from subreg.core.symbols import counted, shortened
@@ -110,8 +111,10 @@ class WeightedWords(WeightedGrammar):
         scorer = self._scorer
         if scorer.lexicon is None and real is None:
             raise InputError(
-                "without its examples file, the model cannot tell which words are real. "
-                "Put that file beside it, or give the word list as --exclude."
+                "without its examples file, the model cannot tell which words are real.",
+                Sentence(
+                    "Put that file beside it, or give the word list as %s.", Option("exclude")
+                ),
             )
         nothing = violates is None or str(violates).strip().lower() == "none"
         wanted = None if nothing else self.constraint(violates)
@@ -128,9 +131,10 @@ class WeightedWords(WeightedGrammar):
         )
         if conditions.violated and not can_be_violated(conditions.violated, conditions.template):
             fitting = "" if template is None else " that fits the template"
+            change = "" if template is None else Sentence(", or change %s", Option("template"))
             raise InputError(
-                f"no word of one or more symbols{fitting} can violate {wanted}. Give --violates "
-                f"another constraint{'' if template is None else ', or change --template'}."
+                f"no word of one or more symbols{fitting} can violate {wanted}.",
+                Sentence("Give %s another constraint%s.", Option("violates"), change),
             )
         known = {*(real or ()), *(scorer.lexicon.words if scorer.lexicon else ())}
         words = drawn_words(self.alphabet, scorer.local, scorer.terms, conditions, known, n, seed)
@@ -154,8 +158,9 @@ class WeightedWords(WeightedGrammar):
             sets = Counter(tuple(compress(ranks, row)) for row in counts.tolist() if any(row))
             if fewest := min(sets, key=lambda ranks: (len(ranks), -sets[ranks]), default=()):
                 notes.warning(
-                    "The nearest further words also violate %s. To let them, add --allow %s.",
+                    "The nearest further words also violate %s. To let them, add %s %s.",
                     "; ".join(f"{rank}, {self.weighted[rank - 1].name}" for rank in fewest),
+                    Option("allow"),
                     ",".join(map(str, fewest)),
                 )
 

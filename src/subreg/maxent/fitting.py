@@ -138,8 +138,8 @@ class Fit:
                 self.weights / WEIGHT_SPREAD**2,
             )
             value = self.states.grouped[3] @ np.log(odds.totals) + numbers @ (pull / 2 - seen)
-            due = self._gathered(odds.by_context, -self.states.expected(odds))
-            return value, (due - seen + pull) * scale
+            expected = self._gathered(odds.by_context, -self.states.expected(odds))
+            return value, (expected - seen + pull) * scale
 
         start = self._packed(self.local.tables, self.local.extras, self.weights) / scale
         options = {"maxiter": iterations, "ftol": tolerance}

@@ -142,7 +142,7 @@ def _pool(
             return
         grown = np.column_stack([grown, np.zeros(_POOL, np.int64)])
         grown[words, -1] = symbols
-        for memory in (*(own for own, _ in soft), *hard, *wanted):
+        for memory in (*(each for each, _ in soft), *hard, *wanted):
             memory.take(words, symbols)
 
 
@@ -170,5 +170,8 @@ def read_template(text: str, scope: Scope) -> Array:
             positions.append(scope.symbols(written._replace(in_braces=True), scope.alphabet))
     if not positions or not all(positions):
         raise InputError(f"the template `{shortened(text)}` has a position that no symbol fits.")
-    rows = [[False, *(symbol in own for symbol in sorted(scope.alphabet))] for own in positions]
+    rows = [
+        [False, *(symbol in position for symbol in sorted(scope.alphabet))]
+        for position in positions
+    ]
     return np.array([*rows, [True] + [False] * len(scope.alphabet)])

@@ -44,10 +44,10 @@ class Slots(NamedTuple):
         for feature in by_frequency:
             slots = groups.setdefault(attribute_of(feature) or _look(feature, labels.mark), [])
             codes = labels.written[feature]
-            if not (own := next((slot for slot in slots if slot[1].isdisjoint(codes)), None)):
-                slots.append(own := ([], set()))
-            own[0].append(feature)
-            own[1].update(codes)
+            if not (free := next((slot for slot in slots if slot[1].isdisjoint(codes)), None)):
+                slots.append(free := ([], set()))
+            free[0].append(feature)
+            free[1].update(codes)
 
         def turn(slot: tuple[str, ...]) -> tuple[bool, ...]:
             attribute, spread = attribute_of(slot[0]), median(len(labels.written[f]) for f in slot)
@@ -74,21 +74,21 @@ class Slots(NamedTuple):
 
         The mother's value of the same attribute does not. That is left to a constraint.
         """
-        earlier = {feature for own in self.features[:slot] for feature in own}
+        earlier = {feature for features in self.features[:slot] for feature in features}
         attribute = attribute_of(self.features[slot][0]) or None
-        own = [feature in earlier for feature in self.inputs]
+        nodes = [feature in earlier for feature in self.inputs]
         mothers = [attribute_of(feature) != attribute for feature in self.inputs]
-        return np.flatnonzero([*own, *mothers, *[True] * _SHAPES])
+        return np.flatnonzero([*nodes, *mothers, *[True] * _SHAPES])
 
     def target(self, constraint: Constraint) -> tuple[int, Description, str]:
         """The slot at which a violation is complete, what the node has by then, and the feature."""
         is_ban = isinstance(constraint.condition, Agreement | None)
         two = is_ban and constraint.factor.relations == ("dominance",)
         if two and len(constraint.positions[1] or ()) == 1:
-            (own,), attribute = constraint.positions[1], constraint.attribute
+            (lower,), attribute = constraint.positions[1], constraint.attribute
             values = (f for slot in self.features for f in slot if attribute_of(f) == attribute)
-            last = next(values, "") if attribute else max(own.has, key=self.number_of, default="")
-            rest = own._replace(has=tuple(f for f in own.has if f != last))
+            last = next(values, "") if attribute else max(lower.has, key=self.number_of, default="")
+            rest = lower._replace(has=tuple(f for f in lower.has if f != last))
             slot = self.number_of(last)
             if slot < len(self.features) and all(
                 self.number_of(f) < slot for f in rest.has + rest.lacks
@@ -201,7 +201,7 @@ class Choices:
         by_code = csr_array(np.column_stack([*map(forest.labels.written_with, self._slots.inputs)]))
         shapes = np.eye(_SHAPES, dtype=np.bool_)[self._shapes[nodes]]
         shapes[:, -1] = forest.depths[nodes] == 1
-        parts = [by_code[forest.codes[own]] for own in (nodes, forest.mothers[nodes])]
+        parts = [by_code[forest.codes[each]] for each in (nodes, forest.mothers[nodes])]
         inputs = csr_array(hstack([*parts, csr_array(shapes)]), dtype=np.float64)
         return inputs[:, self._slots.columns(self._number)]
 

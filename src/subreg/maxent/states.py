@@ -88,5 +88,5 @@ class States:
     def log_probabilities(self, odds: Odds) -> Array:
         """Of each step's own symbol."""
         symbols = self.steps.symbols
-        own = odds.local[self.step_contexts, symbols] * odds.distant[self.step_patterns, symbols]
-        return np.asarray(np.log(np.maximum(own / odds.totals[self.grouped[0]], 1e-300)))
+        chosen = odds.local[self.step_contexts, symbols] * odds.distant[self.step_patterns, symbols]
+        return np.asarray(np.log(np.maximum(chosen / odds.totals[self.grouped[0]], 1e-300)))

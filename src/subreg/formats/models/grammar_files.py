@@ -133,8 +133,9 @@ def _add_setting(settings: dict[str, Any], line: str) -> None:
     name, parser = name.strip().lower().replace("-", "_"), Parser(text, (), "words")
     if name == "incomplete":
         raise InputError(
-            "this listing was cut short, so it would accept too much. List the model with "
-            "--all and no filter or, to keep just these constraints, change this line to `end`."
+            "this listing was cut short, so it would accept too much.",
+            "List the whole model, as `subreg show --all` does with no filter; or, to keep just "
+            "these constraints, change this line to `end`.",
         )
     known = ["items", "alphabet", "context", *(field.name for field in fields(Reading))]
     if name not in known:

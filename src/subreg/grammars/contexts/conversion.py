@@ -41,9 +41,9 @@ class Language(StateSets):
         return sum(self.bits.get(name, 0) for name in names)
 
     def obeys(self, constraint: Constraint) -> bool:
-        own = constraint.factor.positions
-        positions = [self.mask(members(position)) for position in own]
-        lacking = any(at and not mask for at, mask in zip(own, positions, strict=True))
+        written = constraint.factor.positions
+        positions = [self.mask(members(position)) for position in written]
+        lacking = any(at and not mask for at, mask in zip(written, positions, strict=True))
         return lacking or self.lacks(positions, self.mask(constraint.tier))
 
     def lacks(self, positions: Sequence[int], tier: int) -> bool:
@@ -71,7 +71,7 @@ def typed_acceptor(
 ) -> Acceptor:
     by_tier: dict[frozenset[str], list[Factor]] = {}
     # Bans on single pairs come first, since they only make the machine smaller.
-    for constraint in sorted(constraints, key=lambda own: len(own.factor.positions) > 1):
+    for constraint in sorted(constraints, key=lambda each: len(each.factor.positions) > 1):
         by_tier.setdefault(constraint.tier, []).append(constraint.factor)
     machine = all_words(alphabet)
     for tier, factors in by_tier.items():
@@ -79,7 +79,7 @@ def typed_acceptor(
     return machine
 
 
-def learned_acceptor(own: TierGrammar, alphabet: tuple[str, ...], max_states: int) -> Acceptor:
+def learned_acceptor(grammar: TierGrammar, alphabet: tuple[str, ...], max_states: int) -> Acceptor:
     """For a grammar of many tiers two constructions take turns, first each with little work.
 
     Nearly all constraints from a full sample follow from a few. Those from a sparse one are too
@@ -87,23 +87,27 @@ def learned_acceptor(own: TierGrammar, alphabet: tuple[str, ...], max_states: in
     """
 
     def over_pairs(states: int) -> Acceptor:
-        return unpaired_acceptor(own.acceptor(states), alphabet, states)
+        return unpaired_acceptor(grammar.acceptor(states), alphabet, states)
 
-    for states in sorted({min(max_states, EASY_STATES), max_states}) if own.paths else ():
-        for construction in (partial(_from_new_constraints, own, alphabet), over_pairs):
+    for states in sorted({min(max_states, EASY_STATES), max_states}) if grammar.paths else ():
+        for construction in (partial(_from_new_constraints, grammar, alphabet), over_pairs):
             with suppress(LimitExceeded):
                 return construction(states)
-    if own.paths:
+    if grammar.paths:
         raise too_many_states(max_states)
     return over_pairs(max_states)
 
 
-def _from_new_constraints(own: TierGrammar, alphabet: tuple[str, ...], max_states: int) -> Acceptor:
+def _from_new_constraints(
+    grammar: TierGrammar, alphabet: tuple[str, ...], max_states: int
+) -> Acceptor:
     allowed = max(max_states, EASY_STATES)
     budget = Budget(_STEPS * allowed, quiet=True)
-    machine = unpaired_acceptor(own.substring_grammar().acceptor(max_states), alphabet, max_states)
+    machine = unpaired_acceptor(
+        grammar.substring_grammar().acceptor(max_states), alphabet, max_states
+    )
     language = Language(paired_acceptor(machine), budget)
-    for constraint in own.constraints(_LISTING_STEPS * allowed):
+    for constraint in grammar.constraints(_LISTING_STEPS * allowed):
         if not language.obeys(constraint):
             machine = _without(machine, [constraint.factor], constraint.tier, max_states)
             budget.spend(_STEPS_PER_PRODUCT)
@@ -115,7 +119,7 @@ def _without(
     machine: Acceptor, factors: list[Factor], tier: frozenset[str], max_states: int
 ) -> Acceptor:
     """The tier's machine is read back as one of symbols first, which keeps the product small."""
-    own = avoiding_acceptor(factors, tier, tuple(sorted(tier)), max_states)
-    part = unpaired_acceptor(own, machine.alphabet, max_states, others_pass=True)
+    on_tier = avoiding_acceptor(factors, tier, tuple(sorted(tier)), max_states)
+    part = unpaired_acceptor(on_tier, machine.alphabet, max_states, others_pass=True)
     progress.info("%s states built", f"{machine.state_count:,}")
     return minimised([machine, part], max_states)

@@ -80,11 +80,11 @@ class ContextGrammar(TierGrammar):
         return may_go_on, accepted
 
     def saved(self) -> tuple[Fields, Fields | None]:
-        own = self.over_pairs
-        fields, examples = own.saved()
-        if own.training and "learner" not in fields:
-            fields["training"] = own.training._asdict()
-        return {"pairs": own.alphabet, "over_pairs": {"type": own.saved_as} | fields}, examples
+        inner = self.over_pairs
+        fields, examples = inner.saved()
+        if inner.training and "learner" not in fields:
+            fields["training"] = inner.training._asdict()
+        return {"pairs": inner.alphabet, "over_pairs": {"type": inner.saved_as} | fields}, examples
 
     @classmethod
     def restored(cls, saved: Saved) -> "ContextGrammar":
@@ -172,8 +172,8 @@ class LearnedContextGrammar(ContextGrammar):
             if (right := named_pair(name)[1]) is not None:
                 counts[right] += count
         alphabet = sorted(counts)
-        own = tuple(counts[symbol] for symbol in alphabet)
-        training = Training(learner, settings | {"context": self.context}, item_count, own)
+        frequencies = tuple(counts[symbol] for symbol in alphabet)
+        training = Training(learner, settings | {"context": self.context}, item_count, frequencies)
         super().__init__(alphabet, over_pairs, reading, training)
 
     @property
@@ -239,8 +239,8 @@ class LearnedContextGrammar(ContextGrammar):
                 before.update(self.alphabet)
         alike: dict[object, list[str]] = {}
         for right, before in lefts.items():
-            own = alike.setdefault((right is None, frozenset(before)), [])
-            own += (pair_name((left, right)) for left in before)
+            group = alike.setdefault((right is None, frozenset(before)), [])
+            group += (pair_name((left, right)) for left in before)
         return map(self._banned, alike.values())
 
     def _fitting_first(self, listed: Iterator[Constraint], max_tier: int) -> Iterator[Constraint]:

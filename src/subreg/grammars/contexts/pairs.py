@@ -21,6 +21,7 @@ from subreg.core.coded import CODE
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Item
 from subreg.core.limits import MAX_TABLE_CELLS
+from subreg.core.messages import Option, Sentence
 
 
 def all_pairs(alphabet: Sequence[str]) -> Iterator[Pair]:
@@ -48,8 +49,8 @@ def paired_batches(batches: Iterable[Batch]) -> Iterator[Batch]:
     for batch in batches:
         if batch.kind == "trees":
             raise InputError(
-                f"{batch.items[0].where}: this is a tree, and contexts are for words. "
-                "Leave out --context."
+                f"{batch.items[0].where}: this is a tree, and contexts are for words.",
+                Sentence("Leave out %s.", Option("context")),
             )
         seen.update(batch.symbols)
         require_few_symbols(len(seen))

@@ -49,11 +49,11 @@ class _Ban(NamedTuple):
     tier: int
 
     @property
-    def own(self) -> int:
-        own = 0
+    def symbols(self) -> int:
+        symbols = 0
         for position in self.positions:
-            own |= position
-        return own
+            symbols |= position
+        return symbols
 
     def having(self, place: int, position: int) -> "_Ban":
         positions = (*self.positions[:place], position, *self.positions[place + 1 :])
@@ -76,9 +76,9 @@ def _as_they_are(over_pairs: TierGrammar, language: Acceptor) -> list[Constraint
     allowed, found = any_word_of(names), []
     while (word := only_in([allowed], [language], _MOST_COMPARED)) is not None:
         violations = next(over_pairs.check([Item(word)], _TRIED)).violations
-        found.append(own := min((v.constraint for v in violations), key=lambda c: len(c.tier)))
+        found.append(smallest := min((v.constraint for v in violations), key=lambda c: len(c.tier)))
         budget.spend(_STEPS_PER_PRODUCT + len(allowed.targets) // 8)
-        part = avoiding_acceptor([own.factor], own.tier, names, MOST_STATES)
+        part = avoiding_acceptor([smallest.factor], smallest.tier, names, MOST_STATES)
         allowed = minimised([allowed, part], _MOST_COMPARED)
     return sorted(found, key=lambda constraint: (len(constraint.tier), sorted(constraint.tier)))
 
@@ -148,8 +148,8 @@ class _Shortener:
             # In a wider factor, a pair that joins the tier may part the others.
             if len(positions) > 2:
                 within &= ~self._own.mask(set(word[violation.at[0] : violation.at[-1]]) - tier)
-            own = [group for group in self._groups if group & ban.own]
-            for first in (own, own[::-1], *([*self._symbols, group] for group in own)):
+            met = [group for group in self._groups if group & ban.symbols]
+            for first in (met, met[::-1], *([*self._symbols, group] for group in met)):
                 wider = self._widened(ban, [more & within for more in first])
                 yield self._on_least_tier(wider)
                 wider = self._widened(wider, [more & within for more in self._groups])
@@ -195,13 +195,13 @@ class _Shortener:
                 trial = ban.having(place, changed)
                 yield from [trial] * (trial.tier == ban.tier or not self._one_tier)
                 if not self._one_tier:
-                    yield trial._replace(tier=trial.tier & ~position | trial.own)
+                    yield trial._replace(tier=trial.tier & ~position | trial.symbols)
         for tier in () if self._one_tier else changes(ban.tier):
-            yield ban._replace(tier=tier | ban.own)
+            yield ban._replace(tier=tier | ban.symbols)
 
     def _on_least_tier(self, ban: _Ban, pieces: Sequence[int] = ()) -> _Ban:
         for fewer in () if self._one_tier else pieces or (*self._groups, *self._own.bits.values()):
-            trial = ban._replace(tier=ban.tier & ~fewer | ban.own)
+            trial = ban._replace(tier=ban.tier & ~fewer | ban.symbols)
             ban = trial if trial != ban and self._holds(trial) else ban
         return ban
 
@@ -232,7 +232,7 @@ class _Shortener:
 
     def _constraint(self, ban: _Ban) -> Constraint:
         # With nothing else on the tier, two are banned at any distance.
-        gaps = len(ban.positions) == 2 and all(ban.positions) and ban.tier == ban.own
+        gaps = len(ban.positions) == 2 and all(ban.positions) and ban.tier == ban.symbols
         positions = [self._named(position) or None for position in ban.positions]
         relation: Relation = "precedence" if gaps and not self._one_tier else "dominance"
         return Constraint(Factor.of(positions, relation), self._named(ban.tier))

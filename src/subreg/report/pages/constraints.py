@@ -55,7 +55,7 @@ def constraints_of(
         ]
     # What lies past the cut is for the commonest symbols, so it has first claim on the examples.
     details, classes = _Details(model, evidence), _Classes(model, display.domain == "bundles")
-    tiers = {title: _tiers(own, details, classes) for title, own in reversed(sections.items())}
+    tiers = {title: _tiers(part, details, classes) for title, part in reversed(sections.items())}
     data = {
         "symbols": classes.symbols,
         "written": list(map(quoted, classes.symbols)),
