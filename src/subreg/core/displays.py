@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_MAX_STATES
@@ -76,6 +76,7 @@ class Display:
         return {}
 
 
+@runtime_checkable
 class Explained(Protocol):
     """What `explain` gives."""
 

@@ -7,7 +7,7 @@ from typing import Any
 from subreg.constraints.classes import SymbolClass
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.printer import members_gloss
-from subreg.core.displays import Record, Table
+from subreg.core.displays import Explained, Record, Table
 from subreg.core.symbols import counted, shortened
 from subreg.core.text.item_text import headline, item_json, item_text
 from subreg.core.verdicts import Verdict
@@ -17,7 +17,7 @@ from subreg.matching.violations import Violation
 
 
 @dataclass(frozen=True)
-class Exceptions:
+class Exceptions(Explained):
     # None for the exceptions to any constraint, each with its most surprising violation.
     constraint: Constraint | None
     # Its figures, with `observed`, `expected`, `text` and `as_json`.

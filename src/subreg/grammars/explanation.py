@@ -8,7 +8,7 @@ from typing import Any
 
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.factors import Factor, members
-from subreg.core.displays import Record, Table
+from subreg.core.displays import Explained, Record, Table
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.symbols import braced, counted, quoted
 from subreg.core.text.item_text import headline, item_cell, item_json
@@ -47,7 +47,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Explained):
     constraint: Constraint
     # For each symbol of the tier but the factor's own; none for a symbol that nothing needs.
     reasons: dict[str, tuple[Evidence, ...]]

@@ -15,16 +15,15 @@ from subreg.core.errors import InputError
 from subreg.core.items import Item
 from subreg.core.model import Fields, Saved, Training
 from subreg.core.reading import Reading
-from subreg.grammars.automata.ban_automaton import Ban, unattested_paths
+from subreg.grammars.automata.ban_automaton import PathBan, index_bans
 from subreg.grammars.baselines import BaselineGrammar
 from subreg.grammars.explanation import Explanation, class_explanation, explanation
 from subreg.grammars.tier_grammar import TierGrammar
-from subreg.index import path_search
 from subreg.index.absent_factors import Absent, WideFactors, absent_pairs, parts_of
 from subreg.index.coding import EDGE, SEVERAL, factor_parts
 from subreg.index.hitting_sets import STEPS_PER_CONSTRAINT, Budget, Family
 from subreg.index.path_index import IndexedSet, PathIndex
-from subreg.index.path_search import Found, PairSearch, WideSearch
+from subreg.index.path_search import Found, PairSearch, WideSearch, unattested_paths
 from subreg.index.saving import index_fields, index_from_fields
 from subreg.index.trie import ROOT, FactorTrie
 from subreg.index.withheld import Withheld
@@ -100,8 +99,8 @@ class LearnedGrammar(TierGrammar):
         alphabet, kind, fields, examples = saved
         return cls(index_from_fields(fields["index"], examples, kind, alphabet, fields["k"]))
 
-    def coded_bans(self, budget: int) -> Iterator[Ban]:
-        return unattested_paths(self.index, self._to_meet, budget)
+    def coded_bans(self, budget: int) -> Iterator[PathBan]:
+        return index_bans(self.index, self._to_meet, budget)
 
     def substring_grammar(self) -> BaselineGrammar:
         """What `sl` learns from the same words, less its estimate. It needs no examples."""
@@ -208,7 +207,7 @@ class LearnedGrammar(TierGrammar):
 
     @cached_property
     def _search(self) -> PairSearch | WideSearch:
-        return path_search.unattested_paths(self.index)
+        return unattested_paths(self.index)
 
 
 def _bans_a_part(absent: Absent, others: list[int]) -> bool:

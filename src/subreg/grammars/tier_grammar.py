@@ -17,7 +17,7 @@ from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_MAX_STATES, PREVIEW_BUDGET
 from subreg.core.model import Model
 from subreg.core.symbols import briefly_braced, counted
-from subreg.grammars.automata.ban_automaton import Ban, listed_bans
+from subreg.grammars.automata.ban_automaton import PathBan, listed_bans
 from subreg.grammars.automata.words import grammar_acceptor
 from subreg.grammars.grammar import Grammar
 from subreg.index.coding import Alphabet
@@ -91,7 +91,7 @@ class TierGrammar(Grammar):
     def acceptor(self, max_states: int) -> Acceptor:
         return grammar_acceptor(self, max_states)
 
-    def coded_bans(self, budget: int) -> Iterator[Ban]:
+    def coded_bans(self, budget: int) -> Iterator[PathBan]:
         return listed_bans(self.constraints(budget), self._alphabet)
 
     def substring_grammar(self) -> "TierGrammar":

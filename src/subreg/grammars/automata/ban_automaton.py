@@ -2,7 +2,7 @@
 
 Any grammar of words can be put as bans on paths, without a listing of its tiers. A state is what
 can still matter: the symbols that may yet come, and the bans that the word has begun and not
-excused, cut down to those symbols. In the grammar of a sparse sample each symbol rules out most
+blocked, cut down to those symbols. In the grammar of a sparse sample each symbol rules out most
 others for good, so there are few more states than in the minimal machine.
 
 A set of symbols is the bits of their codes, and the edge's bit stands for the end of the word.
@@ -25,34 +25,34 @@ from subreg.index.hitting_sets import Budget, BudgetSpent
 from subreg.index.path_index import PathIndex
 
 _Sets = list[list[int]]
-# A ban's positions that are still to come before its last, and its fields from `excuses` on.
-_Terms = tuple[tuple[int, ...], int, frozenset[int], bool]
-# With the last position, so that bans on the same terms can be united.
-_Begun = tuple[_Terms, int]
+# A ban's positions that are still to come before its last, and its fields from `blockers` on.
+_Remainder = tuple[tuple[int, ...], int, frozenset[int], bool]
+# With the last position, so that bans with the same remainder can be united.
+_Begun = tuple[_Remainder, int]
 _State = tuple[int, frozenset[_Begun]]
 
 END = 1 << EDGE
 # This turns away the index of a large lexicon before it is read.
 _STEPS_PER_SET = 40
-_FOR_GOOD: _Terms = ((), 0, frozenset(), False)
+_FOR_GOOD: _Remainder = ((), 0, frozenset(), False)
 # A step takes about a microsecond, and longer with so many symbols in a set.
 _SYMBOLS_PER_STEP = 2_000
 
 
-class Ban(NamedTuple):
-    """No word may have these positions in order, unless the symbols between them excuse it."""
+class PathBan(NamedTuple):
+    """No word may have these positions in order, unless a blocker stands between them."""
 
     # Whether the symbols before the first position count as between.
     from_start: bool
     positions: tuple[int, ...]
-    # Any one of these symbols is an excuse, and so is all of any one of these larger sets.
-    excuses: int
-    joint_excuses: frozenset[int] = frozenset()
+    # Any one of these symbols blocks it, and so does all of any one of these larger sets.
+    blockers: int
+    joint_blockers: frozenset[int] = frozenset()
     # Whether a symbol that was passed can no longer fill the last position.
     first_only: bool = False
 
 
-def listed_bans(constraints: Iterable[Constraint], alphabet: Alphabet) -> Iterator[Ban]:
+def listed_bans(constraints: Iterable[Constraint], alphabet: Alphabet) -> Iterator[PathBan]:
     code = alphabet.codes.__getitem__
     tiers: dict[frozenset[str], int] = {}
     for constraint in constraints:
@@ -61,13 +61,13 @@ def listed_bans(constraints: Iterable[Constraint], alphabet: Alphabet) -> Iterat
             tiers[tier] = mask_of(map(code, tier))
         from_start = factor.left is None
         positions = [mask_of(map(code, members(at))) or END for at in factor.positions[from_start:]]
-        yield Ban(from_start, tuple(positions), tiers[tier] * (factor.relation != "precedence"))
+        yield PathBan(from_start, tuple(positions), tiers[tier] * (factor.relation != "precedence"))
 
 
-def unattested_paths(
+def index_bans(
     index: PathIndex, narrowed: Callable[[_Sets], _Sets], budget: int
-) -> Iterator[Ban]:
-    """A path is excused by any indexed set of its factor. These are few where tiers are many."""
+) -> Iterator[PathBan]:
+    """A path is blocked by any indexed set of its factor. These are few where tiers are many."""
     count = len(index.alphabet.symbols)
     Budget(budget).spend(_STEPS_PER_SET * len(index))
     every = (2 << count) - 1
@@ -88,23 +88,23 @@ def unattested_paths(
             yield _path_ban(codes, every & ~seen, [])
 
 
-def _path_ban(codes: tuple[int, ...], last: int, sets: list[list[int]]) -> Ban:
+def _path_ban(codes: tuple[int, ...], last: int, sets: list[list[int]]) -> PathBan:
     from_start = codes[:1] == (EDGE,)
     positions = (*(1 << code for code in codes[from_start:]), last)
-    excuses = mask_of([*codes, *(found[0] for found in sets if len(found) == 1)])
+    blockers = mask_of([*codes, *(found[0] for found in sets if len(found) == 1)])
     joint = frozenset(mask_of(found) for found in sets if len(found) != 1)
-    return Ban(from_start, positions, excuses, joint, first_only=True)
+    return PathBan(from_start, positions, blockers, joint, first_only=True)
 
 
 class BanAutomaton:
     """A construction that can be paused. It gives up past `max_states` or `most_steps`."""
 
     def __init__(
-        self, alphabet: tuple[str, ...], bans: Iterable[Ban], max_states: int, most_steps: int
+        self, alphabet: tuple[str, ...], bans: Iterable[PathBan], max_states: int, most_steps: int
     ) -> None:
         self._alphabet, self._max_states, self._most_steps = alphabet, max_states, most_steps
-        self._at_start: dict[_Terms, int] = {}
-        self._begun_by: dict[int, dict[_Terms, int]] = {}
+        self._at_start: dict[_Remainder, int] = {}
+        self._begun_by: dict[int, dict[_Remainder, int]] = {}
         self._steps, self._cost = 0, 1 + len(alphabet) // _SYMBOLS_PER_STEP
         self._building = self._build(bans)
         self._built: Acceptor | None = None
@@ -116,7 +116,7 @@ class BanAutomaton:
                 self._built = next(self._building)
         return self._built
 
-    def _build(self, bans: Iterable[Ban]) -> Iterator[Acceptor | None]:
+    def _build(self, bans: Iterable[PathBan]) -> Iterator[Acceptor | None]:
         for ban in bans:
             self._add(ban)
             yield None
@@ -141,26 +141,26 @@ class BanAutomaton:
         final = np.array([bool(symbols & END) for symbols in allowed])
         yield Acceptor.of(self._alphabet, [0], final, *np.array(arcs).reshape(-1, 3).T)
 
-    def _add(self, ban: Ban) -> None:
-        from_start, (*before, last), excuses, joint, first_only = ban
+    def _add(self, ban: PathBan) -> None:
+        from_start, (*before, last), blockers, joint, first_only = ban
         self._steps += 4 + 10 * first_only + 4 * len(joint)
-        # The empty set excuses every path.
+        # The empty set blocks every path.
         if 0 in joint:
             return
         if from_start or not before:
-            tables, excuses = [self._at_start], excuses * from_start
+            tables, blockers = [self._at_start], blockers * from_start
         else:
             first = before.pop(0)
             tables = [self._begun_by.setdefault(code, {}) for code in bits(first)]
             self._steps += len(tables) // 2
             if not before:
                 # A symbol that begins the ban anew does not lift it.
-                excuses &= ~first
+                blockers &= ~first
         if not before:
-            excuses, first_only = excuses & ~last, False
-        terms = tuple(before), excuses, joint, first_only
+            blockers, first_only = blockers & ~last, False
+        remainder = tuple(before), blockers, joint, first_only
         for table in tables:
-            table[terms] = table.get(terms, 0) | last
+            table[remainder] = table.get(remainder, 0) | last
 
     def _allowed(self, possible: int, begun: frozenset[_Begun]) -> int:
         """What may come next in a new state.
@@ -180,20 +180,20 @@ class BanAutomaton:
         bit, new = 1 << code, self._begun_by.get(code, {})
         possible &= ~new.get(_FOR_GOOD, 0)
         moved = [ban for ban in new.items() if ban[1] & possible]
-        self._steps += len(new) // 8 + sum([1 + len(terms[2]) // 4 for terms, _ in moved])
-        for (before, excuses, joint, first_only), last in begun:
+        self._steps += len(new) // 8 + sum([1 + len(remainder[2]) // 4 for remainder, _ in moved])
+        for (before, blockers, joint, first_only), last in begun:
             if not last & possible:
                 continue
             if before and before[0] & bit:
-                moved.append(((before[1:], excuses, joint, first_only and len(before) > 1), last))
-            if excuses & bit:
+                moved.append(((before[1:], blockers, joint, first_only and len(before) > 1), last))
+            if blockers & bit:
                 continue
             if joint:
                 lost = ~(possible | bit)
                 lacking = [symbols & ~bit for symbols in joint if not symbols & lost]
-                excuses |= sum({symbols for symbols in lacking if symbols.bit_count() == 1})
-                joint = frozenset([symbols for symbols in lacking if not symbols & excuses])
-            moved.append(((before, excuses, joint, first_only), last & ~(bit * first_only)))
+                blockers |= sum({symbols for symbols in lacking if symbols.bit_count() == 1})
+                joint = frozenset([symbols for symbols in lacking if not symbols & blockers])
+            moved.append(((before, blockers, joint, first_only), last & ~(bit * first_only)))
         return self._state(possible, moved)
 
     def _state(self, possible: int, begun: Collection[_Begun]) -> _State | None:
@@ -201,22 +201,22 @@ class BanAutomaton:
         possible = self._reachable(possible, begun)
         if not possible & END:
             return None
-        united: dict[_Terms, int] = {}
-        for (before, excuses, joint, first_only), last in begun:
+        united: dict[_Remainder, int] = {}
+        for (before, blockers, joint, first_only), last in begun:
             last &= possible
             if before:
                 before = tuple([symbols & possible for symbols in before])
             else:
-                excuses &= ~last
+                blockers &= ~last
             if last and all(before):
                 if joint:
                     joint = frozenset([symbols for symbols in joint if not symbols & ~possible])
-                terms = before, excuses & possible, joint, first_only
-                united[terms] = united.get(terms, 0) | last
+                remainder = before, blockers & possible, joint, first_only
+                united[remainder] = united.get(remainder, 0) | last
         return possible, frozenset(united.items())
 
     def _reachable(self, possible: int, begun: Collection[_Begun]) -> int:
-        """The symbols that may come next, then those that these would excuse, and so on."""
+        """The symbols that may come next, then those that these would unblock, and so on."""
         waiting, reached = [ban for ban in begun if not ban[0][0]], 0
         while True:
             self._steps += len(waiting) // 2
@@ -227,7 +227,7 @@ class BanAutomaton:
                 return reached
             reached = free
             waiting = [
-                (terms, last)
-                for terms, last in waiting
-                if not terms[1] & free and all(map((~free).__and__, terms[2]))
+                (remainder, last)
+                for remainder, last in waiting
+                if not remainder[1] & free and all(map((~free).__and__, remainder[2]))
             ]

@@ -42,7 +42,7 @@ _SHORT = 8
 _STEPS_PER_PRODUCT, _MOST_COMPARED = 500, 200_000
 
 
-class _Ban(NamedTuple):
+class _PairBan(NamedTuple):
     """Sets of pairs are the bits of their places. An edge is the empty set."""
 
     positions: tuple[int, ...]
@@ -55,9 +55,9 @@ class _Ban(NamedTuple):
             symbols |= position
         return symbols
 
-    def having(self, place: int, position: int) -> "_Ban":
+    def having(self, place: int, position: int) -> "_PairBan":
         positions = (*self.positions[:place], position, *self.positions[place + 1 :])
-        return _Ban(positions, self.tier | position)
+        return _PairBan(positions, self.tier | position)
 
 
 def few_constraints(over_pairs: TierGrammar, language: Acceptor) -> list[Constraint]:
@@ -89,19 +89,19 @@ class _Shortener:
         self._one_tier = not over_pairs.paths
         self._words = any_word_of(self._names)
         self._language = language.over(self._names)
-        self._own = Language(self._language, Budget(_MOST_STEPS, quiet=True))
+        self._checker = Language(self._language, Budget(_MOST_STEPS, quiet=True))
         by_right, by_left = Counter[str | None](), Counter[str | None]()
-        for name, bit in self._own.bits.items():
+        for name, bit in self._checker.bits.items():
             left, right = named_pair(name)
             by_right[right] += bit
             by_left[left] += bit * (right is not None)
-        # What takes the least ink: one symbol in all contexts, and all symbols in one context.
+        # What is shortest to write: one symbol in all contexts, and all symbols in one context.
         self._symbols = [pairs for right, pairs in by_right.items() if right]
         self._groups = [*by_right.values(), *filter(None, by_left.values())]
         self._namer = PairNamer(self._names)
 
     def constraints(self) -> list[Constraint]:
-        bans: list[_Ban] = []
+        bans: list[_PairBan] = []
         allowed = self._words
         for ban in () if self._one_tier else self._without_contexts():
             if self._differ([allowed], self._acceptor(ban)):
@@ -110,17 +110,17 @@ class _Shortener:
             allowed = self._add(max(self._against(word), key=self._worth(allowed)), bans, allowed)
         # The long ones are the first to go.
         for _ in range(2):
-            bans = self._needed(sorted(bans, key=self._ink))
-        return list(map(self._constraint, sorted(bans, key=self._ink)))
+            bans = self._needed(sorted(bans, key=self._written_length))
+        return list(map(self._constraint, sorted(bans, key=self._written_length)))
 
-    def _add(self, ban: _Ban, bans: list[_Ban], allowed: Acceptor) -> Acceptor:
+    def _add(self, ban: _PairBan, bans: list[_PairBan], allowed: Acceptor) -> Acceptor:
         if len(bans) == _MOST_CONSTRAINTS:
             raise too_many_states(MOST_STATES)
         bans.append(ban)
         progress.info("%d constraints found", len(bans))
         return self._with(allowed, ban)
 
-    def _needed(self, bans: list[_Ban]) -> list[_Ban]:
+    def _needed(self, bans: list[_PairBan]) -> list[_PairBan]:
         kept, later = [], self._words
         before = list(accumulate(bans[:-1], self._with, initial=self._words))
         for ban, earlier in reversed(list(zip(bans, before, strict=False))):
@@ -130,33 +130,35 @@ class _Shortener:
                 later = self._with(later, kept[-1])
         return kept
 
-    def _without_contexts(self) -> list[_Ban]:
+    def _without_contexts(self) -> list[_PairBan]:
         """The bans on two plain symbols, or on one and an edge."""
-        plain, found = sum(self._symbols), set[_Ban]()
+        plain, found = sum(self._symbols), set[_PairBan]()
         for positions in product([0, *self._symbols], repeat=2):
-            if self._holds(ban := _Ban(positions, plain)):
+            if self._holds(ban := _PairBan(positions, plain)):
                 ban = self._on_least_tier(ban, self._symbols)
                 found.add(self._on_least_tier(self._widened(ban, self._symbols), self._symbols))
         return sorted(found, key=lambda ban: (-sum(map(int.bit_count, ban.positions)), ban))
 
-    def _against(self, word: Sequence[str]) -> Iterator[_Ban]:
+    def _against(self, word: Sequence[str]) -> Iterator[_PairBan]:
         for violation in next(self._grammar.check([Item(word)], _TRIED)).violations:
             factor, tier = violation.constraint.factor, violation.constraint.tier
-            positions = tuple(self._own.mask(members(position)) for position in factor.positions)
-            ban = _Ban(positions, self._own.mask(tier))
-            within = ban.tier if self._one_tier else self._own.every_pair
+            positions = tuple(
+                self._checker.mask(members(position)) for position in factor.positions
+            )
+            ban = _PairBan(positions, self._checker.mask(tier))
+            within = ban.tier if self._one_tier else self._checker.every_pair
             # In a wider factor, a pair that joins the tier may part the others.
             if len(positions) > 2:
-                within &= ~self._own.mask(set(word[violation.at[0] : violation.at[-1]]) - tier)
+                within &= ~self._checker.mask(set(word[violation.at[0] : violation.at[-1]]) - tier)
             met = [group for group in self._groups if group & ban.symbols]
             for first in (met, met[::-1], *([*self._symbols, group] for group in met)):
                 wider = self._widened(ban, [more & within for more in first])
                 yield self._on_least_tier(wider)
                 wider = self._widened(wider, [more & within for more in self._groups])
-                widest = self._widened(wider, [bit & within for bit in self._own.bits.values()])
+                widest = self._widened(wider, [bit & within for bit in self._checker.bits.values()])
                 yield from map(self._on_least_tier, (wider, widest))
 
-    def _widened(self, ban: _Ban, candidates: Sequence[int]) -> _Ban:
+    def _widened(self, ban: _PairBan, candidates: Sequence[int]) -> _PairBan:
         places = [place for place, position in enumerate(ban.positions) if position]
         for more, place in product(candidates, places):
             wider = ban.having(place, ban.positions[place] | more)
@@ -164,19 +166,23 @@ class _Shortener:
                 ban = wider
         return ban
 
-    def _worth(self, allowed: Acceptor) -> Callable[[_Ban], float]:
-        """How many short words a ban takes from those `allowed`, for its ink."""
+    def _worth(self, allowed: Acceptor) -> Callable[[_PairBan], float]:
+        """How many short words a ban takes from those `allowed`, for its written length."""
         count = _short_words(allowed)
         return cache(
-            lambda ban: (count - _short_words(self._with(allowed, ban))) / self._ink(ban) ** 2
+            lambda ban: (
+                (count - _short_words(self._with(allowed, ban))) / self._written_length(ban) ** 2
+            )
         )
 
-    def _narrowed(self, ban: _Ban, others: Acceptor) -> _Ban:
+    def _narrowed(self, ban: _PairBan, others: Acceptor) -> _PairBan:
         """Add or take out whatever makes it shorter to write, and leaves the language as it is."""
         while True:
-            ink = self._ink(ban)
-            trials = [trial for trial in set(self._near(ban)) if self._ink(trial) < ink]
-            for trial in sorted(trials, key=lambda trial: (self._ink(trial), trial)):
+            length = self._written_length(ban)
+            trials = [
+                trial for trial in set(self._near(ban)) if self._written_length(trial) < length
+            ]
+            for trial in sorted(trials, key=lambda trial: (self._written_length(trial), trial)):
                 if self._holds(trial) and not self._differ(
                     [others, self._acceptor(trial)], self._language
                 ):
@@ -185,52 +191,55 @@ class _Shortener:
             else:
                 return ban
 
-    def _near(self, ban: _Ban) -> Iterator[_Ban]:
+    def _near(self, ban: _PairBan) -> Iterator[_PairBan]:
         def changes(pairs: int) -> set[int]:
-            fewer = [pairs & ~some for some in (*self._groups, *(1 << n for n in bits(pairs)))]
+            fewer = [pairs & ~part for part in (*self._groups, *(1 << n for n in bits(pairs)))]
             return {*fewer, *(pairs | group for group in self._groups if group & pairs)} - {0}
 
         for place, position in enumerate(ban.positions):
             for changed in changes(position) if position else ():
                 trial = ban.having(place, changed)
-                yield from [trial] * (trial.tier == ban.tier or not self._one_tier)
+                if trial.tier == ban.tier or not self._one_tier:
+                    yield trial
                 if not self._one_tier:
                     yield trial._replace(tier=trial.tier & ~position | trial.symbols)
         for tier in () if self._one_tier else changes(ban.tier):
             yield ban._replace(tier=tier | ban.symbols)
 
-    def _on_least_tier(self, ban: _Ban, pieces: Sequence[int] = ()) -> _Ban:
-        for fewer in () if self._one_tier else pieces or (*self._groups, *self._own.bits.values()):
+    def _on_least_tier(self, ban: _PairBan, pieces: Sequence[int] = ()) -> _PairBan:
+        for fewer in (
+            () if self._one_tier else pieces or (*self._groups, *self._checker.bits.values())
+        ):
             trial = ban._replace(tier=ban.tier & ~fewer | ban.symbols)
             ban = trial if trial != ban and self._holds(trial) else ban
         return ban
 
-    def _holds(self, ban: _Ban) -> bool:
-        return self._own.lacks(*ban)
+    def _holds(self, ban: _PairBan) -> bool:
+        return self._checker.lacks(*ban)
 
-    def _ink(self, ban: _Ban) -> int:
+    def _written_length(self, ban: _PairBan) -> int:
         """The symbols and marks that it takes to write."""
-        self._own.spend(len(self._names))
+        self._checker.spend(len(self._names))
         shown = self._namer.constraint(self._constraint(ban))
         text = shown.ban() if self._one_tier else str(shown)
         return 1 + text.count(" ") + text.count("/")
 
     def _differ(self, parts: list[Acceptor], narrower: Acceptor) -> bool:
-        self._own.spend(_STEPS_PER_PRODUCT)
+        self._checker.spend(_STEPS_PER_PRODUCT)
         return only_in(parts, [narrower], _MOST_COMPARED) is not None
 
-    def _with(self, machine: Acceptor, ban: _Ban) -> Acceptor:
-        self._own.spend(_STEPS_PER_PRODUCT + len(machine.targets) // 8)
+    def _with(self, machine: Acceptor, ban: _PairBan) -> Acceptor:
+        self._checker.spend(_STEPS_PER_PRODUCT + len(machine.targets) // 8)
         return minimised([machine, self._acceptor(ban)], MOST_STATES)
 
-    def _acceptor(self, ban: _Ban) -> Acceptor:
+    def _acceptor(self, ban: _PairBan) -> Acceptor:
         factor = Factor.of([self._named(position) or None for position in ban.positions])
         return avoiding_acceptor([factor], self._named(ban.tier), self._names, MOST_STATES)
 
     def _named(self, pairs: int) -> frozenset[str]:
         return frozenset(self._names[place] for place in bits(pairs))
 
-    def _constraint(self, ban: _Ban) -> Constraint:
+    def _constraint(self, ban: _PairBan) -> Constraint:
         # With nothing else on the tier, two are banned at any distance.
         gaps = len(ban.positions) == 2 and all(ban.positions) and ban.tier == ban.symbols
         positions = [self._named(position) or None for position in ban.positions]
