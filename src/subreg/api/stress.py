@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from subreg.core.errors import InputError, checks_keywords, errors_in
+from subreg.core.errors import InputError, checks_keywords
 from subreg.core.items import Item
 from subreg.core.keywords import one_or_several
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted
 from subreg.formats.inputs import guarding_inputs
@@ -80,8 +81,10 @@ def identify_stress(
     (True, False)
     """
     conditions = list(one_or_several(heavy))
-    with errors_in("--heavy"):
+    try:
         list(map(condition, conditions))
+    except InputError as error:
+        raise InputError(Sentence("%s: %s", Option("heavy"), error)) from None
     different: dict[StressedWord, Item] = {}
     for item, word in weighed_words(words, Reading(), conditions):
         different.setdefault(word, item)

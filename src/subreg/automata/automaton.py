@@ -133,7 +133,7 @@ class Automaton(Model[Exit]):
                 f"the machine has no input `{shortened(name)}`. Write these, with spaces between: "
                 f"{shortened(spaced(self.inputs))}."
             )
-        return self._transducer.words(names)
+        return self._transducer.apply(names)
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ import numpy as np
 from subreg.automata.acceptor import Acceptor, Numbers, common_alphabet
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.log import progress
+from subreg.core.messages import Option, Sentence
 
 Parts = Sequence[Acceptor]
 Word = tuple[str, ...]
@@ -69,7 +70,9 @@ def explorations(
     one = (1 << len(first)) - 1
     other = (1 << len(parts)) - 1 - one
     if not 1 <= max_states <= _MOST_STATES:
-        raise InputError(f"--max-states takes a number from 1 to {_MOST_STATES:,}.")
+        raise InputError(
+            Sentence("%s takes a number from 1 to %s.", Option("max_states"), f"{_MOST_STATES:,}")
+        )
     room = min(FIRST_ROOM, max_states)
     while True:
         search = workspace(room, states, arc_count, len(alphabet), not second)
@@ -137,7 +140,8 @@ def _acceptor(found: Exploration, part_count: int) -> Acceptor:
 def too_many_states(max_states: int, known: str = "") -> LimitExceeded:
     return LimitExceeded(
         f"gave up at the limit of {max_states:,} states, or of the work allowed for so many"
-        f"{known}. Raise it with --max-states."
+        f"{known}.",
+        Sentence("Raise it with %s.", Option("max_states")),
     )
 
 

@@ -127,10 +127,13 @@ def learn(
 
 
 @stress.command()
-def rules(system: str = _SYSTEM) -> None:
+def rules(system: str = _SYSTEM, json: bool = options.JSON) -> None:
     """Print a system's rule file, to read or to start your own from."""
-    text = subreg.stress_system(system).description.text
-    console.write_lines(printable(line.expandtabs()) for line in text.splitlines())
+    description = subreg.stress_system(system).description
+    if json:
+        console.write_lines([json_line({"name": description.name, "text": description.text})])
+    else:
+        console.write_lines(printable(line.expandtabs()) for line in description.text.splitlines())
 
 
 @stress.command()
@@ -143,6 +146,7 @@ def transducer(
         "--output",
         "-o",
     ),
+    json: bool = options.JSON,
 ) -> None:
     """Print a system as a transducer, an automaton with an output, in the AT&T format.
 
@@ -165,7 +169,7 @@ def transducer(
         table = [line + "\n" for line in symbol_table_lines(text.splitlines())]
         write_together({output: [text], output.with_suffix(".syms"): table})
     else:
-        console.write_lines(text.splitlines())
+        console.write_lines([json_line({"att": text})] if json else text.splitlines())
 
 
 @stress.command()

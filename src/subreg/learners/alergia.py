@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from subreg.core.errors import InputError
+from subreg.core.messages import Option, Sentence
 from subreg.learners.learner import Learner, option
 
 if TYPE_CHECKING:
@@ -47,7 +48,9 @@ class Alergia(Learner):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not (isinstance(self.alpha, int | float) and 0 < self.alpha <= 1):
-            raise InputError("--alpha takes a number above 0 and up to 1, such as 0.001.")
+            raise InputError(
+                Sentence("%s takes a number above 0 and up to 1, such as 0.001.", Option("alpha"))
+            )
 
     def learn(self, sample: Sample) -> ProbabilisticAutomaton:
         import numpy as np

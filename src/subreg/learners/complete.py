@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_TABLE_CELLS
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted, shortened, word_text
 from subreg.learners.learner import WHOLE_NUMBERS, option
 from subreg.learners.state_merging import StateMerger
@@ -46,14 +47,18 @@ class Complete(StateMerger):
         if self.complete_to is None:
             raise InputError(
                 "`complete` is right only if the sample has every word up to some length, which "
-                "the data cannot show. Give that length with --complete-to."
+                "the data cannot show.",
+                Sentence("Give that length with %s.", Option("complete_to")),
             )
         return [_merged(tree, self.complete_to)]
 
     def require_sampling(self, sampling: str) -> None:
         super().require_sampling(sampling)
         if sampling != "shortest" and self.complete_to is None:
-            raise InputError("`complete` needs every short word. Use --sampling shortest.")
+            raise InputError(
+                "`complete` needs every short word.",
+                Sentence("Use %s.", Option("sampling", "shortest")),
+            )
 
     def machines(self, tree: PrefixTree, length: int | None) -> list[Acceptor]:
         # A number of words may stop partway through the longest ones.
@@ -68,8 +73,12 @@ class Complete(StateMerger):
             raise InputError(
                 f"the machine for the words of up to {counted(length, 'symbol')} rejects "
                 f"{len(rejected):,} of the longer ones, such as "
-                f"`{shortened(word_text(tree.words[rejected[0]]))}`. Either the sample lacks words "
-                f"of up to that length, or --complete-to {length} is too short to show the pattern."
+                f"`{shortened(word_text(tree.words[rejected[0]]))}`.",
+                Sentence(
+                    "Either the sample lacks words of up to that length, or %s is too short to "
+                    "show the pattern.",
+                    Option("complete_to", length),
+                ),
             )
         return parts
 
@@ -114,7 +123,8 @@ def _futures(tree: PrefixTree, complete_to: int) -> list[NDArray[np.uint64]]:
     if sum(sizes[1:]) > MAX_TABLE_CELLS:
         raise LimitExceeded(
             f"comparing endings of up to {complete_to:,} symbols takes a table of over "
-            f"{MAX_TABLE_CELLS:,} cells, which is the limit. Lower --complete-to."
+            f"{MAX_TABLE_CELLS:,} cells, which is the limit.",
+            Sentence("Lower %s.", Option("complete_to")),
         )
     futures = [tree.final[: sizes[0]].astype(np.uint64)]
     for size in sizes[1:]:

@@ -6,6 +6,7 @@ No rule changes a weight, so the acceptor of the stressed words is also the tran
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from subreg.automata.walks import labels_to, shortest_ways
 from subreg.core.errors import InputError, errors_in
@@ -60,26 +61,34 @@ _EXTRAMETRICAL = {"initial syllable": room(LEFT, 1), "final syllable": room(RIGH
 _Parse = tuple[tuple[bool, ...], bool, bool]
 
 
-def compile_rules(description: Description, main_only: bool = False) -> list[Machine]:
-    """Three minimal acceptors, each within the one before it.
+class Compiled(NamedTuple):
+    """Three minimal acceptors, each within the one before it."""
 
-    The first has all that the rules give, with at least two weights. The second lacks the shapes
-    that are listed as unattested. The third has only the weights that the description names.
-    """
+    # All that the rules give, with at least two weights.
+    predicted: Machine
+    # Without the shapes that are listed as unattested.
+    attested: Machine
+    # With only the weights that the description names.
+    named: Machine
+
+
+def compile_rules(description: Description, main_only: bool = False) -> Compiled:
     compiler = _Compiler(description)
     with errors_in(description.source):
         predicted = compiler.predicted()
         attested = compiler.minimal(compiler.without(predicted, description.unattested))
         count = len(description.weights.names)
-        named = compiler.rewritten(attested, lambda s: [s] * (s.weight < count))
+        named = compiler.rewritten(attested, lambda s: [s] if s.weight < count else [])
         if not named.finals:
             raise InputError("no word is left. Loosen `minimum`, `forbidden` or `unattested`.")
-        if not main_only:
-            return [predicted, attested, named]
-        return [
-            compiler.rewritten(words, lambda s: [Syllable(s.weight, without_secondary(s.stress))])
-            for words in (predicted, attested, named)
-        ]
+        machines = [predicted, attested, named]
+        if main_only:
+            machines = [compiler.rewritten(words, _without_secondary) for words in machines]
+        return Compiled(*machines)
+
+
+def _without_secondary(syllable: Syllable) -> list[Syllable]:
+    return [Syllable(syllable.weight, without_secondary(syllable.stress))]
 
 
 class _Compiler(Builder):

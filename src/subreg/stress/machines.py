@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
+from subreg.automata.transduction import Transducer
 from subreg.automata.walks import Rows, State, explored, subsets
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import MAX_RULE_STEPS
@@ -32,6 +33,15 @@ class Machine(NamedTuple):
             if not (states := self.after(states, syllable)):
                 return False
         return not states.isdisjoint(self.finals)
+
+    def transducer(self) -> Transducer:
+        """From weights to stresses."""
+        arcs = (
+            (source, [syllable.weight], [syllable.stress], target)
+            for source, row in enumerate(self.arcs)
+            for syllable, target in row
+        )
+        return Transducer.from_arcs(arcs, self.starts, self.finals)
 
     def mirrored(self) -> "Machine":
         arcs: Rows[Syllable] = [[] for _ in self.arcs]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import NamedTuple
 
+from subreg.automata.transduction import STRESS_SUFFIX, syllable_symbol
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_SYLLABLES, MAX_WEIGHTS
 from subreg.core.symbols import shortened
@@ -36,7 +37,7 @@ class Syllable(NamedTuple):
 
     @property
     def symbol(self) -> str:
-        return f"w{self.weight}.s{self.stress}"
+        return syllable_symbol(self.weight, self.stress)
 
 
 class StressedWord(NamedTuple):
@@ -74,12 +75,9 @@ class Weights:
         """The weight that a name stands for. One that the system lacks counts by its rank."""
         return self.names.index(name) if name in self.names else min(RANKS[name], self.count - 1)
 
-    def symbols(self, word: StressedWord) -> tuple[str, ...]:
-        """The word as an acceptor spells it, which has only the weights that are named."""
-        return tuple(
-            Syllable(min(self.number(name), len(self.names) - 1), stress).symbol
-            for name, stress in zip(*word, strict=True)
-        )
+    def named_number(self, name: str) -> int:
+        """As `number`, among the weights that are named. An acceptor has only those."""
+        return min(self.number(name), len(self.names) - 1)
 
 
 def parse_word(text: str, own_names: Sequence[str] = (), stressed: bool = True) -> StressedWord:
@@ -99,7 +97,7 @@ def parse_word(text: str, own_names: Sequence[str] = (), stressed: bool = True) 
     end = r"(?!\w)" if spaced else ""
     syllable = re.compile(
         rf"{between}({_one_of(STRESS_MARKS)})?\(?({_one_of(names)}){end}"
-        rf"({_one_of(_ACCENTS)}|(?<=\d)\.s[012])?{between}"
+        rf"({_one_of(_ACCENTS)}|(?<=\d){STRESS_SUFFIX})?{between}"
     )
     spelled, at = _decomposed(text).lower(), 0
     weights: list[str] = []

@@ -12,7 +12,13 @@ from subreg.automata.att_text import att_lines
 from subreg.automata.automaton import Automaton, Exit
 from subreg.automata.building import build_acceptor
 from subreg.automata.display import one_part
-from subreg.automata.transduction import input_of
+from subreg.automata.transduction import (
+    STRESS_SUFFIX,
+    SYLLABLE_SYMBOL,
+    Transducer,
+    input_of,
+    syllable_symbol,
+)
 from subreg.core.batches import Batch
 from subreg.core.errors import InputError, LimitExceeded, errors_in
 from subreg.core.items import Item
@@ -31,10 +37,10 @@ from subreg.stress.transcriptions import has_capital, possible_digraphs, transcr
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
 
 START = frozenset([0])
-_SYMBOL = re.compile(r"w\d\.s[012]")
+_SYMBOL = re.compile(SYLLABLE_SYMBOL)
 _BETWEEN_VARIANTS = "~"
 # What tells a column of stressed words. A spelling may have accents too, so those come last.
-COLUMN_MARKS = (r"[ˈˌ]|[A-Z][012]\b|\.s[012]\b", r"\w?['’]\w", "[áéíóúý\u0301]")
+COLUMN_MARKS = (rf"[ˈˌ]|[A-Z][012]\b|{STRESS_SUFFIX}\b", r"\w?['’]\w", "[áéíóúý\u0301]")
 
 # A word in the acceptor's symbols, and as it was written if that is in weights or transcribed.
 _Read = tuple[Sequence[str], StressedWord | None]
@@ -53,7 +59,8 @@ def read_word(text: str, weighing: Weighing, stressed: bool = True) -> StressedW
             raise InputError(
                 f"`{shortened(text)}` has a capital. Write it in small letters."
             ) from None
-        raise InputError(f"{error.on_command_line} Or transcribe it, in IPA or ARPAbet.") from None
+        error.args += ("Or transcribe it, in IPA or ARPAbet.",)
+        raise
 
 
 def is_in_weights(text: str) -> bool:
@@ -76,12 +83,12 @@ def machine_stressings(machine: Automaton, text: str) -> dict[StressedWord, tupl
     A weight above the machine's counts as its heaviest.
     """
     syllables = {symbol: _if_readable(parse_word, symbol) for symbol in machine.alphabet}
-    if not (syllables and all(own and len(own.weights) == 1 for own in syllables.values())):
+    if not (syllables and all(word and len(word.weights) == 1 for word in syllables.values())):
         raise InputError(
             "this machine's symbols are not stressed syllables, such as w0.s2. For other pairs of "
             "an input and an output, use its method `apply` in Python."
         )
-    inputs = {RANKS[own.weights[0]]: input_of(symbol) for symbol, own in syllables.items()}
+    inputs = {RANKS[word.weights[0]]: input_of(symbol) for symbol, word in syllables.items()}
     given = read_word(text, Weighing.usual(), stressed=False)
     if isinstance(given, TranscribedWord):
         raise InputError(
@@ -128,7 +135,7 @@ class StressSystem:
     def apply(self, word: str) -> list[StressedWord]:
         """Every way to stress a word; none if the system has no such word.
 
-        It is a row of weights or a transcription, whose own stress is then passed over.
+        It is a row of weights or a transcription, whose written stress is then passed over.
         """
         given = self.read(word, stressed=False)
         return [given.restressed(form.stresses) for form in self.stressings(given.weights)]
@@ -157,30 +164,18 @@ class StressSystem:
     def stressings(self, names: Sequence[str]) -> list[StressedWord]:
         """As `apply`, for the names of the weights. Earlier stresses come first."""
         weights = list(map(self._description.weights.number, names))
-        # For each syllable, the states from which the rest of the word can be stressed.
-        live = [self._predicted.finals]
-        for weight in reversed(weights):
-            live.append(
-                frozenset(
-                    state
-                    for state, row in enumerate(self._predicted.arcs)
-                    if any(s.weight == weight and target in live[-1] for s, target in row)
-                )
-            )
-        paths: list[tuple[tuple[int, ...], int]] = [((), 0)]
-        for weight, ahead in zip(weights, live[-2::-1], strict=True):
-            paths = [
-                ((*stresses, syllable.stress), target)
-                for stresses, state in paths
-                for syllable, target in reversed(self._predicted.arcs[state])
-                if syllable.weight == weight and target in ahead
-            ]
-            if len(paths) > MAX_VARIANTS:
-                raise LimitExceeded(
-                    f"`{shortened(' '.join(names))}` can be stressed in over {MAX_VARIANTS:,} "
-                    "ways, which is the limit. Try a shorter word."
-                )
-        return [StressedWord(tuple(names), stresses) for stresses, _ in paths]
+        try:
+            outputs = self._transducer.apply(weights)
+        except LimitExceeded:
+            raise LimitExceeded(
+                f"`{shortened(' '.join(names))}` can be stressed in over {MAX_VARIANTS:,} "
+                "ways, which is the limit. Try a shorter word."
+            ) from None
+        return [StressedWord(tuple(names), stresses) for stresses in reversed(outputs)]
+
+    @cached_property
+    def _transducer(self) -> Transducer:
+        return self._predicted.transducer()
 
     def step(self, states: frozenset[int], name: str, stress: int) -> frozenset[int]:
         """From `START` on, the states after one more syllable."""
@@ -198,7 +193,8 @@ class StressSystem:
 
     def symbols(self, word: StressedWord) -> tuple[str, ...]:
         """The word as the acceptor spells it, in symbols like `w0.s2`."""
-        return self._description.weights.symbols(word)
+        weights = map(self._description.weights.named_number, word.weights)
+        return tuple(map(syllable_symbol, weights, word.stresses))
 
     def automaton(self) -> Automaton:
         """The minimal acceptor of the stressed words, which `load` gives too."""
@@ -274,8 +270,10 @@ class StressAutomaton(Automaton):
             return verdict
         predicted = tuple(str(word.restressed(form.stresses)) for form in forms)
         faults = (
-            WrongStress(own.item, own.at, own.expected, own.may_end, predicted, word.weights)
-            for own in verdict.violations
+            WrongStress(
+                fault.item, fault.at, fault.expected, fault.may_end, predicted, word.weights
+            )
+            for fault in verdict.violations
         )
         return verdict._replace(violations=tuple(faults))
 
@@ -300,7 +298,7 @@ class StressAutomaton(Automaton):
         if _SYMBOL.search(joined) and not _SYMBOL.sub("", joined):
             return tuple(_SYMBOL.findall(joined)), None
         in_characters = all(len(characters(piece)) == 1 for piece in pieces)
-        texts = [joined] * in_characters + [" ".join(pieces)]
+        texts = [joined, " ".join(pieces)] if in_characters else [" ".join(pieces)]
         for text in reversed(texts):
             if word := _if_readable(parse_word, text, names):
                 return self._system.symbols(word), word

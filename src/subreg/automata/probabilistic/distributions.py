@@ -11,6 +11,7 @@ from subreg.automata.acceptor import Acceptor, Chances
 from subreg.core.coded import CODE, Coded
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_SAMPLE_SIZE
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import as_alphabet, normalised, shortened
 
 # Source, symbol, target and probability. None is the empty symbol.
@@ -122,8 +123,10 @@ def drawn_words(machine: Acceptor, count: int, seed: int, longest: float = np.in
             return Coded(machine.alphabet, codes[: bounds[-1]].copy(), bounds)
         if size == MAX_SAMPLE_SIZE:
             raise LimitExceeded(
-                f"drawing these words takes over {MAX_SAMPLE_SIZE:,} symbols, which is the limit. "
-                + ("Ask for fewer." if longest == np.inf else "Raise --max-length.")
+                f"drawing these words takes over {MAX_SAMPLE_SIZE:,} symbols, which is the limit.",
+                "Ask for fewer."
+                if longest == np.inf
+                else Sentence("Raise %s.", Option("max_length")),
             )
         size = min(4 * size, MAX_SAMPLE_SIZE)
 

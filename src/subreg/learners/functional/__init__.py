@@ -46,11 +46,11 @@ class Functional(Learner):
     def learn(self, sample: Sample) -> Automaton:
         from subreg.automata.automaton import Automaton
         from subreg.automata.membership import exits
-        from subreg.automata.transduction import input_of
+        from subreg.automata.transduction import pair_label
         from subreg.core.model import Training
 
         words, frequencies = sample.coded_words(self.name)
-        if all(input_of(symbol) == symbol for symbol in words.alphabet):
+        if all(read == written for read, written in map(pair_label, words.alphabet)):
             notes.warning(
                 "No symbol pairs an input with an output, as `w0.s2` and `ˈH` do, so functional "
                 "has only the gaps in the sample to go by."

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-from subreg.automata.transduction import Transducer
 from subreg.core.items import Item
 from subreg.stress import catalogue
+from subreg.stress.compiler import compile_rules
 from subreg.stress.learning.candidates import POSITIONS, WEIGHTS
 from subreg.stress.learning.doubts import undecided
 from subreg.stress.learning.search import best_grammar
@@ -156,26 +156,24 @@ def _nearest(words: Sequence[StressedWord], secondary: bool) -> dict[str, float]
         by_shape.setdefault(weights, Counter())[stresses] += 1
     shapes = sorted(by_shape, key=lambda shape: (-by_shape[shape].total(), shape))
 
-    def share(system: StressSystem, some: Sequence[tuple[str, ...]]) -> float:
-        weights, credit = system.description.weights, 0.0
-        transducer = Transducer(system.automaton().parts[0])
-        names = {
-            name: f"w{min(weights.number(name), len(weights.names) - 1)}" for name in WEIGHTS.names
-        }
-        forms_of = cache(transducer.words)
-        for shape in some:
-            forms = forms_of(tuple(map(names.__getitem__, shape)))
-            credit += sum(by_shape[shape][tuple(int(s[-1]) for s in form)] for form in forms) / max(
-                len(forms), 1
-            )
+    systems = {rules.name: rules for rules in catalogue.descriptions()}
+    transducers = {
+        name: compile_rules(rules, main_only=not secondary).named.transducer()
+        for name, rules in systems.items()
+    }
+
+    def share(name: str, compared: Sequence[tuple[str, ...]]) -> float:
+        numbers = {weight: systems[name].weights.named_number(weight) for weight in WEIGHTS.names}
+        forms_of, credit = cache(transducers[name].apply), 0.0
+        for shape in compared:
+            if forms := forms_of(tuple(map(numbers.__getitem__, shape))):
+                credit += sum(by_shape[shape][form] for form in forms) / len(forms)
         return credit / len(words)
 
-    systems = [StressSystem(rules, main_only=not secondary) for rules in catalogue.descriptions()]
     # The commonest shapes are enough to find the few that are worth an exact count.
-    systems.sort(
-        key=lambda own: (-share(own, shapes[:_SHAPES_COMPARED]), len(own.description.rules))
-    )
-    shares = {system.name: share(system, shapes) for system in systems[: 4 * _NEAREST]}
+    commonest = shapes[:_SHAPES_COMPARED]
+    names = sorted(systems, key=lambda name: (-share(name, commonest), len(systems[name].rules)))
+    shares = {name: share(name, shapes) for name in names[: 4 * _NEAREST]}
     # Those that tie with the last are just as near.
     ranked = sorted(shares.items(), key=lambda pair: -round(pair[1], 9))
-    return {name: own for name, own in ranked if own > ranked[_NEAREST - 1][1] - 1e-9}
+    return {name: fit for name, fit in ranked if fit > ranked[_NEAREST - 1][1] - 1e-9}
