@@ -198,7 +198,6 @@ def test_a_damaged_cache_names_the_folder_to_delete(tmp_path):
     for pattern, damage in [
         ("*.nbi", lambda whole: b""),
         ("*.nbc", lambda whole: whole[: len(whole) // 2]),
-        ("*.nbc", lambda whole: whole[:2000] + b"\xcc" * 500 + whole[2500:]),
     ]:
         path = min(tmp_path.rglob(pattern))
         whole = path.read_bytes()

@@ -16,6 +16,7 @@ from subreg.core.coded import CODE, Coded
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Item, Kind, WordItems
 from subreg.core.limits import MAX_ITEM_SIZE, MAX_SYMBOLS, item_too_large
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import as_symbol
 
 # Past this, counts would not be exact, and a saved model could not hold them.
@@ -27,7 +28,7 @@ _SYMBOLS, _DEPTHS, _WEIGHT = itemgetter(0), itemgetter(1), attrgetter("weight")
 
 
 class Batch:
-    """Some items of one kind."""
+    """Items of one kind."""
 
     def __init__(self, items: Sequence[Item], kind: Kind) -> None:
         self.items, self.kind = items, kind
@@ -158,12 +159,21 @@ class Inventory:
             if len(seen) > MAX_SYMBOLS:
                 break
         if item.kind == "words":
-            advice = "If whole words became symbols, check --segment and --column."
+            advice = Sentence(
+                "If whole words became symbols, check %s and %s.",
+                Option("segment"),
+                Option("column"),
+            )
         elif item.numbers is None:
-            advice = "If the leaves are words, add --drop-words; --strip-tags merges more labels."
+            advice = Sentence(
+                "If the leaves are words, add %s; %s merges more labels.",
+                Option("drop_words", True),
+                Option("strip_tags", True),
+            )
         else:
-            advice = "Choose a --label with fewer values."
+            advice = Sentence("Choose a %s with fewer values.", Option("label"))
         return LimitExceeded(
             f"{item.where}: at least {count:,} different symbols, "
-            f"over the limit of {MAX_SYMBOLS:,}. {advice}"
+            f"over the limit of {MAX_SYMBOLS:,}.",
+            advice,
         )

@@ -46,8 +46,8 @@ class Coded(Sequence[tuple[str, ...]]):
         return cls.of(alphabet, [[places[symbol] for symbol in word] for word in words])
 
     def __repr__(self) -> str:
-        first = ", ".join(map(word_text, self[: 10 * bool(self.alphabet)]))
-        return f"<{counted(len(self), 'word')}: {first}{', …' * (len(self) > 10)}>"
+        first = ", ".join(map(word_text, self[:10] if self.alphabet else []))
+        return f"<{counted(len(self), 'word')}: {first}{', …' if len(self) > 10 else ''}>"
 
     def __len__(self) -> int:
         return len(self.bounds) - 1

@@ -44,9 +44,7 @@ def as_item(
     if isinstance(value, str):
         if kind == "trees":
             return parse_tree(value, reading)._replace(source="", line=number)
-        return next(
-            iter(Spelling(reading, ReaderHints(judging=True)).words([value.strip()], [number]))
-        )
+        return Spelling(reading, ReaderHints(judging=True)).words([value.strip()], [number])[0]
     if isinstance(value, Item):
         return value
     if isinstance(value, Tree):
@@ -76,7 +74,7 @@ def _tokens(tree: Any, where: str) -> Iterator[str]:
         if node is _END:
             path.pop()
             on_path.remove(parent)
-            yield ")" * bool(path)
+            yield ")" if path else ""
             continue
         if (size := size + 1) > MAX_ITEM_SIZE:
             raise item_too_large(where)

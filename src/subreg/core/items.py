@@ -7,6 +7,7 @@ from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
 from subreg.core.errors import InputError, located
+from subreg.core.messages import Option, Sentence
 
 Kind = Literal["words", "trees"]
 FINGERPRINT_BYTES = 6
@@ -43,8 +44,12 @@ class Item(NamedTuple):
         if self.weight % 1:
             raise InputError(
                 f"{self.where}: the count {self.weight:g} is not a whole number, and {counter} "
-                "needs to know how many times each item was seen. Multiply the counts back by the "
-                "size of their corpus and round them, or use --learner weighted."
+                "needs to know how many times each item was seen.",
+                Sentence(
+                    "Multiply the counts back by the size of their corpus and round them, or "
+                    "use %s.",
+                    Option("learner", "weighted"),
+                ),
             )
         return int(self.weight)
 
@@ -60,7 +65,7 @@ class Item(NamedTuple):
         return Item(tuple(self.symbols), self.depths, source, *self[3:-1])
 
     def words_under(self, node: int) -> str:
-        """The node's own word form; for a phrase, the forms below it."""
+        """The node's word form; for a phrase, the forms below it."""
         if self.forms is None or self.depths is None:
             return ""
         if self.numbers is not None:
@@ -92,7 +97,7 @@ class WordItems(Sequence[Item]):
     def __len__(self) -> int:
         return len(self.words)
 
-    def __getitem__(self, place: Any) -> Any:
+    def __getitem__(self, place: Any) -> Item:  # type: ignore[override]
         weight = self.weights[place] if self.weights else 1
         return Item(self.words[place], None, self.source, self.lines[place], weight=weight)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from subreg.core.errors import LimitExceeded
+from subreg.core.messages import Option, Sentence
 
 MAX_SYMBOLS = 200_000
 MAX_ITEM_SIZE = 10_000_000
@@ -84,7 +85,9 @@ class TooManyFactors(LimitExceeded):
 
 
 @contextmanager
-def advising(kind: type[LimitExceeded], advice: str, applies: bool = True) -> Iterator[None]:
+def advising(
+    kind: type[LimitExceeded], advice: str | Sentence, applies: bool = True
+) -> Iterator[None]:
     """End a refusal of this kind with the next step, which only the caller's options can give."""
     try:
         yield
@@ -103,4 +106,4 @@ def item_too_large(where: str) -> LimitExceeded:
 
 def suggesting_smaller_k(k: int) -> AbstractContextManager[None]:
     """For callers that take a `-k`. Factors of one symbol would say next to nothing."""
-    return advising(TooManyFactors, "Or use a smaller -k.", k > 2)
+    return advising(TooManyFactors, Sentence("Or use a smaller %s.", Option("k")), k > 2)

@@ -1,25 +1,23 @@
 """The options that say how text becomes words and trees. A model keeps the ones it was read by."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from subreg.core.errors import InputError, UnknownKeyword
 from subreg.core.items import Kind
-from subreg.core.keywords import flag
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
 
 SEGMENTS = ("spaces", "characters")
 SEPARATORS = {"tab": "\t", ",": ",", ";": ";", "|": "|", "space": " ", "none": None}
 SWITCHES = ("header", "drop_words", "strip_tags")
+HEADER, NO_HEADER = Option("header", True), Option("header", False)
 # With this --label, a word of a dependency tree is a bundle of all that is known of it.
 ALL_LABEL, ALL_MARK, SIDE = "all", "|", "Side"
 
 # These say nothing of the language, so no model keeps them.
 _OF_ONE_FILE = ("encoding", "sheet", "count_column", "repeats")
-_CHOICES = {
-    "separator": tuple(SEPARATORS),
-    "repeats": ("count", "ignore"),
-}
+_CHOICES = {"separator": tuple(SEPARATORS), "repeats": ("count", "ignore")}
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,8 @@ class Reading:
                 fits = fits and not any(map(str.isalnum, value))
                 wanted = "spaces, characters, or the mark between symbols, such as ."
             if not fits:
-                raise InputError(f"{flag(name)} takes {wanted}; not {shortened(repr(value))}.")
+                shown = shortened(repr(value))
+                raise InputError(Sentence("%s takes %s; not %s.", Option(name), wanted, shown))
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> Self:
@@ -95,8 +94,8 @@ class ReaderHints(NamedTuple):
     judging: bool = False
     # Patterns that the words match and other columns do not, the surest first.
     marks: tuple[str, ...] = ()
-    # True when every item will be learned as good, so that a column of labels is an error.
-    all_good: bool = False
+    # What every item is taken for, so that a column of labels that denies it is an error.
+    assumed_label: Literal["good", "bad"] | None = None
     # True when a row with a count of 0 is an item too, as a losing candidate is in a tableau.
     keeps_zero_counts: bool = False
     # True when counts would change nothing, so that no note asks for them.

@@ -15,6 +15,7 @@ from subreg.core.coded import CODE, Coded, require_sample_size
 from subreg.core.coercion import as_item
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind, WordItems
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import as_symbol
 from subreg.core.text.spelling import Spelling, chunked
@@ -48,10 +49,10 @@ class Sample(ABC):
     def batches(self, kind: Kind | None = None) -> Iterator[Batch]:
         """By default the first item sets the kind."""
         for ready, chunks in groupby(self.chunks(), lambda chunk: isinstance(chunk, WordItems)):
-            some: Iterable[Batch] = batches(chain.from_iterable(chunks), kind)
+            run: Iterable[Batch] = batches(chain.from_iterable(chunks), kind)
             if ready:
-                some = (Batch(c, kind or "words") for c in chunks if isinstance(c, WordItems) and c)
-            for batch in some:
+                run = (Batch(c, kind or "words") for c in chunks if isinstance(c, WordItems) and c)
+            for batch in run:
                 kind = batch.kind
                 yield batch
 
@@ -60,8 +61,11 @@ class Sample(ABC):
         for batch in self.batches():
             if batch.kind == "trees":
                 raise InputError(
-                    f"{batch.items[0].where}: this is a tree, and {purpose} from words. "
-                    "For trees, use --learner robust, weighted, mtsl, cutia or bufia."
+                    f"{batch.items[0].where}: this is a tree, and {purpose} from words.",
+                    Sentence(
+                        "For trees, use %s, weighted, mtsl, cutia or bufia.",
+                        Option("learner", "robust"),
+                    ),
                 )
             yield batch
 
@@ -136,12 +140,8 @@ class ValueSample(Sample):
     def __init__(
         self, values: Iterable[Any], reading: Reading, kind: Kind, known: ReaderHints | None = None
     ) -> None:
-        self._values, self._given, self._kind, self._known = (
-            values,
-            reading,
-            kind,
-            known or ReaderHints(),
-        )
+        self._values, self._given, self._kind = values, reading, kind
+        self._known = known or ReaderHints()
         self.reading = reading.over(self._known.reading)
 
     def knowing(self, known: ReaderHints) -> "ValueSample":
@@ -212,8 +212,8 @@ def _refuse_several_lines(texts: list[str], done: int) -> None:
     if "\n" in "".join(texts):
         number = next(number for number, text in enumerate(texts, done + 1) if "\n" in text)
         raise InputError(
-            f"item {number}: this string has several lines, so it is no word. If it is a tree or "
-            "the text of a file, add --input-format."
+            f"item {number}: this string has several lines, so it is no word.",
+            Sentence("If it is a tree or the text of a file, add %s.", Option("input_format")),
         )
 
 

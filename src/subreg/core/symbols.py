@@ -78,7 +78,7 @@ def quoted(symbol: str) -> str:
 def with_code_points(symbol: str) -> str:
     """For messages about a symbol that may be mistaken for one that looks like it."""
     if len(symbol) > 8:
-        return quoted(symbol[:60]) + "…" * (len(symbol) > 60)
+        return quoted(symbol[:60]) + ("…" if len(symbol) > 60 else "")
     return f"{quoted(symbol)} ({' '.join(f'U+{ord(c):04X}' for c in symbol)})"
 
 
@@ -110,4 +110,4 @@ def spreadsheet_text(cell: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from subreg.core.errors import InputError
+from subreg.core.messages import Option, Sentence
 
 
 class _Files(NamedTuple):
@@ -52,6 +53,6 @@ def _require_different(output: Path, name: str) -> None:
         same = os.path.samefile(output, name)
     if same:
         raise InputError(
-            f"{output}: saving would overwrite the data that this command reads from {name}. "
-            "Give -o another name."
+            f"{output}: saving would overwrite the data that this command reads from {name}.",
+            Sentence("Give %s another name.", Option("output")),
         )

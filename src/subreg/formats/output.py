@@ -16,7 +16,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from subreg.core.errors import InputError
+from subreg.core.errors import InputError, errors_in
+from subreg.core.messages import Option, Sentence
 from subreg.formats.checksums import is_unchanged, keep_checksum, with_checksum
 from subreg.formats.inputs import record_output
 from subreg.formats.models.saved_models import examples_path
@@ -24,7 +25,8 @@ from subreg.formats.table import SAVED_MODEL, Format, output_format
 
 Pieces = Iterable[str | bytes]
 
-_ADVICE = "Give -o another name, or move the file away."
+_OUTPUT = Option("output")
+_ADVICE = Sentence("Give %s another name, or move the file away.", _OUTPUT)
 _SAMPLED_BYTES = 1 << 20
 _ENDING_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
@@ -45,34 +47,47 @@ def _require_replaceable(output: Path, kind: Format) -> None:
     if not os.path.isdir(output.parent):
         raise InputError(f"{output}: there is no folder {output.parent}. Make it first.")
     record_output(output)
-    if os.path.exists(output) and (objection := _objection(output, kind)):
-        raise InputError(f"{output}: {objection}")
-    if not os.access(os.path.dirname(os.path.realpath(output)), os.W_OK):
-        raise InputError(f"{output}: its folder cannot be written to. Give -o another place.")
+    with errors_in(str(output)):
+        if os.path.exists(output):
+            _require_writable_file(output)
+            if output.stat().st_size and not kind.is_resumed:
+                _require_written_by_subreg(output, kind)
+        if not os.access(os.path.dirname(os.path.realpath(output)), os.W_OK):
+            advice = Sentence("Give %s another place.", _OUTPUT)
+            raise InputError("its folder cannot be written to.", advice)
 
 
-def _objection(output: Path, kind: Format) -> str | None:
+def _require_writable_file(output: Path) -> None:
     if not output.is_file():
-        return "this is a folder or a device, so it cannot be written. Give -o a file's name."
+        advice = Sentence("Give %s a file's name.", _OUTPUT)
+        raise InputError("this is a folder or a device, so it cannot be written.", advice)
     status = output.stat()
-    # Standard input may be closed, or no file at all.
-    with suppress(OSError, ValueError, AttributeError):
-        if os.path.samestat(status, os.fstat(sys.stdin.fileno())):
-            return "saving would overwrite the file on standard input. Give -o another name."
+    if _is_standard_input(status):
+        advice = Sentence("Give %s another name.", _OUTPUT)
+        raise InputError("saving would overwrite the file on standard input.", advice)
     # The system lets root write anything, and lets anyone rename a file over a protected one.
     if not status.st_mode & 0o200 or not os.access(output, os.W_OK):
-        return "this file is write-protected. Give -o another name, or make the file writable."
-    if not status.st_size or kind.is_resumed:
-        return None
+        advice = Sentence("Give %s another name, or make the file writable.", _OUTPUT)
+        raise InputError("this file is write-protected.", advice)
+
+
+def _is_standard_input(status: os.stat_result) -> bool:
+    # Standard input may be closed, or no file at all.
+    with suppress(OSError, ValueError, AttributeError):
+        return os.path.samestat(status, os.fstat(sys.stdin.fileno()))
+    return False
+
+
+def _require_written_by_subreg(output: Path, kind: Format) -> None:
     if not os.access(output, os.R_OK):
-        return f"this file cannot be read, so it may be anybody's. {_ADVICE}"
+        raise InputError("this file cannot be read, so it may be anybody's.", _ADVICE)
     unchanged = is_unchanged(output, kind)
     if unchanged is False:
-        return f"this file was edited or replaced since subreg wrote it. {_ADVICE}"
-    if unchanged or (kind.signature and _has_signature(output, kind)):
-        return None
-    doubt = "" if kind.signature else ", as far as can be told"
-    return f"this file is not {kind.noun}{doubt}, and saving would overwrite it. {_ADVICE}"
+        raise InputError("this file was edited or replaced since subreg wrote it.", _ADVICE)
+    if not (unchanged or (kind.signature and _has_signature(output, kind))):
+        doubt = "" if kind.signature else ", as far as can be told"
+        cause = f"this file is not {kind.noun}{doubt}, and saving would overwrite it."
+        raise InputError(cause, _ADVICE)
 
 
 def _has_signature(path: Path, kind: Format) -> bool:
@@ -165,8 +180,8 @@ def _finally_even_if_signalled(clean_up: Callable[[], None]) -> Iterator[None]:
         signal.raise_signal(number)
 
     # Only the main thread may handle signals.
-    ours = _ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else []
-    fatal = [number for number in ours if signal.getsignal(number) == signal.SIG_DFL]
+    handled = _ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else []
+    fatal = [number for number in handled if signal.getsignal(number) == signal.SIG_DFL]
     for number in fatal:
         signal.signal(number, end)
     try:

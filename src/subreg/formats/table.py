@@ -54,7 +54,6 @@ SWEEP_TABLE = Format("sweep", "other", (), noun="a sweep's table", is_resumed=Tr
 
 FORMATS = (
     Format("words", "sample", (".txt", ".tsv", ".csv", *WORKBOOK_SUFFIXES),
-           "formats.samples.word_lists:WordList",
            options=("segment", "separator", "column", "count_column", "sheet", "header", "edge")),
     Format("jsonl", "sample", (".jsonl",), "formats.samples.json_items:read_json_lines",
            options=("segment",)),
@@ -101,11 +100,11 @@ FORMATS = (
     Format("pdf", "other", (".pdf",), noun=_PICTURE, signature=rb"%PDF.*/Creator \(subreg\)"),
 )  # fmt: skip
 
-SAMPLE_FORMATS = {own.name: own for own in FORMATS if own.holds == "sample"}
-SAMPLE_SUFFIXES = {suffix: own for own in SAMPLE_FORMATS.values() for suffix in own.suffixes}
+SAMPLE_FORMATS = {kind.name: kind for kind in FORMATS if kind.holds == "sample"}
+SAMPLE_SUFFIXES = {suffix: kind for kind in SAMPLE_FORMATS.values() for suffix in kind.suffixes}
 # What `show` can write of any model's automaton.
-MACHINE_FORMATS = {own.name: own for own in FORMATS if own.writer and own.holds != "model"}
-MODEL_SUFFIXES = {own.suffixes[0]: own for own in FORMATS if own.holds in ("model", "machine")}
+MACHINE_FORMATS = {kind.name: kind for kind in FORMATS if kind.writer and kind.holds != "model"}
+MODEL_SUFFIXES = {kind.suffixes[0]: kind for kind in FORMATS if kind.holds in ("model", "machine")}
 
 
 def output_format(suffix: str) -> Format:

@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import PurePath
@@ -14,7 +14,9 @@ from typing import Any, TextIO
 
 from subreg.core.errors import InputError, LimitExceeded, located
 from subreg.core.limits import MAX_LINE_LENGTH
-from subreg.core.log import progress
+from subreg.core.log import notes, progress
+from subreg.core.messages import Option, Sentence
+from subreg.core.symbols import counted
 from subreg.formats.inputs import record_input
 from subreg.formats.sheets.workbooks import workbook_lines
 from subreg.formats.table import WORKBOOK_SUFFIXES
@@ -51,6 +53,13 @@ def read_lines(
     return chain.from_iterable(_blocks(path, encoding or "utf-8-sig"))
 
 
+def note_lines(source: str, template: str, noun: str, lines: Sequence[int]) -> None:
+    """Say what was done with these lines, if any. `template` has a `%s` for their number."""
+    if lines:
+        done = Sentence(template, counted(len(lines), noun))
+        notes.warning("%s: %s, the first on line %d.", source, done, lines[0])
+
+
 def parse_json(text: str, source: str, advice: str, line: int = 1) -> Any:
     """`text` begins on `line` of `source`."""
     try:
@@ -85,7 +94,8 @@ def _opened(path: str, encoding: str) -> Iterator[TextIO]:
         hint = " Name the files in it." if os.path.isdir(path) else ""
         raise InputError(f"{path}: cannot be read: {error.strerror}.{hint}") from None
     except LookupError:
-        raise InputError(f"--encoding {encoding}: no text encoding has this name.") from None
+        option = Option("encoding", encoding)
+        raise InputError(Sentence("%s: no text encoding has this name.", option)) from None
     except UnicodeError:
         raise _not_text(source_name(path), encoding) from None
 
@@ -131,7 +141,6 @@ def _end_of_text(block: str) -> int:
 
 def _not_text(where: str, encoding: str) -> InputError:
     name = "UTF-8" if encoding == "utf-8-sig" else encoding
-    return InputError(
-        f"{where}: this is not {name} text. Save it as UTF-8, or name its encoding, "
-        "as in --encoding utf-16 or --encoding cp1252."
-    )
+    examples = Option("encoding", "utf-16"), Option("encoding", "cp1252")
+    advice = Sentence("Save it as UTF-8, or name its encoding, as in %s or %s.", *examples)
+    return InputError(f"{where}: this is not {name} text.", advice)

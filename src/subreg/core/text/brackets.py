@@ -51,15 +51,15 @@ def bracketed(labels: Iterable[str], depths: Sequence[int]) -> str:
 
 
 def parse_tree(
-    text: str, reading: Reading, source: str = "tree", met: TreeNotes | None = None
+    text: str, reading: Reading, source: str = "tree", remarks: TreeNotes | None = None
 ) -> Item:
-    """The one tree that `text` holds. For many trees of one file, pass `met`, and tell it after."""
-    read = partial(_trees, met=met) if met else parse_trees
-    surplus = -_depth_after(text) if met and "\\" not in text else 0
-    if met and surplus > 0 and text.rstrip().endswith(")" * surplus):
+    """The one tree that `text` holds. The trees of a file may share `remarks`."""
+    read = partial(_trees, remarks=remarks) if remarks else parse_trees
+    surplus = -_depth_after(text) if remarks and "\\" not in text else 0
+    if remarks and surplus > 0 and text.rstrip().endswith(")" * surplus):
         # If they were meant to stand anywhere else, what is left would not be one tree.
         text = text.rstrip()[:-surplus]
-        met.skipped["surplus closing bracket"] += surplus
+        remarks.skipped["surplus closing bracket"] += surplus
     trees = list(read(text.split("\n"), reading, source))
     if len(trees) != 1:
         raise InputError(f"{source}: expected one bracketed tree, but found {len(trees)}.")
@@ -74,14 +74,16 @@ def parse_trees(
     lines: Iterable[str], reading: Reading, source: str, leaves: set[str] | None = None
 ) -> Iterator[Item]:
     """Each tree in `lines`. Bare leaves that became labels go into `leaves`, until it is large."""
-    met = TreeNotes(leaves)
-    yield from _trees(lines, reading, source, met)
-    met.tell(source)
+    remarks = TreeNotes(leaves)
+    yield from _trees(lines, reading, source, remarks)
+    remarks.report(source)
 
 
-def _trees(lines: Iterable[str], reading: Reading, source: str, met: TreeNotes) -> Iterator[Item]:
-    tree = _OpenTree(reading, source, 0, met)
-    lines, ahead = without_comments(lines, source, met), deque[str]()
+def _trees(
+    lines: Iterable[str], reading: Reading, source: str, remarks: TreeNotes
+) -> Iterator[Item]:
+    tree = _OpenTree(reading, source, 0, remarks)
+    lines, ahead = without_comments(lines, source, remarks), deque[str]()
     backslash_line = 0
     for number in count(1):
         line = ahead.popleft() if ahead else next(lines, None)
@@ -89,7 +91,7 @@ def _trees(lines: Iterable[str], reading: Reading, source: str, met: TreeNotes) 
             break
         if not tree.brackets and (start := line.lstrip()).startswith(("#", "//", "*x*")):
             if start[0] != "#":
-                met.skipped["comment" if start[0] == "/" else "banner line"] += 1
+                remarks.skipped["comment" if start[0] == "/" else "banner line"] += 1
             continue
         if "\\" in line:
             line = _with_our_escapes(line, len(tree.brackets))
@@ -100,11 +102,11 @@ def _trees(lines: Iterable[str], reading: Reading, source: str, met: TreeNotes) 
             while tokens:
                 if not tree.brackets:
                     if _is_stray(tokens, line) and tree.line < number:
-                        met.skipped["stray word"] += 1
+                        remarks.skipped["stray word"] += 1
                         break
                     if tokens[-1][0] != "(":
                         raise _outside(tokens[-1], located(source, number), backslash_line)
-                    tree = _OpenTree(reading, source, number, met)
+                    tree = _OpenTree(reading, source, number, remarks)
                 tree.take(tokens, number)
                 if not tree.brackets and (item := tree.finished()):
                     yield item
@@ -139,9 +141,9 @@ def _outside(token: str, where: str, backslash_line: int) -> InputError:
 def _read_ahead(lines: Iterator[str], ahead: deque[str]) -> Iterator[str]:
     """The text to come, many lines at a time. Those taken from `lines` are kept in `ahead`."""
     yield "\n" + "\n".join(ahead)
-    while some := list(islice(lines, _LINES_AT_ONCE)):
-        ahead += some
-        yield "\n" + "\n".join(some)
+    while block := list(islice(lines, _LINES_AT_ONCE)):
+        ahead += block
+        yield "\n" + "\n".join(block)
 
 
 def _too_large(texts: Iterable[str], tree: "_OpenTree") -> bool:
@@ -192,8 +194,8 @@ def _unescaped(text: str) -> str:
 class _OpenTree:
     """A tree whose closing bracket has not been read yet."""
 
-    def __init__(self, reading: Reading, source: str, line: int, met: TreeNotes) -> None:
-        self.reading, self.source, self.line, self.met = reading, source, line, met
+    def __init__(self, reading: Reading, source: str, line: int, remarks: TreeNotes) -> None:
+        self.reading, self.source, self.line, self.remarks = reading, source, line, remarks
         self.labels: list[str] = []
         self.depths: list[int] = []
         self.dropped: dict[int, list[str]] = {}
@@ -244,7 +246,7 @@ class _OpenTree:
                 return None
             raise self.error("these brackets hold no tree. Remove them.")
         if self.depths.count(0) > 1 or -1 in self.dropped:
-            self.met.rooted += 1
+            self.remarks.rooted += 1
             self.labels = ["ROOT", *self.labels]
             self.depths = [0, *(depth + 1 for depth in self.depths)]
             self.dropped = {node + 1: words for node, words in self.dropped.items()}
@@ -270,7 +272,7 @@ class _OpenTree:
             self.aside = label
             if label != "ID":
                 self.has_metadata = True
-                self.met.skipped[f"{label} node"] += 1
+                self.remarks.skipped[f"{label} node"] += 1
         if self.aside:
             self.brackets.append(-1)
             return
@@ -288,9 +290,9 @@ class _OpenTree:
             node = self.brackets[-1]
             self.dropped.setdefault(node, []).append(text)
             if node >= 0 and is_empty_category(text, self.labels[node]):
-                self.met.empty_categories[text] += 1
+                self.remarks.empty_categories[text] += 1
         else:
             self.depths.append(len(self.brackets) - self.outer)
             self.labels.append(text)
-            if len(self.met.leaves) < OPEN_CLASS:
-                self.met.leaves.add(text)
+            if len(self.remarks.leaves) < OPEN_CLASS:
+                self.remarks.leaves.add(text)

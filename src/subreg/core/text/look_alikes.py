@@ -9,7 +9,7 @@ from subreg.core.symbols import normalised, spaced, with_code_points
 from subreg.core.text.ipa import plain_spelling
 from subreg.core.text.segmentation import characters
 
-_MOST_NOTES = 5
+_MAX_NOTES = 5
 
 
 class LookAlikes:
@@ -20,19 +20,19 @@ class LookAlikes:
         self._source, self._seen, self._notes = source, set(self._symbols), 0
 
     def note(self, words: Sequence[Sequence[str]]) -> None:
-        if not self._symbols or self._notes >= _MOST_NOTES:
+        if not self._symbols or self._notes >= _MAX_NOTES:
             return
         unknown = set[str]().union(*words) - self._seen
         self._seen |= unknown
         for symbol in sorted(unknown):
-            if self._notes < _MOST_NOTES and (twin := self._twin(symbol)):
+            if self._notes < _MAX_NOTES and (look_alike := self._look_alike(symbol)):
                 self._notes += 1
                 notes.warning(
                     "%sthe model lacks %s, but has %s. If that is the same sound, spell it so.",
-                    self._source and f"{self._source}: ", with_code_points(symbol), twin,
+                    self._source and f"{self._source}: ", with_code_points(symbol), look_alike,
                 )  # fmt: skip
 
-    def _twin(self, symbol: str) -> str | None:
+    def _look_alike(self, symbol: str) -> str | None:
         plain = normalised(plain_spelling(symbol))
         if plain in self._by_spelling:
             return with_code_points(self._by_spelling[plain])

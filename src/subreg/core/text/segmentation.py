@@ -93,11 +93,11 @@ def without_edges(text: str, edge: str) -> str:
     for mark in [*marks, *(m for pair in marks if len(pair) == 2 for m in pair if not m.isalnum())]:
         start, end = 0, len(text)
         # In `# #b c #`, the marks are symbols of their own, and `#b` is none of them.
-        glued = not (text.startswith(mark + " ") or (mark.isalnum() and " " in text))
-        while text.startswith(lead := mark + " " * (not glued), start):
+        attached = not (text.startswith(mark + " ") or (mark.isalnum() and " " in text))
+        while text.startswith(lead := mark if attached else mark + " ", start):
             start += len(lead)
-        glued = not (text.endswith(" " + mark) or (mark.isalnum() and " " in text))
-        while text.endswith(tail := " " * (not glued) + mark, start, end):
+        attached = not (text.endswith(" " + mark) or (mark.isalnum() and " " in text))
+        while text.endswith(tail := mark if attached else " " + mark, start, end):
             end -= len(tail)
         text = "" if text[start:end] == mark else text[start:end].strip()
     return text

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from subreg.core.errors import InputError
 from subreg.core.items import Item, WordItems
 from subreg.core.limits import MAX_ITEM_SIZE
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import SEGMENTS, ReaderHints, Reading
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.look_alikes import LookAlikes
@@ -23,23 +24,21 @@ _SYLLABLE = re.compile(r"w[0-9]\.s[0-9]")
 _OPENS_TREE = re.compile(r"\(\s*\(?[^\s()]+\s+\(?[^\s()]")
 _ASIDE = re.compile(r"\w[,;] +\w|\w\w +[~/#(] *\w\w")
 _CHUNK, _CHUNK_LENGTH, _JUDGED_LENGTH = 5_000, 1 << 18, 10_000
-_CHOOSE = "Add --segment spaces or --segment characters, or put spaces between all symbols."
-_WHOLE_WORDS = (
-    "If spaces separate columns, add --separator space and --column. If it is a title, put # "
-    "before it. If these are symbols, add --segment spaces."
-)
+_BY_SPACES, _BY_CHARACTERS = Option("segment", "spaces"), Option("segment", "characters")
+SPACE_SEPARATED = Option("separator", "space")
+_CHOOSE = Sentence("Add %s or %s, or put spaces between all symbols.", _BY_SPACES, _BY_CHARACTERS)
 
 
 def chunked(texts: Iterable[str]) -> Iterator[list[str]]:
     """The first chunk goes on until it is varied, since a sorted list may begin with one word."""
     stream, chunk, varied = iter(texts), list[str](), False
     length, step = 0, 1
-    while some := list(islice(stream, step)):
-        chunk += some
-        length += (added := len("".join(some)) + len(some))
+    while block := list(islice(stream, step)):
+        chunk += block
+        length += (added := len("".join(block)) + len(block))
         # Long texts are taken singly, to hold few.
         step = min(2 * step, _CHUNK // 5) if added < _CHUNK_LENGTH // 8 else 1
-        varied = varied or len(set(some)) > _CHUNK // 10
+        varied = varied or len(set(block)) > _CHUNK // 10
         if length > _CHUNK_LENGTH or (varied and len(chunk) >= _CHUNK):
             yield chunk
             chunk, length, varied = [], 0, True
@@ -81,7 +80,7 @@ class Spelling:
             return WordItems(texts, self._source, lines)
         words = [exact[text] if text in exact else self._cut(text) for text in texts]
         if self._phrases > 0:
-            raise self._error(texts[-1], f"is among spaced words, unlike the first ones. {_CHOOSE}")
+            raise self._error(texts[-1], "is among spaced words, unlike the first ones.", _CHOOSE)
         self._look_alikes.note(words)
         return WordItems(words, self._source, lines)
 
@@ -98,8 +97,12 @@ class Spelling:
             if not self._known.kind and _look_like_trees(texts):
                 raise self._error(
                     texts[0],
-                    "and the rest look like bracketed trees. If they are, add --input-format "
-                    "brackets; if not, add --segment.",
+                    "and the rest look like bracketed trees.",
+                    Sentence(
+                        "If they are, add %s; if not, add %s.",
+                        Option("input_format", "brackets"),
+                        Option("segment"),
+                    ),
                 )
             if len(rows) > len(lone) and new:
                 self._refuse_numbers(rows, new)
@@ -114,8 +117,13 @@ class Spelling:
             if _ASIDE.search(text) and not self._mark:
                 raise self._error(
                     text,
-                    "seems to hold variants or a remark. Give each word a row of its own or, to "
-                    "take it as it stands, add --segment characters or --segment spaces.",
+                    "seems to hold variants or a remark.",
+                    Sentence(
+                        "Give each word a row of its own or, to take it as it stands, add "
+                        "%s or %s.",
+                        _BY_CHARACTERS,
+                        _BY_SPACES,
+                    ),
                 )
         if self._spaced and new:
             self._refuse_words(rows, new, tokens)
@@ -123,7 +131,8 @@ class Spelling:
                 raise self._error(
                     next(text for text, row in rows.items() if long in row),
                     f"has the symbol `{shortened(long)}`, but earlier words had no spaces, and "
-                    f"were cut into characters. {_CHOOSE}",
+                    "were cut into characters.",
+                    _CHOOSE,
                 )
             self.symbols |= new
             sizes, longest = _lengths(frozenset(new))
@@ -144,7 +153,7 @@ class Spelling:
         if 10 * len(rows) < len(lone) or any(len(text) > LONGEST_SYMBOL for text in lone):
             return False
         if short and 2 * familiar < len(lone) and not self._longest:
-            raise self._error(next(iter(rows)), f"has spaces, but other words have none. {_CHOOSE}")
+            raise self._error(next(iter(rows)), "has spaces, but other words have none.", _CHOOSE)
         return 2 * familiar >= len(lone) and (short or tokens.keys() <= self.symbols)
 
     def _refuse_numbers(self, rows: dict[str, list[str]], new: set[str]) -> None:
@@ -160,9 +169,13 @@ class Spelling:
             ):
                 raise self._error(
                     next(iter(numbered)),
-                    "and the rest have a number beside the word. If it is a column, add "
-                    "--separator space, and --count-column if it holds counts. If it is a symbol, "
-                    "add --segment spaces.",
+                    "and the rest have a number beside the word.",
+                    Sentence(
+                        "If it is a column, add %s, and %s if it holds counts.",
+                        SPACE_SEPARATED,
+                        Option("count_column"),
+                    ),
+                    Sentence("If it is a symbol, add %s.", _BY_SPACES),
                 )
 
     def _refuse_words(
@@ -181,7 +194,15 @@ class Spelling:
         for text, row in rows.items():
             for word in filter(words.__contains__, row):
                 raise self._error(
-                    text, f"has `{shortened(word)}`, which looks like a whole word. {_WHOLE_WORDS}"
+                    text,
+                    f"has `{shortened(word)}`, which looks like a whole word.",
+                    Sentence(
+                        "If spaces separate columns, add %s and %s.",
+                        SPACE_SEPARATED,
+                        Option("column"),
+                    ),
+                    "If it is a title, put # before it.",
+                    Sentence("If these are symbols, add %s.", _BY_SPACES),
                 )
 
     def _cut(self, text: str) -> Sequence[str]:
@@ -193,7 +214,8 @@ class Spelling:
             plain = " " not in self.symbols or (len(tokens) > 2 and len(self.symbols) > 8)
             if self._spaced or (plain and not any(map(is_long, tokens))):
                 return tuple(tokens)
-            self._phrases += 2 * (not self._known.judging and " " not in self.symbols)
+            if not self._known.judging and " " not in self.symbols:
+                self._phrases += 2
         elif text in self.symbols or _SYLLABLE.fullmatch(text):
             return (text,)
         letters = split_word(text, "characters")
@@ -214,11 +236,11 @@ class Spelling:
         if learning and self._spaced:
             if may_be_new or (self._longest > 1 and size <= LONGEST_SYMBOL and not spelled):
                 return (text,)
-            raise self._error(text, f"has no spaces, unlike the other words. {_CHOOSE}")
+            raise self._error(text, "has no spaces, unlike the other words.", _CHOOSE)
         # A model that was cut by characters has the longer reading, as it had when it was learned.
         only_way = only_way or (self._known.judging and self.segment == "characters")
         if not only_way or (may_be_new and not spelled):
-            raise self._error(text, f"can be cut into symbols in more than one way. {_CHOOSE}")
+            raise self._error(text, "can be cut into symbols in more than one way.", _CHOOSE)
         if self._known.reading.segment is None and any(map(is_long, pieces)):
             self.segment = "spaces"
         return tuple(pieces)
@@ -226,8 +248,8 @@ class Spelling:
     def _where(self, text: str) -> str:
         return Item((), None, self._source, self._lines[self._texts.index(text)]).where
 
-    def _error(self, text: str, fault: str) -> InputError:
-        return InputError(f"{self._where(text)}: `{shortened(text)}` {fault}")
+    def _error(self, text: str, fault: str, *advice: str | Sentence) -> InputError:
+        return InputError(f"{self._where(text)}: `{shortened(text)}` {fault}", *advice)
 
 
 def is_long(symbol: str) -> bool:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from subreg.core.errors import InputError
 from subreg.core.items import Item
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints
 from subreg.core.symbols import as_symbol, shortened
 from subreg.core.text.segmentation import without_edges
@@ -59,8 +60,8 @@ class Marks:
             return words or [text]
         raise InputError(
             f"{Item((), None, self._source, line).where}: the other words stand between marks, but "
-            f"those of `{shortened(text)}` do not pair up. Correct it or, if the marks are "
-            "symbols, add --edge none."
+            f"those of `{shortened(text)}` do not pair up.",
+            Sentence("Correct it or, if the marks are symbols, add %s.", Option("edge", "none")),
         )
 
 

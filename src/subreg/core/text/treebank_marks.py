@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from subreg.core.errors import InputError, located
 from subreg.core.log import notes
+from subreg.core.messages import Option
 from subreg.core.symbols import counted, shortened
 
 # In the Penn historical corpora these stand beside a sentence, or alone, in the outer bracket.
@@ -30,16 +31,16 @@ def is_empty_category(leaf: str, mother: str) -> bool:
 
 
 class TreeNotes:
-    """What was met in the trees of one file, to be told once."""
+    """What was found in the trees of one file, to be reported once."""
 
     def __init__(self, leaves: set[str] | None = None) -> None:
         self.skipped: Counter[str] = Counter()
         self.rooted = 0
         self.empty_categories: Counter[str] = Counter()
-        # A caller that collects the leaves of several files tells of them itself.
-        self.leaves, self._own_leaves = set() if leaves is None else leaves, leaves is None
+        # A caller that collects the leaves of several files reports them itself.
+        self.leaves, self._reports_leaves = set() if leaves is None else leaves, leaves is None
 
-    def tell(self, source: str) -> None:
+    def report(self, source: str) -> None:
         if self.skipped:
             kinds = ", ".join(counted(count, kind) for kind, count in self.skipped.items())
             notes.warning("%s: skipped what is not part of a tree: %s.", source, kinds)
@@ -50,13 +51,14 @@ class TreeNotes:
             )  # fmt: skip
         if self.empty_categories:
             notes.warning(
-                "%s: --drop-words also left out the empty categories, such as %s (%s in all). "
+                "%s: %s also left out the empty categories, such as %s (%s in all). "
                 "To keep one, make it a node: `(NP (*T*))`.",
                 source,
+                Option("drop_words", True),
                 ", ".join(shortened(leaf) for leaf, _ in self.empty_categories.most_common(3)),
                 f"{self.empty_categories.total():,}",
             )
-        if self._own_leaves:
+        if self._reports_leaves:
             note_open_class(self.leaves, source)
 
 
@@ -64,12 +66,12 @@ def note_open_class(leaves: set[str], source: str) -> None:
     if len(leaves) >= OPEN_CLASS:
         notes.warning(
             "%s: there are at least %s different bare leaves, like `dog` in (N dog), and each "
-            "becomes a symbol of the model. If they are words, add --drop-words.",
-            source, f"{OPEN_CLASS:,}",
+            "becomes a symbol of the model. If they are words, add %s.",
+            source, f"{OPEN_CLASS:,}", Option("drop_words", True),
         )  # fmt: skip
 
 
-def without_comments(lines: Iterable[str], source: str, met: TreeNotes) -> Iterator[str]:
+def without_comments(lines: Iterable[str], source: str, remarks: TreeNotes) -> Iterator[str]:
     """Each line, less what stands between `/*` and `*/`."""
     closer, opened = "", 0
     for number, line in enumerate(lines, 1):
@@ -89,7 +91,7 @@ def without_comments(lines: Iterable[str], source: str, met: TreeNotes) -> Itera
                 break
             kept.append(line[place : start.start()])
             place, closer, opened = start.end(), f"*{start[1] or start[2] or ''}/", number
-            met.skipped["comment"] += 1
+            remarks.skipped["comment"] += 1
         yield " ".join(kept)
     if closer:
         raise InputError(

@@ -17,13 +17,15 @@ from subreg.automata.probabilistic.distributions import NoDistribution, build_di
 from subreg.automata.probabilistic.pushing import pushed_distribution
 from subreg.core.errors import InputError, located
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
 
 _WEIGHT = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|inf(inity)?)", re.I)
 # An acceptor's arc as foma, HFST and subreg write it. To them `0` and `ε` are symbols.
 _PAIRED_ARC = re.compile(r"[0-9]+\t[0-9]+\t([^\t]+)\t\1(\t-?[0-9]+\.[0-9]{6})? *")
-# The chance of a larger weight would round to 0, and so become a ban.
+# The probability of a larger weight would round to 0, and so become a ban.
 _LARGEST_WEIGHT = 700
+_WEIGHTED_ACCEPTOR = Option("weighted_acceptor", True)
 _LTTOOLBOX_ARC = re.compile(r".*\t-?[0-9]+\.[0-9]{6}\t")
 # Without the letters that linguists borrow, such as θ and σ.
 _GREEK = re.compile("[ζηικνξοπρςτυψάέήίόύώ]")
@@ -63,7 +65,7 @@ def read_att(lines: Iterable[str], source: str, weighted_acceptor: bool = False)
                     arcs.append(arc)
                     weights.append(weight)
         except InputError as error:
-            raise InputError(f"{located(source, number)}: {error.on_command_line}") from None
+            raise error.at(located(source, number)) from None
     finals = {state: weight for state, weight in finals.items() if weight < math.inf}
     if empty := _other_empty_label(rows, arcs, column, source):
         arcs = [(start, None if symbol == empty else symbol, end) for start, symbol, end in arcs]
@@ -77,9 +79,8 @@ def read_att(lines: Iterable[str], source: str, weighted_acceptor: bool = False)
             return _distribution(arcs, weights, states[0], finals)
         except NoDistribution as error:
             notes.warning(
-                "%s: the weights are not used. Read as negated natural logs, %s",
-                source, error.on_command_line,
-            )  # fmt: skip
+                "%s: the weights are not used. Read as negated natural logs, %s", source, error
+            )
     return build_acceptor(arcs, states[:1], finals)
 
 
@@ -145,14 +146,15 @@ def _label_column(arcs: list[_Row], source: str) -> int:
         return 2
     if not all(a.isdigit() for a, _ in pairs):
         raise InputError(
-            f"{source}: the numbers in the fourth column may be weights or output symbols. For "
-            "weights, add --weighted-acceptor. For symbols, end the file with the line "
-            "`0 0 @0@ @0@`."
+            f"{source}: the numbers in the fourth column may be weights or output symbols.",
+            Sentence("For weights, add %s.", _WEIGHTED_ACCEPTOR),
+            "For symbols, end the file with the line `0 0 @0@ @0@`.",
         )
     notes.warning(
-        "%s: the fourth column was read as output symbols. If it holds weights, add "
-        "--weighted-acceptor.", source,
-    )  # fmt: skip
+        "%s: the fourth column was read as output symbols. If it holds weights, add %s.",
+        source,
+        _WEIGHTED_ACCEPTOR,
+    )
     return 3
 
 

@@ -13,13 +13,15 @@ _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 def dot_lines(part: Acceptor) -> Iterator[str]:
     yield "digraph {"
     yield "  rankdir=LR; node [shape=circle];"
-    for state, chance in start_chances(part).items():
-        label = f' [label="{chance}"]' * bool(chance)
+    for state, probability in start_chances(part).items():
+        label = f' [label="{probability}"]' if probability else ""
         yield f"  start{state} [shape=point]; start{state} -> {state}{label};"
     for state in part.finals():
-        label = f', label="{state}\\n{stop_chance(part, state)}"' * bool(part.chances)
+        label = f', label="{state}\\n{stop_chance(part, state)}"' if part.chances else ""
         yield f"  {state} [shape=doublecircle{label}];"
     for (source, target), symbols in arrows(labelled_arcs(part)).items():
-        label = "\\n".join(printable(s).translate(_DOT_ESCAPES) + chance for s, chance in symbols)
+        label = "\\n".join(
+            printable(s).translate(_DOT_ESCAPES) + probability for s, probability in symbols
+        )
         yield f'  {source} -> {target} [label="{label}"];'
     yield "}"

@@ -190,9 +190,8 @@ def _selection(items: dict[LexicalItem, int], start: str, source: str) -> Iterat
     for frame, selected in frames.items():
         mother = bundles(Description(frame, tuple(f for f in selectors if f not in frame)))
         daughters = [having(f"{name}-") for name in reversed(selected)]
-        positions = [mother, *dict.fromkeys(daughters)]
-        pattern = Pattern(tuple(positions.index(daughter, 1) for daughter in daughters))
-        yield on_trees(ANY_LABEL, positions, condition=pattern)
+        pattern = Pattern(tuple(range(1, len(daughters) + 1)))
+        yield on_trees(ANY_LABEL, [mother, *daughters], condition=pattern)
     yield on_trees(ANY_LABEL, (None, bundles(Description((), (f"{start}-",)))))
 
 

@@ -1,7 +1,7 @@
 """The models of the PAutomaC competition (Verwer, Eyraud and de la Higuera 2014).
 
-Four sections give the chance that a state is the start (I), that a word ends there (F), of each
-symbol if it does not (S), and of the next state after that symbol (T).
+Four sections give the probability that a state is the start (I), that a word ends there (F), of
+each symbol if it does not (S), and of the next state after that symbol (T).
 """
 
 import re
@@ -41,13 +41,13 @@ def read_pautomac(lines: Iterable[str], source: str) -> Acceptor:
         raise InputError(f"{source}: the section `{name}` is missing. The file may be cut short.")
     starts, stops = ({key[0]: p for key, p in sections[name].items()} for name in "IF")
     arcs = (
-        (p, str(symbol), q, (1 - stops.get(p, 0)) * sections["S"].get((p, symbol), 0) * chance)
-        for (p, symbol, q), chance in sections["T"].items()
+        (p, str(symbol), q, (1 - stops.get(p, 0)) * sections["S"].get((p, symbol), 0) * probability)
+        for (p, symbol, q), probability in sections["T"].items()
     )
     try:
         return build_distribution(arcs, starts, stops)
     except NoDistribution as error:
-        raise InputError(f"{source}: {error.on_command_line} The file may be cut short.") from None
+        raise InputError(*error.args, "The file may be cut short.").at(source) from None
 
 
 def pautomac_lines(machine: Acceptor) -> Iterator[str]:
@@ -62,9 +62,9 @@ def pautomac_lines(machine: Acceptor) -> Iterator[str]:
     arcs = dict(zip(machine.arcs(), moving, strict=True))
     emitting: dict[tuple[int, str], float] = defaultdict(int)
     going_on = [0.0] * machine.state_count
-    for (state, symbol, _), chance in arcs.items():
-        emitting[state, symbol] += chance
-        going_on[state] += chance
+    for (state, symbol, _), probability in arcs.items():
+        emitting[state, symbol] += probability
+        going_on[state] += probability
     sections: list[Iterable[tuple[tuple[object, ...], float]]] = [
         (((state,), p) for state, p in zip(machine.starts.tolist(), entering, strict=True)),
         (((state,), p) for state, p in enumerate(stopping) if p),
@@ -73,4 +73,6 @@ def pautomac_lines(machine: Acceptor) -> Iterator[str]:
     ]
     for (name, columns), rows in zip(_HEADINGS.items(), sections, strict=True):
         yield f"{name}: ({columns})"
-        yield from (f"\t({','.join(map(str, key))}) {chance:.12g}" for key, chance in rows)
+        yield from (
+            f"\t({','.join(map(str, key))}) {probability:.12g}" for key, probability in rows
+        )

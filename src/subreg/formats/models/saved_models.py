@@ -124,9 +124,11 @@ def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[An
     text = "\n".join(lines)
     if not text.strip():
         raise InputError(f"{source}: the file is empty. Learn the model again.")
-    ours = FORMAT in text[:100] or '{"format":"subreg-model'.startswith("".join(text[:99].split()))
+    is_model = FORMAT in text[:100] or '{"format":"subreg-model'.startswith(
+        "".join(text[:99].split())
+    )
     advice = "The model is cut short or damaged; restore it, or learn it again."
-    if not ours:
+    if not is_model:
         advice = (
             "If these are words or trees, learn from them first. A model is a .json file from "
             "`subreg learn -o`; a .grammar, .lexicon, .att or .jeff file; stress rules (.toml); "
@@ -159,10 +161,8 @@ def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[An
             model.lacks_links = "unlinked" in document and "links" not in private
             return model
         require(document["type"] not in _MODULES, "learner")
-    except _Withheld as error:
-        raise InputError(f"{source}: {error}") from None
-    except LimitExceeded as error:
-        raise LimitExceeded(f"{source}: {error.on_command_line}") from None
+    except (_Withheld, LimitExceeded) as error:
+        raise error.at(source) from None
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise InputError(
@@ -174,7 +174,7 @@ def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[An
     )
 
 
-class _Withheld(Exception):
+class _Withheld(InputError):
     """The model is in its examples file, which is not at hand."""
 
 
@@ -240,13 +240,13 @@ def _type_name(model_class: type[Model[Any]]) -> str:
 def _model_class(name: str, learner: str | None) -> type[Model[Any]] | None:
     """Of several that fit, ours is the first defined. Of a user's, the last counts."""
 
-    def below(parent: type[Model[Any]]) -> Iterator[type[Model[Any]]]:
+    def subclasses(parent: type[Model[Any]]) -> Iterator[type[Model[Any]]]:
         for child in parent.__subclasses__():
-            yield from (child, *below(child))
+            yield from (child, *subclasses(child))
 
     def defined() -> list[type[Model[Any]]]:
-        named = [own for own in below(Model) if _type_name(own) == name]
-        return [own for own in named if vars(own).get("learner", learner) == learner]
+        named = [model for model in subclasses(Model) if _type_name(model) == name]
+        return [model for model in named if vars(model).get("learner", learner) == learner]
 
     if name in _MODULES:
         import_module(f"subreg.{_MODULES[name]}")
@@ -282,5 +282,5 @@ def _pieces(value: Any) -> Iterator[str]:
             piece = value[start : start + _PIECE]
             piece = piece.tolist() if hasattr(piece, "tolist") else piece
             text = json.dumps(piece, ensure_ascii=False, separators=(",", ":"))
-            yield "," * (start > 0) + text[1:-1]
+            yield ("," if start else "") + text[1:-1]
         yield "]"

@@ -5,12 +5,13 @@ FlexFringe extends Abbadingo's with attributes and data after a symbol: `a:1.5,2
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from subreg.core.errors import InputError, located
 from subreg.core.items import Item
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted, shortened
 from subreg.core.text.segmentation import split_word
 
@@ -20,33 +21,24 @@ _ATTRIBUTES = re.compile(r"(?<=.)[:/].+")
 _NUMERIC_ATTRIBUTES = re.compile(r".[:/][-+.]?[0-9]")
 
 
-def read_abbadingo(lines: Iterable[str], source: str, negative: bool = False) -> Iterator[Item]:
-    """The positive strings, or the negative ones."""
-    wanted = NEGATIVE if negative else POSITIVE
-    tally: Counter[str] = Counter()
+def read_abbadingo(
+    lines: Iterable[str], source: str, negative: bool, bad_items: list[Item] | None
+) -> list[Item]:
+    """The positive strings, or the negative ones. The latter may instead go into `bad_items`."""
+    wanted, by_label = NEGATIVE if negative else POSITIVE, defaultdict(list)
     for label, item in _labelled_strings(lines, source):
-        tally[label] += 1
-        if label == wanted:
-            yield item
-    _note_others(tally, {wanted, POSITIVE}, source)
-    if tally and not tally[wanted]:
+        by_label[label].append(item)
+    if bad_items is not None:
+        bad_items += by_label.pop(NEGATIVE, [])
+    for label in sorted(by_label.keys() - {wanted, POSITIVE}):
+        notes.warning("%s: left out %s.", source, counted(len(by_label[label]), f"{label} string"))
+    if by_label and wanted not in by_label:
         raise InputError(f"{source}: no string is {wanted}, so nothing is left to read.")
-
-
-def good_and_bad(lines: Iterable[str], source: str) -> tuple[list[Item], list[Item]]:
-    strings = _labelled_strings(lines, source)
-    _note_others(Counter(label for label, _ in strings), {POSITIVE, NEGATIVE}, source)
-    good, bad = ([item for label, item in strings if label == own] for own in (POSITIVE, NEGATIVE))
-    return good, bad
+    return by_label[wanted]
 
 
 def read_pautomac_sample(lines: Iterable[str], source: str) -> Iterator[Item]:
     return (item for _, item in _strings(lines, source, labelled=False))
-
-
-def _note_others(tally: Counter[str], used: set[str], source: str) -> None:
-    for label in sorted(tally.keys() - used):
-        notes.warning("%s: left out %s.", source, counted(tally[label], f"{label} string"))
 
 
 def _labelled_strings(lines: Iterable[str], source: str) -> list[tuple[str, Item]]:
@@ -88,8 +80,8 @@ def _strings(lines: Iterable[str], source: str, labelled: bool) -> Iterator[tupl
             if len(fields) != 2 or not all(f.isascii() and f.isdigit() for f in fields):
                 raise InputError(
                     f"{where}: {'an Abbadingo' if labelled else 'a PAutomaC'} file starts with the "
-                    "number of strings and the size of the alphabet. For another format, add "
-                    "--input-format."
+                    "number of strings and the size of the alphabet.",
+                    Sentence("For another format, add %s.", Option("input_format")),
                 )
             promised = fields[0]
             continue
@@ -97,9 +89,9 @@ def _strings(lines: Iterable[str], source: str, labelled: bool) -> Iterator[tupl
         word = split_word("".join(rest[1:]), "spaces", where=where)
         if label not in _LABELS or rest[:1] != [str(len(word))]:
             raise InputError(
-                f"{where}: a row is {'a label (1, 0 or -1), ' * labelled}a length and that many "
-                f"symbols; this one has {counted(len(word), 'symbol')}. Correct "
-                f"{'its label or ' * labelled}its length."
+                f"{where}: a row is {'a label (1, 0 or -1), ' if labelled else ''}a length and "
+                f"that many symbols; this one has {counted(len(word), 'symbol')}. Correct "
+                f"{'its label or ' if labelled else ''}its length."
             )
         count += 1
         yield _LABELS[label], Item(word, None, source, number)

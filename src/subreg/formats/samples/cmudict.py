@@ -6,18 +6,20 @@ from itertools import dropwhile
 
 from subreg.core.errors import InputError, errors_in, located
 from subreg.core.items import Item
-from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
-from subreg.core.symbols import counted, shortened
+from subreg.core.symbols import shortened
 from subreg.core.text.ipa import arpabet_phone
 from subreg.core.text.segmentation import split_word
 from subreg.core.text.spelling import NUMBER, Spelling, is_long
 from subreg.core.text.transcriptions import marked_words
+from subreg.formats.text import note_lines
 
 _COMMENT_MARK = re.compile(r"[#;%]+|//+|/\*")
 _FIELD_GAP = re.compile(r"\s\s")
 # Longer than any phone.
 _WORD = re.compile(r"[A-Za-z][a-z]{3,}[.,:!?]?")
+_AS_WORD_LIST = Option("input_format", "words")
 _USE_TAB = "Put a tab between the spelling and the phones."
 
 
@@ -48,13 +50,8 @@ def _entries(lines: Iterable[str], source: str) -> Iterator[Item]:
         if has_numbers:
             numbered.append(number)
         yield from (Item(phones, None, source, number) for phones in variants)
-    for text, noun, found in (
-        ("skipped %s", "comment", comments),
-        ("the numbers in %s are not read as phones", "row", numbered),
-    ):
-        if found:
-            said = text % counted(len(found), noun)
-            notes.warning("%s: %s, the first on line %d.", source, said, found[0])
+    note_lines(source, "skipped %s", "comment", comments)
+    note_lines(source, "the numbers in %s are not read as phones", "row", numbered)
 
 
 def _is_comment(line: str) -> bool:
@@ -75,8 +72,8 @@ def _variants(line: str) -> tuple[list[Sequence[str]], bool]:
     columns = [field for field in fields if not _is_number(field)]
     if len(columns) > 1 and any(" " in column for column in columns):
         raise InputError(
-            f"`{shortened(line)}` has several columns that may be its phones. Add "
-            "--input-format words and --column."
+            f"`{shortened(line)}` has several columns that may be its phones.",
+            Sentence("Add %s and %s.", _AS_WORD_LIST, Option("column")),
         )
     tabbed = bool(columns) or (bool(fields) and " " not in spelling)
     if len(columns) != 1:
@@ -92,13 +89,17 @@ def _phones(tokens: Sequence[str], line: str, tabbed: bool) -> Sequence[str]:
     phones = _without_numbers(tokens, line, tabbed)
     if not phones:
         raise InputError(
-            f"`{shortened(line)}` has no phones after its spelling. If it is a title, put # before "
-            "it. For another format, add --input-format."
+            f"`{shortened(line)}` has no phones after its spelling.",
+            "If it is a title, put # before it.",
+            Sentence("For another format, add %s.", Option("input_format")),
         )
     for word in filter(_WORD.fullmatch, phones):
         raise InputError(
-            f"`{shortened(word)}` looks like a word and not a phone. {_USE_TAB} Put spaces between "
-            "the phones, and # before a title or a remark; or add --input-format words."
+            f"`{shortened(word)}` looks like a word and not a phone. {_USE_TAB}",
+            Sentence(
+                "Put spaces between the phones, and # before a title or a remark; or add %s.",
+                _AS_WORD_LIST,
+            ),
         )
     return phones
 

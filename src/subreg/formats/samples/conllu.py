@@ -12,6 +12,7 @@ from subreg.core.errors import InputError, located
 from subreg.core.items import Item
 from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ALL_LABEL, ALL_MARK, SIDE
 from subreg.core.symbols import normalised, shortened
 
@@ -23,6 +24,7 @@ _NO_VALUE = "_"
 _NOT_A_NODE = re.compile(r"[0-9]+[-.][0-9]+")
 _NAME = re.compile(r"#\s*sent_id\s*=(.*)")
 _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
+_NAME_A_COLUMN = Sentence("Name one of its columns with %s.", Option("label"))
 
 
 def read_conllu(
@@ -31,7 +33,7 @@ def read_conllu(
     """Each sentence. The features of `label` that some word has go into `features_seen`."""
     layout = _Layout(_COLUMNS, label, features_seen, source)
     for first_line, block in _blocks(lines, source):
-        sentence = _Sentence(source, first_line)
+        sentence = _DependencyTree(source, first_line)
         for number, line in enumerate(block, first_line):
             if line[0] != "#" or layout.is_row(line):
                 sentence.add_row(normalised(line).split("\t"), number, layout)
@@ -41,7 +43,7 @@ def read_conllu(
                 columns = tuple(match[1].lower().split())
                 layout = _Layout(columns, label, features_seen, located(source, number))
         if sentence.lines:
-            yield sentence.tree()
+            yield sentence.item()
         elif not any(map(_DECLARATION.match, block)):
             notes.warning("%s: skipped a block that has no words.", located(source, first_line))
 
@@ -51,8 +53,13 @@ def require_features(label: str, features_seen: set[str]) -> None:
     for name in _label_names(label):
         if name not in (*_LABEL_COLUMNS, "udeprel", ALL_LABEL, *features_seen):
             raise InputError(
-                f"--label {shortened(label)}: no word has a feature `{shortened(name)}`. Use all, "
-                "upos, xpos, deprel, udeprel or a feature such as Case, or several joined by +."
+                Sentence(
+                    "%s: no word has a feature `%s`.",
+                    Option("label", shortened(label)),
+                    shortened(name),
+                ),
+                "Use all, upos, xpos, deprel, udeprel or a feature such as Case, or several "
+                "joined by +.",
             )
 
 
@@ -88,15 +95,17 @@ class _Layout:
         self.parts = list(map(self._part, names := _label_names(label)))
         self.has_side = ALL_LABEL in names
         if self.has_side and len(names) > 1:
-            raise InputError("--label all stands alone. Leave out the rest.")
+            raise InputError(
+                Sentence("%s stands alone. Leave out the rest.", Option("label", "all"))
+            )
 
     def is_row(self, line: str) -> bool:
         """Where the first column is not the ID, a word such as `#` may begin a line."""
         return self.id != 0 and line.count("\t") == len(self.columns) - 1 > 0
 
-    def _place(self, column: str, step: str = "Name one of its columns with --label.") -> int:
+    def _place(self, column: str, advice: str | Sentence = _NAME_A_COLUMN) -> int:
         if column not in self.columns:
-            raise InputError(f"{self._where}: this file has no {column.upper()} column. {step}")
+            raise InputError(f"{self._where}: this file has no {column.upper()} column.", advice)
         return self.columns.index(column)
 
     def _part(self, name: str) -> Callable[[list[str]], str]:
@@ -128,11 +137,8 @@ class _Layout:
 
 def _bundle(upos: str, relation: str, features: str) -> str:
     """The features are put in order, so that equal bundles are one label."""
-    parts = [
-        upos.strip(),
-        relation.strip(),
-        *sorted(map(str.strip, features.split("|")), key=str.lower),
-    ]
+    in_order = sorted(map(str.strip, features.split("|")), key=str.lower)
+    parts = [upos.strip(), relation.strip(), *in_order]
     return ALL_MARK.join(part for part in parts if part not in ("", _NO_VALUE))
 
 
@@ -141,7 +147,7 @@ def _number(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None
 
 
-class _Sentence:
+class _DependencyTree:
     def __init__(self, source: str, first_line: int) -> None:
         self.source, self.first_line = source, first_line
         self.name = ""
@@ -186,7 +192,7 @@ class _Sentence:
         self.lines[number] = line
         self.words[number] = (intern(label), layout.form(fields), head)
 
-    def tree(self) -> Item:
+    def item(self) -> Item:
         children: dict[int, list[int]] = {}
         for number in sorted(self.words, reverse=True):
             head = self.words[number][2]

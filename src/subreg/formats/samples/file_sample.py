@@ -2,39 +2,24 @@
 
 import io
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from subreg.core.errors import InputError
-from subreg.core.items import Item, WordItems
-from subreg.core.keywords import flag, no_such
+from subreg.core.items import Item, Kind, WordItems
+from subreg.core.keywords import no_such
 from subreg.core.log import notes
-from subreg.core.reading import ReaderHints, Reading
+from subreg.core.messages import Option, Sentence
+from subreg.core.reading import SWITCHES, ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import counted
 from subreg.core.text.spelling import is_long
 from subreg.core.text.treebank_marks import note_open_class
-from subreg.formats.samples.abbadingo import good_and_bad
 from subreg.formats.samples.conllu import DEFAULT_LABEL, require_features
-from subreg.formats.samples.labelled_items import (
-    LABELS,
-    Labelling,
-    read_labelled,
-    sheet_items,
-    without_layout,
-)
-from subreg.formats.samples.labels import (
-    MOST_LABELS,
-    labels_text,
-    note_binary_columns,
-    refuse_bad_labels,
-    refuse_good_labels,
-)
+from subreg.formats.samples.labelled_items import LABELS, Labelling, read_labelled
 from subreg.formats.samples.word_lists import WordList
-from subreg.formats.sheets.columns import Table
 from subreg.formats.table import SAMPLE_FORMATS, SAMPLE_SUFFIXES
 from subreg.formats.text import STDIN, read_lines, source_name, suffix_of
 
@@ -101,8 +86,10 @@ class FileSample(Sample):
         for path, name in zip(self.paths, sample.formats, strict=True):
             if name not in ("words", "brackets"):
                 raise InputError(
-                    f"{source_name(path)}: this is read as {name}, and is no sheet. Leave out "
-                    f"{LABELS}, or add --input-format words."
+                    f"{source_name(path)}: this is read as {name}, and is no sheet.",
+                    Sentence(
+                        "Leave out %s, or add %s.", Option(LABELS), Option("input_format", "words")
+                    ),
                 )
         return sample
 
@@ -135,11 +122,12 @@ class FileSample(Sample):
             # How earlier files were cut helps with this one, but their layout does not.
             usual = replace(self._known.reading, segment=self.reading.segment)
             known = self._known._replace(reading=usual, symbols=self._symbols)
-            known = known._replace(all_good=self._unlabelled and not self._negative)
+            if self._unlabelled:
+                known = known._replace(assumed_label="bad" if self._negative else "good")
             texts = {path: self.texts[path]} if self.texts else None
             part = _OneFile([path], replace(self._given, repeats=None), known, texts=texts)
             part._negative, part._labelling = self._negative, self._labelling
-            part._bad_items, part._unlabelled = self._bad_items, self._unlabelled
+            part._bad_items = self._bad_items
             yield part
 
     def absorb(self, part: "FileSample") -> None:
@@ -149,7 +137,11 @@ class FileSample(Sample):
         if uninformed and segments == {"spaces", "characters"} and any(map(is_long, symbols)):
             raise InputError(
                 f"{source_name(part.paths[0])}: its words are not spaced as those of the other "
-                "files are. Write all alike, or read the files one after another, without --jobs."
+                "files are.",
+                Sentence(
+                    "Write all alike, or read the files one after another, without %s.",
+                    Option("jobs"),
+                ),
             )
         self.reading = self.reading.over(part.reading)
         self.found.first = self.found.first or part.found.first
@@ -162,7 +154,8 @@ class FileSample(Sample):
         if self._given.label and self._known.kind is None and "conllu" in self.formats:
             require_features(self._given.label, self._features_seen)
         if not self._known.judging and self.paths:
-            note_open_class(self._leaves, source_name(self.paths[0]) + " …" * (len(self.paths) > 1))
+            others = " …" if len(self.paths) > 1 else ""
+            note_open_class(self._leaves, source_name(self.paths[0]) + others)
         # Remembering an unused --label would make a later .txt file pass for CoNLL-U.
         if "conllu" not in self.formats:
             self.reading = replace(self.reading, label=self._known.reading.label)
@@ -175,7 +168,8 @@ class FileSample(Sample):
             return "words"
         if chosen := self._given.input_format or (vague and options.input_format):
             if chosen not in SAMPLE_FORMATS:
-                raise InputError(f"--input-format: {no_such('format', chosen, SAMPLE_FORMATS)}")
+                cause = no_such("format", chosen, SAMPLE_FORMATS)
+                raise InputError(Sentence("%s: %s", Option("input_format"), cause))
             return chosen
         if self._known.kind == "trees" and vague and suffix != ".json":
             return "conllu" if options.label else "brackets"
@@ -184,9 +178,13 @@ class FileSample(Sample):
         if path == STDIN or not suffix:
             return "words"
         raise InputError(
-            f"{path}: the extension does not say how to read it. Use one of "
-            f"{' '.join(SAMPLE_SUFFIXES)}, or add --input-format with one of: "
-            f"{' '.join(SAMPLE_FORMATS)}."
+            f"{path}: the extension does not say how to read it.",
+            Sentence(
+                "Use one of %s, or add %s with one of: %s.",
+                " ".join(SAMPLE_SUFFIXES),
+                Option("input_format"),
+                " ".join(SAMPLE_FORMATS),
+            ),
         )
 
     def _is_tree_sheet(self, input_format: str) -> bool:
@@ -203,7 +201,10 @@ class FileSample(Sample):
             used.update(SAMPLE_FORMATS["words"].options, SAMPLE_FORMATS["brackets"].options)
         for name in self._given.options():
             if name not in used and self.paths:
-                notes.warning("%s has no effect on input of this format.", flag(name))
+                notes.warning(
+                    "%s has no effect on input of this format.",
+                    Option(name, True if name in SWITCHES else None),
+                )
 
 
 class _OneFile(FileSample):
@@ -222,28 +223,18 @@ class _OneFile(FileSample):
             )
 
     def _read(self, path: str, input_format: str) -> Iterator[Iterable[Item]]:
-        lines, source, file_format = (
-            self._lines(path),
-            source_name(path),
-            SAMPLE_FORMATS[input_format],
-        )
+        lines, file_format = self._lines(path), SAMPLE_FORMATS[input_format]
         if self._is_tree_sheet(input_format):
-            yield from self._sheet(lines, path, self._known._replace(kind="trees"))
+            yield from self._sheet(lines, path, "trees")
         elif input_format == "words":
-            yield from self._sheet(
-                lines, path, self._known._replace(kind=self._known.kind and "words")
-            )
-        elif input_format == "abbadingo" and self._bad_items is not None:
-            good, bad = good_and_bad(lines, source)
-            self._bad_items += bad
-            yield good
+            yield from self._sheet(lines, path, self._known.kind and "words")
         else:
             if "label" in file_format.options:
                 self.reading = replace(self.reading, label=self.reading.label or DEFAULT_LABEL)
             yield file_format.read(
-                lines=lines, source=source, suffix=suffix_of(path), given=self._given,
-                known=self._known, reading=self.reading, label=self.reading.label,
-                negative=self._negative, leaves=self._leaves, features_seen=self._features_seen,
+                lines=lines, source=source_name(path), given=self._given, known=self._known,
+                reading=self.reading, negative=self._negative, bad_items=self._bad_items,
+                label=self.reading.label, leaves=self._leaves, features_seen=self._features_seen,
             )  # fmt: skip
 
     def _lines(self, path: str) -> Iterable[str]:
@@ -254,28 +245,20 @@ class _OneFile(FileSample):
         return read_lines(place, self._given.encoding, self._given.sheet)
 
     def _sheet(
-        self, lines: Iterable[str], path: str, known: ReaderHints
+        self, lines: Iterable[str], path: str, kind: Kind | None
     ) -> Iterator[Iterable[Item]]:
-        source, suffix = source_name(path), suffix_of(path)
+        source, known = source_name(path), self._known._replace(kind=kind)
+        beside = {LABELS: self._labelling.column} if self._labelling else {}
+        sheet = WordList(lines, suffix_of(path), self._given, known, source, beside)
         if self._labelling is None:
-            sheet = WordList(lines, suffix, self._given, known, source)
-            tallies: dict[int, Counter[str]] = {}
-            tables = _tallied(sheet, tallies) if self._unlabelled else sheet.tables()
-            yield from (sheet_items(sheet, table, known, source) for table in tables)
-            # In a sheet that is sorted by label, the other kind comes only at the end.
-            refuse = refuse_good_labels if self._negative else refuse_bad_labels
-            refuse(tallies, source)
-            note_binary_columns(tallies, source)
+            yield from map(sheet.items, sheet.tables())
         else:
-            beside = {LABELS: self._labelling.column}
-            sheet = WordList(lines, suffix, self._given, without_layout(known), source, beside)
-            found = read_labelled(sheet, self._labelling.good_label, known, source)
-            notes.info("Labels: %s.", labels_text(found.labels))
+            good, bad = read_labelled(sheet, self._labelling.good_label)
             if self._bad_items is not None:
-                self._bad_items += found.bad
-            elif found.bad:
-                notes.warning("%s: left out %s.", source, counted(len(found.bad), "bad item"))
-            yield found.good
+                self._bad_items += bad
+            elif bad:
+                notes.warning("%s: left out %s.", source, counted(len(bad), "bad item"))
+            yield good
         self.reading, self._symbols = sheet.reading, sheet.spelling.symbols
         if sheet.layout.chosen:
             self.found.columns[source] = sheet.layout.column + 1
@@ -293,15 +276,3 @@ def text_sample(strings: Iterable[str], given: Reading) -> FileSample:
 def has_lines(value: object) -> bool:
     """Whether it is a string of several lines."""
     return isinstance(value, str) and "\n" in value.strip()
-
-
-def _tallied(sheet: WordList, tallies: dict[int, Counter[str]]) -> Iterator[Table]:
-    """The sheet's rows. The cells of each unused column that may hold labels go into `tallies`."""
-    for number, table in enumerate(sheet.tables()):
-        if not number:
-            used = {sheet.layout.column, *sheet.layout.beside.values()}
-            tallies.update({n: Counter() for n in range(len(table.columns)) if n not in used})
-        for place, cells in tallies.items():
-            if len(cells) <= MOST_LABELS:
-                cells.update(table.columns[place])
-        yield table

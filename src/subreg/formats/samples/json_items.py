@@ -42,11 +42,11 @@ def read_json_trees(lines: Iterable[str], reading: Reading, source: str) -> Iter
         raise InputError(f"{source}: this is a saved model, but words or trees are wanted here.")
     if not isinstance(trees, list):
         raise InputError(f"{source}: this is not an array. {_OF_TREES}")
-    met = TreeNotes()
+    remarks = TreeNotes()
     for number, tree in enumerate(trees, 1):
         # JSON can spell half of a surrogate pair, which no file can hold.
         if not isinstance(tree, str) or SURROGATE.search(tree):
             raise InputError(f"{source}: entry {number} is not text. {_OF_TREES}")
-        item = parse_tree(tree, reading, f"{source}, tree {number}", met)
+        item = parse_tree(tree, reading, f"{source}, tree {number}", remarks)
         yield item._replace(source=source, line=0, name=item.name or f"tree {number}")
-    met.tell(source)
+    remarks.report(source)

@@ -6,14 +6,14 @@ from collections.abc import Collection, Mapping
 
 from subreg.core.errors import InputError
 from subreg.core.log import notes
-from subreg.core.messages import Option
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import normalised, shortened
-from subreg.core.text.spelling import NUMBER
+from subreg.core.text.spelling import NUMBER, SPACE_SEPARATED
 
 # With this --label-column, no column holds labels.
 NO_LABELS = "none"
 # A column with more different cells is not one of labels.
-MOST_LABELS = 100
+MAX_LABELS = 100
 # As spreadsheets, R and pandas write a missing value.
 MISSING = ("", "na", "n/a", "#n/a", "nan")
 
@@ -36,6 +36,7 @@ _SHORT_PAIRS = (
     ("sí", "no"), ("sì", "no"), ("sim", "não"), ("tak", "nie"), ("да", "нет"), ("kyllä", "ei"),
 )  # fmt: skip
 _NAMED = 8
+_UNLABELLED = Option("label_column", NO_LABELS)
 
 
 def folded(label: str) -> str:
@@ -59,7 +60,7 @@ def usual_meanings(labels: Collection[str]) -> dict[str, bool]:
 
 def is_label_column(cells: Counter[str]) -> bool:
     """Whether it mostly holds usual labels. A header or a `marginal` may be among them."""
-    if len(cells) > MOST_LABELS:
+    if len(cells) > MAX_LABELS:
         return False
     meanings = usual_meanings(cells)
     others = [text for text in cells if text not in meanings and folded(text) not in MISSING]
@@ -68,27 +69,32 @@ def is_label_column(cells: Counter[str]) -> bool:
     return sum(cells[text] for text in meanings) >= sum(cells[text] for text in others)
 
 
-def refuse_bad_labels(columns: Mapping[int, Counter[str]], source: str) -> None:
-    """`columns` are those that no option names, by their place, with a tally of their cells."""
+def refuse_labels(columns: Mapping[int, Counter[str]], assumed: str | None, source: str) -> None:
+    """Refuse labels which deny that every item is good, or bad, as `assumed`.
+
+    `columns` are those that no option names, by their place, with a tally of their cells.
+    """
     for place, cells in columns.items():
-        if is_label_column(cells) and not all(usual_meanings(cells).values()):
-            number = place + 1
-            counts = f" If they are counts, add --count-column {number}." if "0" in cells else ""
+        meanings = set(usual_meanings(cells).values()) if is_label_column(cells) else set()
+        number, labels = place + 1, labels_text(cells)
+        as_labels, as_counts = Option("label_column", number), Option("count_column", number)
+        otherwise = Sentence("If every row is %s, add %s.", assumed, _UNLABELLED)
+        if assumed == "good" and False in meanings:
+            counts = [Sentence("If they are counts, add %s.", as_counts)] if "0" in cells else []
             raise InputError(
-                f"{source}: column {number} seems to label the items as good or bad: "
-                f"{labels_text(cells)}. If it does, add --label-column {number}.{counts} If every "
-                f"row is good, add --label-column {NO_LABELS}."
+                f"{source}: column {number} seems to label the items as good or bad: {labels}.",
+                Sentence("If it does, add %s.", as_labels),
+                *counts,
+                otherwise,
             )
-
-
-def refuse_good_labels(columns: Mapping[int, Counter[str]], source: str) -> None:
-    """The same, for a file that is given as bad items."""
-    for place, cells in columns.items():
-        if is_label_column(cells) and len(set(usual_meanings(cells).values())) > 1:
+        if assumed == "bad" and len(meanings) > 1:
             raise InputError(
-                f"{source}: column {place + 1} seems to label some of these bad items as good: "
-                f"{labels_text(cells)}. If it does, give the sheet in place of --bad, with "
-                f"--label-column {place + 1}. If every row is bad, add --label-column {NO_LABELS}."
+                f"{source}: column {number} seems to label some of these bad items as good: "
+                f"{labels}.",
+                Sentence(
+                    "If it does, give the sheet in place of %s, with %s.", Option("bad"), as_labels
+                ),
+                otherwise,
             )
 
 
@@ -101,9 +107,13 @@ def note_binary_columns(columns: Mapping[int, Counter[str]], source: str) -> Non
         if 2 in (len(values), len(texts)) and not (numeric or is_label_column(cells)):
             notes.warning(
                 "%s: column %d is not used, and has only: %s. If it says which items are good, add "
-                "%s and %s.", source, place + 1, labels_text(cells),
-                Option("label_column", place + 1), Option("good_label"),
-            )  # fmt: skip
+                "%s and %s.",
+                source,
+                place + 1,
+                labels_text(cells),
+                Option("label_column", place + 1),
+                Option("good_label"),
+            )
 
 
 def refuse_spaced_labels(rows: Collection[str], source: str) -> None:
@@ -114,8 +124,9 @@ def refuse_spaced_labels(rows: Collection[str], source: str) -> None:
     if any(len(label) > 2 and not good for label, good in meanings.items()):
         raise InputError(
             f"{source}: the rows seem to end in labels for good and bad items: "
-            f"{labels_text(endings)}. If they do, add --separator space and --label-column 2. To "
-            f"learn from the whole rows, add --label-column {NO_LABELS}."
+            f"{labels_text(endings)}.",
+            Sentence("If they do, add %s and %s.", SPACE_SEPARATED, Option("label_column", 2)),
+            Sentence("To learn from the whole rows, add %s.", _UNLABELLED),
         )
 
 

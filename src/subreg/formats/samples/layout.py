@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from subreg.core.errors import InputError, located
 from subreg.core.log import notes
-from subreg.core.reading import ReaderHints, Reading
+from subreg.core.messages import Option, Sentence
+from subreg.core.reading import HEADER, NO_HEADER, ReaderHints, Reading
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.spelling import LONGEST_SYMBOL, NUMBER, is_long
 from subreg.core.text.transcriptions import exact_words
-from subreg.formats.samples.labels import is_label_column, refuse_bad_labels, refuse_spaced_labels
+from subreg.formats.samples.labels import is_label_column, refuse_labels, refuse_spaced_labels
 from subreg.formats.sheets.columns import Table, heading
 
 _HEADINGS = re.compile(
@@ -30,6 +31,8 @@ _NUMBERED = re.compile(r"[^\W\d]+[ .]?[0-9]+")
 _TOP_ROWS, _JUDGED_ROWS = 5, 1_000
 # In fewer words, any one may well have letters that no other has.
 _ENOUGH_WORDS = 10
+_COLUMN = Option("column")
+_IF_A_WORD = Sentence("If it is a word, add %s.", NO_HEADER)
 
 
 class Layout(NamedTuple):
@@ -46,22 +49,23 @@ def find_layout(
     head: Table, given: Reading, known: ReaderHints, beside: Mapping[str, str], source: str
 ) -> Layout:
     """Options that are `given` must fit this file; a model's are used where they do."""
-    asked = {**beside, "--column": given.column} if given.column else beside
-    places = {flag: _place(head, choice, flag, source) for flag, choice in asked.items()}
+    asked = {**beside, "column": given.column} if given.column else beside
+    places = {name: _place(head, choice, name, source) for name, choice in asked.items()}
     skip = max((rows for _, rows in places.values()), default=0)
-    taken = {flag: column for flag, (column, _) in places.items()}
+    taken = {name: column for name, (column, _) in places.items()}
     if len(set(taken.values())) < len(taken):
-        raise InputError(f"{source}: one column cannot hold both what {' and '.join(taken)} name.")
-    column, usual = taken.pop("--column", None), known.reading.column or ""
+        options = Sentence(" and ".join("%s" for _ in taken), *map(Option, taken))
+        raise InputError(Sentence("%s: one column cannot hold both what %s name.", source, options))
+    column, usual = taken.pop("column", None), known.reading.column or ""
     if column is None and not usual.isdigit() and (found := _named(head, usual, source)):
         column, skip = found[0], max(skip, found[1])
     chosen = column is None and sum(map(any, head.columns)) - len(taken) > 1
-    if known.all_good and len(head.columns) == 1:
+    if known.assumed_label == "good" and len(head.columns) == 1:
         refuse_spaced_labels(head.columns[0], source)
-    elif known.all_good and (chosen or column is not None):
+    elif known.assumed_label == "good" and (chosen or column is not None):
         tallies = {n: Counter(cells[skip:]) for n, cells in enumerate(head.columns)}
         used = {column, *taken.values()}
-        refuse_bad_labels({n: cells for n, cells in tallies.items() if n not in used}, source)
+        refuse_labels({n: cells for n, cells in tallies.items() if n not in used}, "good", source)
     if column is None:
         column = _word_column(head.below(skip), taken.values(), known, source)
     header_text = head.columns[column][0] or None if given.header and not skip else None
@@ -81,13 +85,14 @@ def refuse_total(text: str, others: Sequence[str], numbered: bool, where: str) -
     """A last row such as `Total 34` would be learned as a word. `numbered` is a sheet of counts."""
     rest = "".join(others)
     tally = _TALLY.search(text) and not any(map(str.isdigit, rest))
-    shouted = len(text) > 2 and (text.isupper() or numbered) and text != text.lower()
+    in_capitals = len(text) > 2 and (text.isupper() or numbered) and text != text.lower()
     if (others and _TOTAL.fullmatch(text) and (numbered or not text.islower())) or (
-        len(others) > 2 and (tally or (shouted and rest == rest.lower()))
+        len(others) > 2 and (tally or (in_capitals and rest == rest.lower()))
     ):
         raise InputError(
-            f"{where}: the last row, `{shortened(text)}`, looks like a total or a remark. If it "
-            "is, remove it or put # before it. If it is a word, add --no-header."
+            f"{where}: the last row, `{shortened(text)}`, looks like a total or a remark.",
+            "If it is, remove it or put # before it.",
+            _IF_A_WORD,
         )
 
 
@@ -101,25 +106,25 @@ def _note_edges(words: Sequence[str], source: str) -> None:
     if any(words) and all(word[0] == word[-1] == "#" for word in words if word):
         notes.warning(
             "%s: the words begin and end with `#`, which is read as a symbol. If it marks their "
-            "edges, add --edge '#'.", source,
+            "edges, add %s.", source, Option("edge", "#"),
         )  # fmt: skip
 
 
-def _place(head: Table, choice: str, flag: str, source: str) -> tuple[int, int]:
+def _place(head: Table, choice: str, option: str, source: str) -> tuple[int, int]:
     """The column and, if it is given by name, how many rows its header ends."""
     width = len(head.columns)
     if choice.isascii() and choice.isdigit():
         if len(choice) < 10 and 0 < int(choice) <= width:
             return int(choice) - 1, 0
-        advice = f"Give {flag} a header, or a number from 1 to {width}."
+        advice = Sentence("Give %s a header, or a number from 1 to %d.", Option(option), width)
         if width == 1:
-            advice = "Put a tab between the columns, or name the --separator."
-        raise InputError(f"{source}: there is no column {shortened(choice)}. {advice}")
+            advice = Sentence("Put a tab between the columns, or name the %s.", Option("separator"))
+        raise InputError(f"{source}: there is no column {shortened(choice)}.", advice)
     if found := _named(head, choice, source):
         return found
     raise InputError(
-        f"{source}: no header is named `{shortened(choice)}`. The first row is: {head.shown(0)}. "
-        f"Give {flag} one of its names, or a number."
+        f"{source}: no header is named `{shortened(choice)}`. The first row is: {head.shown(0)}.",
+        Sentence("Give %s one of its names, or a number.", Option(option)),
     )
 
 
@@ -130,8 +135,8 @@ def _named(head: Table, name: str, source: str) -> tuple[int, int] | None:
         matches = [n for n, text in enumerate(row) if text and heading(text) == heading(name)]
         if len(matches) > 1:
             raise InputError(
-                f"{located(source, line)}: several columns are named `{shortened(name)}`. "
-                "Give its number instead, and add --header."
+                f"{located(source, line)}: several columns are named `{shortened(name)}`.",
+                Sentence("Give its number instead, and add %s.", HEADER),
             )
         # Further down a single column, the name would be one of the words.
         if matches and (place < _TOP_ROWS or sum(map(bool, row)) > widest):
@@ -160,9 +165,11 @@ def _word_column(head: Table, taken: Iterable[int], known: ReaderHints, source: 
     usual = [n for n in cells if str(n + 1) == known.reading.column]
     usual = [n for n in usual if n in familiar or not familiar]
     spaced = [n for n in texts if _is_spaced_symbols(cells[n], len(head.lines) // step)]
-    clear = [n for n in spaced if not any(_is_rival(cells[m], cells[n]) for m in texts if m != n)]
+    clear = [
+        n for n in spaced if not any(_is_described_by(cells[m], cells[n]) for m in texts if m != n)
+    ]
     marked = (
-        [n for n, own in cells.items() if 4 * sum(bool(re.search(mark, t)) for t in own) > len(own)]
+        [n for n in cells if 4 * sum(bool(re.search(mark, t)) for t in cells[n]) > len(cells[n])]
         for mark in known.marks
     )
     for candidates in (cells, usual, *marked, familiar, texts, clear if len(spaced) == 1 else []):
@@ -171,11 +178,14 @@ def _word_column(head: Table, taken: Iterable[int], known: ReaderHints, source: 
     if not cells:
         raise InputError(f"{source}: there is no column for the words, or nothing is left in it.")
     widest = next((n for n in range(len(head.lines)) if any(head.row(n)[1:])), 0)
-    hint = " For a dependency treebank, add --input-format conllu." * (len(head.columns) == 10)
+    advice = [Sentence("Add %s with its number or its header.", _COLUMN)]
+    if len(head.columns) == 10:
+        as_conllu = Option("input_format", "conllu")
+        advice.append(Sentence("For a dependency treebank, add %s.", as_conllu))
     raise InputError(
         f"{located(source, head.lines[widest])}: there are {len(head.columns)} columns "
-        f"({head.shown(widest)}), and it is not clear which holds the words. Add --column with its "
-        f"number or its header.{hint}"
+        f"({head.shown(widest)}), and it is not clear which holds the words.",
+        *advice,
     )
 
 
@@ -189,7 +199,7 @@ def _is_spaced_symbols(texts: list[str], rows: int) -> bool:
     return mostly_single if len(tokens) < 200 else short and 2 * len(set(tokens)) < len(tokens)
 
 
-def _is_rival(words: list[str], spaced: list[str]) -> bool:
+def _is_described_by(words: list[str], spaced: list[str]) -> bool:
     """Whether the `spaced` column may only be about these words: their shapes, tones or tags."""
     unlike_words = sum(bool(re.search(r"[\s0-9]", word)) for word in words)
     if 2 * unlike_words >= len(words) or len(set(words)) < len(set(spaced)):
@@ -218,10 +228,11 @@ def _is_header(
         return True
     if set("".join(known.symbols) + " ").issuperset(first):
         return False
-    raise InputError(
-        f"{located(source, head.lines[0])}: the model was learned with --header, but "
-        f"`{shortened(first)}` is not that header. Add --header or --no-header."
+    cause = Sentence(
+        "the model was learned with %s, but `%s` is not that header.", HEADER, shortened(first)
     )
+    advice = Sentence("Add %s or %s.", HEADER, NO_HEADER)
+    raise InputError(cause, advice).at(located(source, head.lines[0]))
 
 
 def _refuse_header(rows: Table, column: int, known: ReaderHints, headed: bool, source: str) -> None:
@@ -245,9 +256,14 @@ def _refuse_header(rows: Table, column: int, known: ReaderHints, headed: bool, s
     else:
         return
     raise InputError(
-        f"{located(source, rows.lines[odd])}: `{rows.shown(odd)}` looks like a header or a title. "
-        "If it is, give --column the header's text, which skips it and all above it, or add "
-        "--header to skip one row. If it is a word, add --no-header."
+        f"{located(source, rows.lines[odd])}: `{rows.shown(odd)}` looks like a header or a title.",
+        Sentence(
+            "If it is, give %s the header's text, which skips it and all above it, or add %s to "
+            "skip one row.",
+            _COLUMN,
+            HEADER,
+        ),
+        _IF_A_WORD,
     )
 
 
@@ -256,14 +272,14 @@ def _stands_out(words: list[str], known: set[str], judging: bool) -> bool:
     first, below = words[0], words[_TOP_ROWS if len(words) > _ENOUGH_WORDS + _TOP_ROWS else 1 :]
     if exact_words([first], known):
         return False
-    owners = Counter(chain.from_iterable(map(set, below)))
-    letters = known.union(owners)
+    words_having = Counter(chain.from_iterable(map(set, below)))
+    letters = known.union(words_having)
     if len(below) > 2 and first[1:] and first[0].isupper() and not any(map(str.isupper, letters)):
         return not judging or len(below) >= _ENOUGH_WORDS
     if len(below) > 2 and _NUMBERED.fullmatch(first) and not any(map(str.isdigit, letters)):
         return True
     novel = set(first) - letters
     # By Good and Turing, a new word has letters of its own about as often as the others do.
-    rare = {letter for letter, count in owners.items() if count == 1} - known
+    rare = {letter for letter, count in words_having.items() if count == 1} - known
     alike = sum(not rare.isdisjoint(word) for word in below)
     return len(below) >= max(_ENOUGH_WORDS, 20 * alike) and (len(novel) > 1 or " " in novel)

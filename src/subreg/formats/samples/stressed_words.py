@@ -11,6 +11,7 @@ from subreg.core.errors import InputError, errors_in
 from subreg.core.items import Item
 from subreg.core.limits import MAX_LEARNED_SYLLABLES
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import counted, shortened
 from subreg.core.text.ipa_words import (
@@ -19,12 +20,14 @@ from subreg.core.text.ipa_words import (
     skeleton,
     stress_may_be_ejectives,
 )
+from subreg.core.text.spelling import SPACE_SEPARATED
 from subreg.formats.samples.file_sample import FileSample, text_sample
 from subreg.stress.syllables import MAIN, StressedWord
 from subreg.stress.system import COLUMN_MARKS, is_in_weights, read_word
 from subreg.stress.transcriptions import Division, Transcription, has_capital, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
 
+_COLUMN = Option("column")
 _HINTS = ReaderHints(kind="words", judging=True, marks=COLUMN_MARKS, ignores_counts=True)
 
 
@@ -71,7 +74,7 @@ def stressed_transcriptions(words: Any, reading: Reading) -> list[tuple[Item, Tr
         try:
             word = transcription(text)
         except AmbiguousTranscription as error:
-            raise AmbiguousTranscription(f"{place_of(item)}: {error}") from None
+            raise error.at(place_of(item)) from None
         except InputError:
             reason = (
                 "with a capital letter"
@@ -88,23 +91,23 @@ def stressed_transcriptions(words: Any, reading: Reading) -> list[tuple[Item, Tr
             lost.setdefault(f"of over {MAX_LEARNED_SYLLABLES} vowels", []).append((item, text))
         else:
             kept.append((item, word))
-    said = [
-        f"{counted(len(own), 'word')} {reason}, first `{shortened(own[0][1])}` "
-        f"({place_of(own[0][0])})"
-        for reason, own in lost.items()
+    omissions = [
+        f"{counted(len(rows), 'word')} {reason}, first `{shortened(rows[0][1])}` "
+        f"({place_of(rows[0][0])})"
+        for reason, rows in lost.items()
     ]
-    if lost and not kept and all(is_in_weights(text) for some in lost.values() for _, text in some):
+    if lost and not kept and all(is_in_weights(text) for rows in lost.values() for _, text in rows):
         raise InputError(
             "too few words have a main stress in a transcription such as ˈpa.taːk: these are "
             "written as weights. For such words, use `subreg stress identify`."
         )
     if not any(word.marked for _, word in kept) or len(kept) < sum(map(len, lost.values())):
         raise InputError(
-            f"too few words have a main stress to learn from{': there are ' * bool(said)}"
-            f"{'; '.join(said)}. Write them like ˈpa.taːk, pátaːk or P AA1 T AH0. If they are in "
-            "another column, add --column."
+            f"too few words have a main stress to learn from{': there are ' if omissions else ''}"
+            f"{'; '.join(omissions)}. Write them like ˈpa.taːk, pátaːk or P AA1 T AH0.",
+            Sentence("If they are in another column, add %s.", _COLUMN),
         )
-    for text in said:
+    for text in omissions:
         notes.warning("Left out %s.", text)
     return kept
 
@@ -120,19 +123,17 @@ def _refuse_ambiguous(items: list[tuple[Item, str]], may_have_columns: bool) -> 
     """Some doubts show only in the whole list."""
     texts = [text for _, text in items]
     if text := stress_may_be_ejectives(texts):
-        doubt = (
-            "have an apostrophe only after a voiceless consonant, so it may mark stress or an "
-            f"ejective. {APOSTROPHE_ADVICE}"
-        )
-    elif text := _with_spelling(texts) if may_have_columns else None:
-        doubt = (
-            "may be phrases, or have a spelling or a gloss beside the word. If these are columns, "
-            "add --separator space and --column. If they are phrases, add only --column."
-        )
-    else:
-        return
-    where = place_of(items[texts.index(text)][0])
-    raise AmbiguousTranscription(f"{where}: `{shortened(text)}` and the rest {doubt}")
+        raise AmbiguousTranscription(
+            f"`{shortened(text)}` and the rest have an apostrophe only after a voiceless "
+            f"consonant, so it may mark stress or an ejective. {APOSTROPHE_ADVICE}"
+        ).at(place_of(items[texts.index(text)][0]))
+    if may_have_columns and (text := _with_spelling(texts)):
+        raise AmbiguousTranscription(
+            f"`{shortened(text)}` and the rest may be phrases, or have a spelling or a gloss "
+            "beside the word.",
+            Sentence("If these are columns, add %s and %s.", SPACE_SEPARATED, _COLUMN),
+            Sentence("If they are phrases, add only %s.", _COLUMN),
+        ).at(place_of(items[texts.index(text)][0]))
 
 
 def _with_spelling(texts: list[str]) -> str | None:

@@ -1,23 +1,28 @@
 """Word lists: a word a line, or a word a row in one column of a sheet."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, pairwise
 from statistics import mode
 
-from subreg.core.errors import InputError, located
-from subreg.core.items import WordItems
+from subreg.core.errors import InputError, errors_in, located
+from subreg.core.items import Item, WordItems
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
-from subreg.core.symbols import counted, shortened
+from subreg.core.symbols import shortened
+from subreg.core.text.brackets import parse_tree
 from subreg.core.text.spelling import Spelling
+from subreg.core.text.treebank_marks import TreeNotes
+from subreg.formats.samples.labels import MAX_LABELS, note_binary_columns, refuse_labels
 from subreg.formats.samples.layout import Layout, find_layout, is_numeric, refuse_total
 from subreg.formats.sheets.columns import ERROR_VALUE, Table, TableReader, extra_cells
 from subreg.formats.sheets.workbooks import SheetLines
+from subreg.formats.text import note_lines
 
-_COUNTS = "--count-column"
+_COUNTS = "count_column"
 _NO_ROWS = Table([], [])
 # Above this, sums of counts would no longer be exact.
 MAX_COUNT = 10**12
@@ -40,7 +45,11 @@ class WordList:
         source: str,
         beside: Mapping[str, str] | None = None,
     ) -> None:
-        self._lines, self._given, self._known, self._source = lines, given, known, source
+        if beside:
+            # The layout of the training file says nothing of a sheet that has a column more.
+            unset = dict.fromkeys(("separator", "column", "header", "header_text"))
+            known = known._replace(reading=replace(known.reading, **unset))
+        self._lines, self._given, self.known, self.source = lines, given, known, source
         self._beside = dict(beside or {})
         if given.count_column:
             self._beside[_COUNTS] = given.count_column
@@ -63,14 +72,35 @@ class WordList:
             words.weights = [counts[line] for line in words.lines]
         return words
 
+    def items(self, table: Table) -> Iterable[Item]:
+        """The words of some rows, or their bracketed trees."""
+        return self._trees(table) if self.known.kind == "trees" else self.words(table)
+
+    def labelled_items(self, option: str) -> Iterator[tuple[Item, str]]:
+        """Each item, with its cell in the column that the option names."""
+        for table in self.tables():
+            cells = self._cells(table, option)
+            yield from ((item, cells[item.line]) for item in self.items(table))
+
+    def _cells(self, table: Table, option: str) -> dict[int, str]:
+        return dict(zip(table.lines, table.columns[self.layout.beside[option]], strict=True))
+
+    def _trees(self, table: Table) -> Iterator[Item]:
+        counts, remarks = self.counts(table), TreeNotes()
+        for text, line in zip(table.columns[self.layout.column], table.lines, strict=True):
+            with errors_in(located(self.source, line)):
+                tree = parse_tree(text, self.reading, remarks=remarks)
+            yield tree._replace(source=self.source, line=line, weight=counts.get(line, 1))
+        remarks.report(self.source)
+
     def counts(self, table: Table) -> dict[int, float]:
         """By line; none without --count-column."""
         if _COUNTS not in self.layout.beside:
             return {}
-        cells = dict(zip(table.lines, table.columns[self.layout.beside[_COUNTS]], strict=True))
+        cells = self._cells(table, _COUNTS)
         if not isinstance(self._lines, SheetLines):
             self._refuse_doubtful_points(cells)
-        return {line: parse_count(text, self._source, line) for line, text in cells.items()}
+        return {line: parse_count(text, self.source, line) for line, text in cells.items()}
 
     def _refuse_doubtful_points(self, cells: Mapping[int, str]) -> None:
         """Beside `8` and `41`, or between semicolons, `1.200` may be twelve hundred."""
@@ -80,7 +110,7 @@ class WordList:
             for line, text in pointed.items():
                 if text.count(".") == 1:
                     raise InputError(
-                        f"{located(self._source, line)}: `{text}` may have thousands or decimals. "
+                        f"{located(self.source, line)}: `{text}` may have thousands or decimals. "
                         f"Write it as {text.replace('.', '')} or as {text}0."
                     )
 
@@ -89,30 +119,36 @@ class WordList:
         tables = self._reader.tables(self._lines)
         if (head := next(tables, None)) is None:
             return
-        layout = find_layout(head, self._given, self._known, self._beside, self._source)
-        self.layout, most_cells = layout, self._most_cells(head, layout)
+        layout = find_layout(head, self._given, self.known, self._beside, self.source)
+        self.layout, max_cells = layout, self._max_cells(head, layout)
         self.reading = self.reading.over(Reading(header_text=layout.header_text))
         header, head = head.row(layout.skip - 1) if layout.skip else [], head.below(layout.skip)
-        self.header, numbers = header, self._note_choices(head)
+        used = {layout.column, *layout.beside.values()}
+        unused = [n for n in range(len(head.columns)) if n not in used]
+        self.header, numbers = header, self._note_choices(head, unused)
+        tallies = {n: Counter[str]() for n in unused if self.known.assumed_label}
         if isinstance(self._lines, SheetLines) and head.lines:
             self._lines.require_text(layout.column, head.lines[0])
         for table, following in pairwise(chain([head], tables, [_NO_ROWS])):
-            table = self._word_rows(table.widened(len(head.columns)), header, most_cells)
+            table = self._word_rows(table.widened(len(head.columns)), header, max_cells)
             words = table.columns[layout.column]
             if words and following is _NO_ROWS and self.reading.header is not False:
                 others = [*head.columns[layout.column][:-1][:1_000], *words[-1_000:-1]]
-                if not self._known.symbols.issuperset(words[-1].replace(" ", "")):
-                    where = located(self._source, table.lines[-1])
+                if not self.known.symbols.issuperset(words[-1].replace(" ", "")):
+                    where = located(self.source, table.lines[-1])
                     refuse_total(words[-1], others, numbers, where)
+            for place, cells in tallies.items():
+                if len(cells) <= MAX_LABELS:
+                    cells.update(table.columns[place])
             if words:
                 yield table
         for reason, lines in self._skipped.items():
-            notes.warning(
-                "%s: skipped %s %s, the first on line %d.",
-                self._source, counted(len(lines), "row"), reason, lines[0],
-            )  # fmt: skip
+            note_lines(self.source, f"skipped %s {reason}", "row", lines)
+        # In a sheet that is sorted by label, the other kind comes only at the end.
+        refuse_labels(tallies, self.known.assumed_label, self.source)
+        note_binary_columns(tallies, self.source)
 
-    def _most_cells(self, head: Table, layout: Layout) -> int | None:
+    def _max_cells(self, head: Table, layout: Layout) -> int | None:
         """More are a sign that a word may not be all there, or not in its column."""
         if not self._given.column and not any(map(any, head.columns[1:])):
             return 1
@@ -120,34 +156,33 @@ class WordList:
             return None
         return mode(self._reader.widths[max(layout.skip - 1, 0) :])
 
-    def _note_choices(self, head: Table) -> bool:
+    def _note_choices(self, head: Table, unused: list[int]) -> bool:
         """Say which column was chosen, and which have unused numbers. True if any has numbers."""
-        column, used = self.layout.column, {self.layout.column, *self.layout.beside.values()}
-        if self.layout.chosen and self._known.judging:
-            notes.warning("%s: the words were taken from column %d.", self._source, column + 1)
-        unused = [
-            str(n + 1) for n, cells in enumerate(head.columns)
-            if n not in used and is_numeric(cells[:1_000])
-        ]  # fmt: skip
-        if unused and not self._given.count_column:
-            advice = Sentence(" If they are counts, add %s.", Option("count_column"))
+        column = self.layout.column
+        if self.layout.chosen and self.known.judging:
+            notes.warning("%s: the words were taken from column %d.", self.source, column + 1)
+        numeric = [str(n + 1) for n in unused if is_numeric(head.columns[n][:1_000])]
+        if numeric and not self._given.count_column:
+            advice = Sentence(" If they are counts, add %s.", Option(_COUNTS))
             notes.warning(
                 "%s: the numbers in %s %s are not used.%s",
-                self._source, "columns" if len(unused) > 1 else "column",
-                shortened(", ".join(unused)), "" if self._known.ignores_counts else advice,
-            )  # fmt: skip
-        return bool(unused or self._given.count_column)
+                self.source,
+                "columns" if len(numeric) > 1 else "column",
+                shortened(", ".join(numeric)),
+                "" if self.known.ignores_counts else advice,
+            )
+        return bool(numeric or self._given.count_column)
 
-    def _word_rows(self, table: Table, header: list[str], most_cells: int | None) -> Table:
+    def _word_rows(self, table: Table, header: list[str], max_cells: int | None) -> Table:
         column = self.layout.column
-        for cells in table.columns[most_cells:] if most_cells else ():
+        for cells in table.columns[max_cells:] if max_cells else ():
             for line in table.where(cells).lines:
-                raise extra_cells(self._source, line)
+                raise extra_cells(self.source, line)
         if self._reader.separator:
             for text, line in zip(table.columns[column], table.lines, strict=True):
                 if "\n" in text:
                     raise InputError(
-                        f"{located(self._source, line)}: the word `{shortened(text)}` runs over "
+                        f"{located(self.source, line)}: the word `{shortened(text)}` runs over "
                         "several lines. Check its quotes."
                     )
         if not all(table.columns[column]):
@@ -155,7 +190,7 @@ class WordList:
             for line, text, *label in zip(table.lines, table.columns[column], *labels, strict=True):
                 if any(label) and not text:
                     raise InputError(
-                        f"{located(self._source, line)}: there is no item in column {column + 1}. "
+                        f"{located(self.source, line)}: there is no item in column {column + 1}. "
                         "Add one, or remove the row."
                     )
             table = self._keeping(
@@ -168,7 +203,7 @@ class WordList:
             rows = (table.row(n)[: len(header)] for n in range(len(table.lines)))
             table = self._keeping(table, [row != header for row in rows], "like the header")
         counts = list(self.counts(table).values())
-        if 0 in counts and not self._known.keeps_zero_counts:
+        if 0 in counts and not self.known.keeps_zero_counts:
             table = self._keeping(table, counts, "with a count of 0")
         return table
 

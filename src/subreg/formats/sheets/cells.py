@@ -23,7 +23,7 @@ FilledRow = tuple[int, dict[int, Any]]
 _REFERENCE = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,7})"')
 _NO_VALUE = re.compile(rb"(?:</f>|<f\b[^<>]*/>)\s*(?:<v\s*/>|<v></v>|</c>)")
 # Calamine is given a sheet with up to so many empty places.
-_MOST_EMPTY_PLACES = 3_000_000
+_MAX_EMPTY_PLACES = 3_000_000
 
 
 class Unreadable(Enum):
@@ -60,7 +60,7 @@ def _is_compact_and_computed(xml: bytes) -> bool:
         return True
     width = max(map(_column_number, {letters for letters, _ in references}))
     height = max(int(row) for _, row in references)
-    return width * height - len(references) <= _MOST_EMPTY_PLACES
+    return width * height - len(references) <= _MAX_EMPTY_PLACES
 
 
 def _column_number(letters: bytes) -> int:

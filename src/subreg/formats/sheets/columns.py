@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, compress, islice, zip_longest
+from operator import not_
 from typing import NamedTuple
 
 from subreg.core.errors import InputError, located
-from subreg.core.log import notes
 from subreg.core.reading import ReaderHints, Reading
-from subreg.core.symbols import counted, normalised, shortened
+from subreg.core.symbols import normalised, shortened
 from subreg.core.text.spelling import chunked
 from subreg.formats.sheets.rows import excel_hint, find_separator, split_rows
+from subreg.formats.text import note_lines
 
-_CHUNK_ROWS, _MOST_CELLS = 5_000, 20_000_000
+_CHUNK_ROWS, _MAX_CELLS = 5_000, 20_000_000
 _WRAPPED = re.compile(r"#(?!#*$)(?: ?[^\s#]+ ?|(?: \S{1,3})* )#|#\S*[^\s#]\S*#")
 # What a spreadsheet saves for a cell that it cannot compute, in any of its languages.
 ERROR_VALUE = re.compile(r"#[¿¡]?[A-ZÀ-ÖØ-ÞА-Я][A-ZÀ-ÖØ-ÞА-Я/0_]+[!?]|#N/[ABD]|#NV|Err:[0-9]{3}")
@@ -58,7 +59,8 @@ class TableReader:
         # How many cells each of the first rows has.
         self.widths: list[int] = []
         self._hash_is_symbol: bool | None = None
-        self._comments = self._first_comment = self._first_wide_row = 0
+        self._first_wide_row = 0
+        self._comments: list[int] = []
 
     def tables(self, lines: Iterable[str]) -> Iterator[Table]:
         chunks = chunked(lines)
@@ -83,11 +85,7 @@ class TableReader:
                     raise extra_cells(self._source, line)
             if table.lines:
                 yield table
-        if self._comments:
-            notes.warning(
-                "%s: skipped %s, the first on line %d.",
-                self._source, counted(self._comments, "comment line"), self._first_comment,
-            )  # fmt: skip
+        note_lines(self._source, "skipped %s", "comment line", self._comments)
 
     def _plain(self, chunks: Iterator[list[str]]) -> Iterator[Table]:
         done = 0
@@ -99,13 +97,13 @@ class TableReader:
 
     def _rows(self, chunks: Iterator[list[str]], size: int) -> Iterator[Table]:
         rows = split_rows(chain.from_iterable(chunks), self.separator or "", self._source)
-        while some := list(islice(rows, size)):
-            lines, cells = zip(*some, strict=True)
-            if len(widest := max(cells, key=len)) * len(cells) > _MOST_CELLS + sum(map(len, cells)):
+        while chunk := list(islice(rows, size)):
+            lines, cells = zip(*chunk, strict=True)
+            if len(widest := max(cells, key=len)) * len(cells) > _MAX_CELLS + sum(map(len, cells)):
                 raise extra_cells(self._source, lines[cells.index(widest)])
             if not self.widths:
                 self.widths = list(map(len, cells))
-                self._first_wide_row = next((line for line, row in some if any(row[1:])), 0)
+                self._first_wide_row = next((line for line, row in chunk if any(row[1:])), 0)
             yield Table(lines, list(zip_longest(*cells, fillvalue="")))
             size = _CHUNK_ROWS
 
@@ -120,9 +118,7 @@ class TableReader:
             )
             self._hash_is_symbol |= "#" in self._known.symbols
         kept = [not self._is_comment(table, place) for place in range(len(texts))]
-        if not all(kept):
-            self._first_comment = self._first_comment or table.lines[kept.index(False)]
-            self._comments += kept.count(False)
+        self._comments += compress(table.lines, map(not_, kept))
         return table.where(kept)
 
     def _is_comment(self, table: Table, place: int) -> bool:

@@ -8,6 +8,7 @@ from subreg.constraints.features import FeatureTable, feature_name
 from subreg.core.errors import InputError, LimitExceeded, located
 from subreg.core.limits import MAX_FEATURES
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted, normalised, shortened, with_code_points
 from subreg.core.text.ipa import plain_spelling
 from subreg.formats.sheets.rows import Row, excel_hint, split_rows
@@ -112,7 +113,7 @@ class FeatureSheet:
             header.append("")
         # R, and tables that are lined up with spaces, leave the corner out.
         cornerless = header[:1] != [""] and 2 * widths.count(len(header) + 1) > len(widths)
-        header = [""] * cornerless + header
+        header = ["", *header] if cornerless else header
         kept = self._useful_columns(header, rows)
         rows = [
             (n, [cells[c] for c in kept if c < len(cells)] + cells[len(header) :])
@@ -168,18 +169,23 @@ class FeatureSheet:
         return found
 
     def _lacking(self, missing: list[str], unused: Iterable[str]) -> InputError:
-        twins = {_outline(symbol): symbol for symbol in unused}
-        missing.sort(key=lambda symbol: _outline(symbol) not in twins)
+        look_alikes = {_outline(symbol): symbol for symbol in unused}
+        missing.sort(key=lambda symbol: _outline(symbol) not in look_alikes)
         names = [
-            with_code_points(symbol) + (f" though it has {with_code_points(twin)}" if twin else "")
+            with_code_points(symbol)
+            + (f" though it has {with_code_points(other)}" if other else "")
             for symbol in missing[:_NAMED]
-            for twin in [twins.get(_outline(symbol))]
+            for other in [look_alikes.get(_outline(symbol))]
         ]
         more = f", and {len(missing) - _NAMED:,} more" if len(missing) > _NAMED else ""
         return InputError(
             f"{self._source}: the data has symbols that the feature table lacks: "
-            f"{', '.join(names)}{more}. Add them, or spell them alike in both. If they are parts "
-            "of symbols or edge marks, see --segment and --edge."
+            f"{', '.join(names)}{more}. Add them, or spell them alike in both.",
+            Sentence(
+                "If they are parts of symbols or edge marks, see %s and %s.",
+                Option("segment"),
+                Option("edge"),
+            ),
         )
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from subreg.constraints.features import FeatureTable, feature_name
 from subreg.core.errors import InputError, needs_extra
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import normalised, spaced, with_code_points
 from subreg.core.text.ipa import LIGATURES, as_ipa, plain_spelling
 from subreg.formats.text import read_lines
@@ -35,7 +36,8 @@ class IpaFeatures:
     def __init__(self) -> None:
         package = find_spec("panphon")
         if package is None or package.origin is None:
-            raise InputError(f"--features ipa {needs_extra('panphon', 'ipa')}")
+            option = Option("features", "ipa")
+            raise InputError(Sentence("%s %s", option, needs_extra("panphon", "ipa")))
         path = Path(package.origin).parent / "data/ipa_all.csv"
         (_, *names), *rows = csv.reader(read_lines(str(path)))
         self._names, self._segments = names, [row[0] for row in rows]
@@ -55,13 +57,14 @@ class IpaFeatures:
                 continue
             signs, after = self._with_marks(segment, after)
             marks = [mark + "◌" for mark in before]
-            marks += ["◌" * bool(unicodedata.combining(mark)) + mark for mark in after]
+            marks += ["◌" + mark if unicodedata.combining(mark) else mark for mark in after]
             names = [feature_name(mark) or "_" for mark in marks]
             for name, sign in (signs | dict.fromkeys(names, "+")).items():
                 if sign != "0":
                     having.setdefault(sign + name, []).append(symbol)
             new_names |= dict.fromkeys(names)
-            marked += [symbol] * bool(names)
+            if names:
+                marked.append(symbol)
         for name in new_names:
             having["-" + name] = sorted(set(alphabet).difference(having["+" + name], unknown))
         _note(alphabet, marked, unknown)
@@ -124,8 +127,11 @@ def _is_mark(character: str) -> bool:
 def _note(alphabet: Collection[str], marked: list[str], unknown: list[str]) -> None:
     if 2 * len(unknown) > len(alphabet):
         raise InputError(
-            f"most symbols are not IPA: {_some(unknown)}. Check --column and --segment, or give "
-            "--features a table of your own."
+            f"most symbols are not IPA: {_listed(unknown)}.",
+            Sentence(
+                "Check %s and %s, or give %s a table of your own.",
+                *map(Option, ("column", "segment", "features")),
+            ),
         )
     for symbol in alphabet:
         if symbol not in unknown and (read := normalised(as_ipa(symbol))) != symbol:
@@ -134,12 +140,12 @@ def _note(alphabet: Collection[str], marked: list[str], unknown: list[str]) -> N
         notes.warning(
             "panphon knows only a part of these symbols, so each further mark became a feature "
             "of its own: %s",
-            _some(marked),
+            _listed(marked),
         )
     if unknown:
-        notes.warning("panphon lacks these symbols, so they have no features: %s", _some(unknown))
+        notes.warning("panphon lacks these symbols, so they have no features: %s", _listed(unknown))
 
 
-def _some(symbols: list[str]) -> str:
+def _listed(symbols: list[str]) -> str:
     more = f" and {len(symbols) - _NAMED:,} more" if len(symbols) > _NAMED else ""
     return spaced(symbols[:_NAMED]) + more

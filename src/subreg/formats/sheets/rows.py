@@ -8,6 +8,7 @@ from itertools import islice
 
 from subreg.core.errors import InputError, located
 from subreg.core.limits import MAX_LINE_LENGTH
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import SEPARATORS, Reading
 from subreg.core.text.spelling import NUMBER
 from subreg.formats.table import WORKBOOK_SUFFIXES
@@ -22,6 +23,7 @@ _TAB_CELL = re.compile(
 _LONGEST_CELL = 20  # lines
 _EXCEL_HINT = re.compile(r"sep=([,;\t|])\s*", re.IGNORECASE)
 _LONGEST_SAMPLED = 10_000
+_PLAIN_LIST = Option("separator", "none")
 _WIDE_GAP = re.compile(r"\s\s+|\t")
 # Comments, exact words and transcriptions with variants say nothing of the separator.
 _NO_ROW = re.compile(r'#|\["[^\t]*\]\s*$|[/\[][^\t]*[/\]], ?[/\[][^\t]*[/\]]\s*$')
@@ -51,8 +53,8 @@ def find_separator(head: Sequence[str], suffix: str, reading: Reading, source: s
     if suffix == ".csv":
         if best != ";" and shares[";"] == shares[best] > 0.5:
             raise InputError(
-                f"{source}: both `;` and `{best}` could separate the columns. "
-                "Say which with --separator."
+                f"{source}: both `;` and `{best}` could separate the columns.",
+                Sentence("Say which with %s.", Option("separator")),
             )
         return best if shares[best] > 0.5 else ","
     if (suffix == ".tsv" or reading.column) and shares[best] > 0.5:
@@ -60,11 +62,15 @@ def find_separator(head: Sequence[str], suffix: str, reading: Reading, source: s
     if reading.count_column:
         return " "
     # In a plain list these may be symbols, and one with spaces around it surely is.
-    glued = [line for line in lines if f" {best} " not in f" {line} "]
-    if best != "|" and shares[best] >= 0.8 and len(glued) > 1 and not reading.segment:
+    unspaced = [line for line in lines if f" {best} " not in f" {line} "]
+    if best != "|" and shares[best] >= 0.8 and len(unspaced) > 1 and not reading.segment:
         raise InputError(
-            f"{source}: most lines hold `{best}`. If it separates columns, add "
-            f"--separator '{best}'; if it is a symbol, add --separator none."
+            f"{source}: most lines hold `{best}`.",
+            Sentence(
+                "If it separates columns, add %s; if it is a symbol, add %s.",
+                Option("separator", best),
+                _PLAIN_LIST,
+            ),
         )
     return "\t" if suffix == ".tsv" else None
 
@@ -135,6 +141,6 @@ def _csv_rows(lines: Iterable[str], separator: str, source: str) -> Iterator[Row
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{located(source, number)}: this row is not valid CSV ({error}). "
-            "Check its quotes; for a plain list, add --separator none."
+            f"{located(source, number)}: this row is not valid CSV ({error}).",
+            Sentence("Check its quotes; for a plain list, add %s.", _PLAIN_LIST),
         ) from None

@@ -7,6 +7,7 @@ from typing import Any
 
 from subreg.core.errors import InputError, LimitExceeded, located
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted, shortened
 from subreg.formats.sheets.cells import Unreadable, Worksheet, worksheets
 
@@ -91,8 +92,11 @@ def _chosen(sheets: Sequence[Worksheet], name: str | None, path: str) -> Workshe
         return chosen[0]
     names = ", ".join(sheet.name for sheet in visible or filled)
     raise InputError(
-        f"{path}: the workbook has the sheets {shortened(names)}. "
-        "Name one with --sheet or, for a feature table, save it as a workbook of its own."
+        f"{path}: the workbook has the sheets {shortened(names)}.",
+        Sentence(
+            "Name one with %s or, for a feature table, save it as a workbook of its own.",
+            Option("sheet"),
+        ),
     )
 
 
