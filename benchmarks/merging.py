@@ -17,7 +17,7 @@ from measure import row, run_parts
 import subreg
 from subreg.automata.transduction import input_of
 from subreg.learners import alergia
-from subreg.learners.functional import hearing, search
+from subreg.learners.functional import sample_statistics, search
 from subreg.learners.kl import Kl
 from subreg.learners.mtsl import Mtsl
 
@@ -73,15 +73,16 @@ def unheard(data, scratch):
     targets = patterns(data)
     for size in (100, 1_000, 5_000):
         shares = defaultdict(list)
-        for (name, target), seed in ((own, s) for own in targets.items() for s in TEST_SEEDS):
+        for (name, target), seed in ((pair, s) for pair in targets.items() for s in TEST_SEEDS):
             words = subreg.sample(target, size + 5_000, weight_shares=0.7, seed=seed)
             machine = subreg.learn(words[:size], "functional")
             inputs = [tuple(map(input_of, word)) for word in words]
             heard = set(inputs[:size])
-            if new := [own for own in inputs[size:] if own not in heard][:200]:
+            if new := [shape for shape in inputs[size:] if shape not in heard][:200]:
                 known = set(machine.inputs)
                 right = (
-                    known.issuperset(own) and machine.apply(own) == target.apply(own) for own in new
+                    known.issuperset(shape) and machine.apply(shape) == target.apply(shape)
+                    for shape in new
                 )
                 shares[name].append(fmean(right))
         row(f"{size:,} words", f"{fmean(map(fmean, shares.values())):.1%}", len(shares))
@@ -90,7 +91,11 @@ def unheard(data, scratch):
 def ablations(data, scratch):
     """Mean learned on three seeds: from 100 words; 300 with 2% errors; 300 with Zipfian repeats"""
     targets = patterns(data)
-    trust = hearing.Hearing._trust
+    discount = sample_statistics.SampleStatistics._overdispersion_discount
+
+    def undiscounted(statistics):
+        return np.ones_like(discount(statistics))
+
     for module, name, value in [
         (search, "ENDS", search.ENDS),
         (search, "ENDS", (False,)),
@@ -99,14 +104,15 @@ def ablations(data, scratch):
         (search, "ERROR_WEIGHT", 1.0),
         (search, "ERROR_WEIGHT", 0.5),
         (search, "SUPPORTS", ()),
-        (hearing, "RARE", 3),
-        (hearing, "RARE", 10**9),
-        (hearing.Hearing, "_trust", lambda own: np.ones_like(trust(own))),
+        (sample_statistics, "RARE", 3),
+        (sample_statistics, "RARE", 10**9),
+        (sample_statistics.SampleStatistics, "_overdispersion_discount", undiscounted),
     ]:
         with patch.object(module, name, value):
             cases = [(100, {}), (300, {"errors": 0.02}), (300, {"zipf": 300})]
             means = [
-                fmean(learned_counts(targets, n, DEVELOPMENT_SEEDS, **own)) for n, own in cases
+                fmean(learned_counts(targets, n, DEVELOPMENT_SEEDS, **options))
+                for n, options in cases
             ]
         row(f"{name} = {1 if callable(value) else value}", *(f"{mean:.1f}" for mean in means))
 
@@ -114,7 +120,7 @@ def ablations(data, scratch):
 def study(data, scratch):
     """Natural words needed: the median over patterns and seeds; and the share ever learned"""
     with open(data / "stress/index.tsv", encoding="utf-8") as table:
-        types = {own["target"]: own["type"] for own in csv.DictReader(table, delimiter="\t")}
+        types = {line["target"]: line["type"] for line in csv.DictReader(table, delimiter="\t")}
     targets, types["midpoint"] = patterns(data) | {"midpoint": MIDPOINT}, "midpoint"
     kinds = ["qi", "qsb", "qsub", "midpoint"]
     row("", *kinds)
@@ -129,8 +135,8 @@ def study(data, scratch):
         }
         cells = []
         for kind in kinds:
-            own = sorted(size for (name, _), size in needed.items() if types[name] == kind)
-            cells.append(f"{own[len(own) // 2]:,} {fmean(size < np.inf for size in own):.0%}")
+            sizes = sorted(size for (name, _), size in needed.items() if types[name] == kind)
+            cells.append(f"{sizes[len(sizes) // 2]:,} {fmean(size < np.inf for size in sizes):.0%}")
         row(str(learner), *cells)
 
 
@@ -139,7 +145,7 @@ def midpoint(data, scratch):
     the median of the words needed, and how many attested ones need as many"""
     with open(data / "stress/index.tsv", encoding="utf-8") as table:
         attested = [
-            own["target"] for own in csv.DictReader(table, delimiter="\t") if own["type"] == "qi"
+            line["target"] for line in csv.DictReader(table, delimiter="\t") if line["type"] == "qi"
         ]
     targets = {name: data / f"stress/acceptors/{name}.jeff" for name in attested}
     sizes = [round(10 * 2 ** (step / 2)) for step in range(21)]
@@ -152,20 +158,20 @@ def midpoint(data, scratch):
             (run.target, run.seed): run.size if run.outcome == "learned" else np.inf for run in runs
         }
         needed = {
-            name: median(n for (own, _), n in last.items() if own == name) for name, _ in last
+            name: median(n for (other, _), n in last.items() if other == name) for name, _ in last
         }
-        own = needed.pop("midpoint")
+        midpoint = needed.pop("midpoint")
         hardest = max(needed, key=needed.get)
         row(
             f"{lengths}; hardest {hardest}, {needed[hardest]}",
-            own,
+            midpoint,
             median(needed.values()),
-            sum(n >= own for n in needed.values()),
+            sum(n >= midpoint for n in needed.values()),
         )
 
 
 def split(labelled):
-    return ([string for string, label in labelled if label == own] for own in (True, False))
+    return ([string for string, label in labelled if label == good] for good in (True, False))
 
 
 def abbadingo(data, scratch):

@@ -57,11 +57,11 @@ def _blocks(suffixes, ancestors):
         if context is not None:
             contexts[state].append(context)
     owners, blocks = {}, []
-    for state, own in enumerate(contexts):
-        block = min([owners[context] for context in own if context in owners], default=state)
+    for state, of_state in enumerate(contexts):
+        block = min([owners[context] for context in of_state if context in owners], default=state)
         blocks.append(block)
         if block == state:
-            owners.update(dict.fromkeys(own, state))
+            owners.update(dict.fromkeys(of_state, state))
     return blocks
 
 

@@ -22,7 +22,10 @@ def eligible_systems():
         if len(description.weights.names) <= 2:
             system = subreg.stress_system(description.name)
             forms = stress_by_shape(system)
-            places = [{own.index(2) if 2 in own else None for own in of} for of in forms.values()]
+            places = [
+                {stresses.index(2) if 2 in stresses else None for stresses in of}
+                for of in forms.values()
+            ]
             if max(map(len, places)) == 1:
                 patterns = {(len(shape), frozenset(of)) for shape, of in forms.items() if of}
                 yield system, len(patterns) > len({length for length, _ in patterns})
@@ -41,17 +44,17 @@ def recovered(system, weighs, number, seed):
     ]
     pairs = [(learned.system.apply(bare)[0], form) for _, bare, form in new]
     main = fmean(
-        2 in form.stresses and own.stresses[form.stresses.index(2)] == 2 for own, form in pairs
+        2 in form.stresses and guess.stresses[form.stresses.index(2)] == 2 for guess, form in pairs
     )
-    weights = fmean(own.weights == form.weights for own, form in pairs) if weighs else 1
-    whole = fmean(system.predicts(form._replace(stresses=own.stresses)) for own, form in pairs)
+    weights = fmean(guess.weights == form.weights for guess, form in pairs) if weighs else 1
+    whole = fmean(system.predicts(form._replace(stresses=guess.stresses)) for guess, form in pairs)
     if min(main, weights) < 0.99:
         print(f"    {system.name}, {criterion}: {main:.1%}, {weights:.1%}. {learned.description}")
     return min(main, weights) >= 0.99, whole >= 0.99, seconds
 
 
 def recovery_row(name, systems, seed):
-    found = [recovered(*own, number, seed) for number, own in enumerate(systems)]
+    found = [recovered(*case, number, seed) for number, case in enumerate(systems)]
     right, whole, seconds = zip(*found, strict=True)
     row(
         name,
@@ -86,11 +89,11 @@ def dictionaries(data, scratch):
     """Words; held-out main stress, best fixed position, every stress; CPU time"""
     for name, words in real_lexicons(data).items():
         start = time.process_time()
-        own = subreg.learn_stress(words)
-        shares = (own.accuracy, own.fixed_accuracy, own.pattern_accuracy)
+        learned = subreg.learn_stress(words)
+        shares = (learned.accuracy, learned.fixed_accuracy, learned.pattern_accuracy)
         cells = ("" if share is None else f"{share:.1%}" for share in shares)
-        row(name, f"{own.words:,}", *cells, f"{time.process_time() - start:.0f} s")
-        print(f"    {own.description} ({own.fixed_position}; {own.nearest})")
+        row(name, f"{learned.words:,}", *cells, f"{time.process_time() - start:.0f} s")
+        print(f"    {learned.description} ({learned.fixed_position}; {learned.nearest})")
 
 
 def ablations(data, scratch):
@@ -106,12 +109,12 @@ def ablations(data, scratch):
             recovery_row("HOPED_ERRORS = 1", systems, 0)
         for width in (secondary_stress.BEAM, 1):
             with patch.object(secondary_stress, "BEAM", width):
-                own = subreg.learn_stress(finnish)
-            row(f"secondary_stress.BEAM = {width}", f"{own.pattern_accuracy:.1%}")
+                learned = subreg.learn_stress(finnish)
+            row(f"secondary_stress.BEAM = {width}", f"{learned.pattern_accuracy:.1%}")
         for size in (300, lexicons.VOCABULARY, 30_000):
             with patch.object(lexicons, "VOCABULARY", size):
-                own = subreg.learn_stress(data / "stressed/pt_BR.txt")
-            row(f"VOCABULARY = {size:,}", f"{own.accuracy:.1%}", len(own.rules))
+                learned = subreg.learn_stress(data / "stressed/pt_BR.txt")
+            row(f"VOCABULARY = {size:,}", f"{learned.accuracy:.1%}", len(learned.rules))
 
 
 if __name__ == "__main__":

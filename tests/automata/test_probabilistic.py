@@ -44,9 +44,9 @@ def tables(draw):
     for state in range(3):
         moves = st.tuples(st.sampled_from("01"), st.integers(0, 2))
         moves |= st.tuples(st.none(), st.just(state + 1)) if state < 2 else st.nothing()
-        own, stop = draw(st.dictionaries(moves, weight, max_size=3)), draw(weight)
-        total = stop + sum(own.values())
-        arcs += [(state, symbol, target, w / total) for (symbol, target), w in own.items()]
+        outgoing, stop = draw(st.dictionaries(moves, weight, max_size=3)), draw(weight)
+        total = stop + sum(outgoing.values())
+        arcs += [(state, symbol, target, w / total) for (symbol, target), w in outgoing.items()]
         finals[state] = stop / total
     starts = draw(st.dictionaries(st.integers(0, 2), weight, min_size=1))
     return arcs, {state: w / sum(starts.values()) for state, w in starts.items()}, finals

@@ -14,17 +14,17 @@ import subreg
 from helpers import all_words
 from subreg.automata.transduction import input_of
 from subreg.core.coded import Coded
-from subreg.learners.functional.hearing import Hearing, tally
+from subreg.learners.functional.sample_statistics import SampleStatistics, tally
 from subreg.learners.red_blue import merging
 from subreg.learners.red_blue.coding import RPNI
-from subreg.learners.red_blue.kernels.variants import surprise
+from subreg.learners.red_blue.kernels.variants import surprisal
 
 labelled = st.dictionaries(st.text("abc", max_size=6), st.booleans(), min_size=2, max_size=25)
 labelled = labelled.filter(lambda labels: len(set(labels.values())) == 2)
 
 
 def split(labels):
-    return ([word for word in labels if labels[word] == own] for own in (True, False))
+    return ([word for word in labels if labels[word] == good] for good in (True, False))
 
 
 def prefixes(words):
@@ -189,8 +189,8 @@ def test_functional_names_the_words_that_it_rejects(caplog):
 
 def test_a_learned_machine_stresses_new_words(run, write):
     latin = subreg.stress_system("latin")
-    shapes = [" ".join(own) for n in range(1, 6) for own in product("LH", repeat=n)]
-    write("words.txt", "\n".join(str(form) for own in shapes * 9 for form in latin.apply(own)))
+    shapes = [" ".join(shape) for n in range(1, 6) for shape in product("LH", repeat=n)]
+    write("words.txt", "\n".join(str(form) for shape in shapes * 9 for form in latin.apply(shape)))
     assert run("learn", "words.txt", "--learner", "functional", "-o", "m.json").status == 0
     result = run("stress", "apply", "m.json", "HLLHLLL", "L L L L L S L", "L")
     assert result.out == "H L L H ˈL L L\nL L L L L ˈS L\nnot a possible word\n"
@@ -213,21 +213,23 @@ ALPHABET = ("a.0", "a.1", "b.0", "b.1")
 def test_the_surprise_of_a_machine_is_that_of_its_words(coded, backwards):
     """The machine is one that merging without any test gives."""
     coded += [[0], [1], [2], [3]]
-    hearing = Hearing(*tally(Coded.of(ALPHABET, coded)))
+    statistics = SampleStatistics(*tally(Coded.of(ALPHABET, coded)))
     step = -1 if backwards else 1
     words = Coded.of(ALPHABET, [*(word[::step] for word in coded), [0, 1, 2, 3, 0]])
     merger = merging.Merger(words, np.array([1] * len(coded) + [-1]), RPNI)
     machine = subreg.Automaton([merger.merged().acceptor(ALPHABET).trimmed()])
     heard, expected = {}, 0.0
-    for word, count in hearing.words.items():
+    for word, count in statistics.words.items():
         heard.setdefault(tuple(input_of(ALPHABET[code]) for code in word), []).append(count)
-    for own, counts in heard.items():
-        ratio = len(machine.apply(own[::step])) / len(counts)
-        expected += sum(counts) * hearing.trust[len(own)] * math.log(ratio)
-    for own, stake in hearing._missed.items():
-        expected += stake if machine.apply(["ab"[code] for code in own[::step]]) else 0
+    for inputs, counts in heard.items():
+        ratio = len(machine.apply(inputs[::step])) / len(counts)
+        expected += sum(counts) * statistics.overdispersion_discount[len(inputs)] * math.log(ratio)
+    for inputs, stake in statistics._missed.items():
+        expected += stake if machine.apply(["ab"[code] for code in inputs[::step]]) else 0
     room = np.empty((1_000, 2), np.int64), np.empty(10, np.int64)
-    found, _ = surprise(merger._tree, *hearing.trie(hearing.words, backwards), math.inf, *room)
+    found, _ = surprisal(
+        merger._tree, *statistics.trie(statistics.words, backwards), math.inf, *room
+    )
     assert found == pytest.approx(expected)
 
 

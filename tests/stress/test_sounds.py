@@ -11,8 +11,8 @@ from subreg.stress.transcriptions import Division, transcription, written
 
 @pytest.fixture
 def few_systems(monkeypatch):
-    some = [catalogue.find(name) for name in ("bulgarian", "latin", "pintupi")]
-    monkeypatch.setattr(catalogue, "descriptions", lambda: some)
+    systems = [catalogue.find(name) for name in ("bulgarian", "latin", "pintupi")]
+    monkeypatch.setattr(catalogue, "descriptions", lambda: systems)
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from subreg.stress import catalogue
 from subreg.stress.learning import candidates, writing
 from subreg.stress.learning.lexicon import Rows
 from subreg.stress.learning.main_stress import MainRules
-from subreg.stress.learning.search import Grammar
+from subreg.stress.learning.search import StressGrammar
 from subreg.stress.learning.secondary_stress import stressed
 from subreg.stress.rule_files import read_rules
 
@@ -22,8 +22,8 @@ from subreg.stress.rule_files import read_rules
 @pytest.fixture(autouse=True)
 def few_systems(monkeypatch):
     """Compiling the whole catalogue would take most of each test's time."""
-    some = [catalogue.find(name) for name in ("bulgarian", "creek", "latin", "pintupi")]
-    monkeypatch.setattr(catalogue, "descriptions", lambda: some)
+    systems = [catalogue.find(name) for name in ("bulgarian", "creek", "latin", "pintupi")]
+    monkeypatch.setattr(catalogue, "descriptions", lambda: systems)
 
 
 def invented(name, criterion="long vowel or coda", style="dots", size=600, exceptions=0.02):
@@ -43,7 +43,7 @@ def test_the_search_applies_rules_as_the_compiler_does():
         choices = [rng.choice(candidates.WEIGHT_CHOICES), rng.choice(candidates.LENGTH_CHOICES)]
         choices += [rng.choice(candidates.FOOT_CHOICES)] * bool(feet)
         main = MainRules(feet, (*rng.sample(choices, 2), rng.choice(candidates.DEFAULTS)))
-        grammar = Grammar(None, main, tuple(map(rng.choice, rng.sample(rhythms, 2))))
+        grammar = StressGrammar(None, main, tuple(map(rng.choice, rng.sample(rhythms, 2))))
         tables = (
             ["[[rules]]", *(f"{k} = {json.dumps(v)}" for k, v in t.items())]
             for t in writing._tables(grammar)

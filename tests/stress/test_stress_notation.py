@@ -61,9 +61,9 @@ def test_a_sweep_never_mixes_the_two_versions(run):
 )
 def test_a_model_reads_what_apply_prints_however_it_is_cut(name):
     system = subreg.stress_system(name)
-    model, own = system.automaton(), system.description.weights.names
-    for size in (1, 2, 3) if len(own) < 4 else (1, 2):
-        for weights in product(sorted({*own, "L", "H"}), repeat=size):
+    model, names = system.automaton(), system.description.weights.names
+    for size in (1, 2, 3) if len(names) < 4 else (1, 2):
+        for weights in product(sorted({*names, "L", "H"}), repeat=size):
             for stresses in product(range(3), repeat=size):
                 word = StressedWord(weights, stresses)
                 texts = [str(word)] + [str(word).replace(" ", "")] * (name != "piraha" or size == 1)

@@ -121,7 +121,9 @@ def learn_stress(
         raise InputError(f"{path}: a rule file's name ends in {RULES_SUFFIX}. Rename it.")
     if path:
         require_output(path)
-    entries = [results.Entry(*own) for own in stressed_transcriptions(lexicon, Reading.of(options))]
+    entries = [
+        results.Entry(*entry) for entry in stressed_transcriptions(lexicon, Reading.of(options))
+    ]
     learned = results.learn_stress(entries, str(path or "learned"))
     if path:
         write_atomically(path, [learned.rules])

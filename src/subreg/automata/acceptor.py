@@ -103,8 +103,8 @@ class Acceptor:
 
     def row(self, state: int) -> list[tuple[int, int]]:
         """The symbol and the target of each of a state's arcs."""
-        own = slice(self.first[state], self.first[state + 1])
-        return list(zip(self.symbols[own].tolist(), self.targets[own].tolist(), strict=True))
+        arcs = slice(self.first[state], self.first[state + 1])
+        return list(zip(self.symbols[arcs].tolist(), self.targets[arcs].tolist(), strict=True))
 
     def finals(self) -> list[int]:
         return np.flatnonzero(self.final).tolist()
@@ -113,7 +113,7 @@ class Acceptor:
         return replace(self, chances=Chances(starts, arcs, stops))
 
     def over(self, alphabet: tuple[str, ...]) -> "Acceptor":
-        """The same machine over an alphabet that includes its own."""
+        """The same machine over an alphabet that includes the present one."""
         if alphabet == self.alphabet:
             return self
         codes = {symbol: code for code, symbol in enumerate(alphabet)}
@@ -149,9 +149,13 @@ class Acceptor:
 
     def trimmed(self) -> "Acceptor":
         """Without the states that are on no accepting path. The empty language has none left."""
+        return self.renumbered(self.useful_states())
+
+    def useful_states(self) -> list[int]:
+        """Those on an accepting path, breadth first."""
         live = np.zeros_like(self.final)
         live[self.reversed().reachable()] = True
-        return self.renumbered([state for state in self.reachable() if live[state]])
+        return [state for state in self.reachable() if live[state]]
 
     def reachable(self) -> list[int]:
         """States in the order in which a breadth-first walk meets them."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 
 from subreg.automata.acceptor import Acceptor
@@ -34,10 +34,8 @@ def att_lines(acceptor: Acceptor, input_of: Callable[[str], str] = str) -> Itera
     # A first, empty arc shows that `0` and `ε` are symbols. Alone, it is the empty language.
     nothing = not len(acceptor.targets) and not acceptor.final[0]
     shift = int(nothing or "0" in labels or "ε" in labels or acceptor.starts.tolist() != [0])
-    entering, moving, stopping = (
-        (f"\t{abs(math.log(chance)):.12g}" for chance in own if chance) for own in chances
-    ) if chances else [repeat("")] * 3  # fmt: skip
-    for state, weight in zip(acceptor.starts.tolist() * shift, entering, strict=False):
+    entering, moving, stopping = map(_weight_column, chances) if chances else [repeat("")] * 3
+    for state, weight in zip(acceptor.starts.tolist() if shift else [], entering, strict=False):
         yield f"0\t{state + 1}\t{EPSILON}\t{EPSILON}{weight}"
     for (source, symbol, target), weight in zip(acceptor.arcs(), moving, strict=False):
         yield f"{source + shift}\t{target + shift}\t{inputs[symbol]}\t{labels[symbol]}{weight}"
@@ -53,6 +51,10 @@ def label_symbol(label: str) -> str | None:
     if label in EMPTY_LABELS:
         return None
     return label.replace("@_SPACE_@", " ").replace("@_TAB_@", "\t").replace("@_COLON_@", ":")
+
+
+def _weight_column(probabilities: Iterable[float]) -> Iterator[str]:
+    return (f"\t{abs(math.log(p)):.12g}" for p in probabilities if p)
 
 
 def _label(symbol: str) -> str:

@@ -26,7 +26,7 @@ from subreg.core.symbols import counted, quoted, shortened, spaced
 from subreg.core.text.item_text import marked_text
 from subreg.core.verdicts import Fault
 
-_MOST_EXPECTED, _MOST_ARCS, _MOST_PARTS = 200, 40, 8
+_MAX_EXPECTED, _MAX_ARCS, _MAX_PARTS = 200, 40, 8
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,11 @@ class Exit(Fault):
         return {"at": self.at, "symbol": symbol, "expected": self.expected, "may_end": self.may_end}
 
     def _expected_text(self) -> str:
-        options = list(map(quoted, self.expected[:_MOST_EXPECTED]))
+        options = list(map(quoted, self.expected[:_MAX_EXPECTED]))
         if more := len(self.expected) - len(options):
             options.append(f"and {more:,} more symbols")
-        options += ["the end of the word"] * self.may_end
+        if self.may_end:
+            options.append("the end of the word")
         return ", ".join(options) or "nothing that all of the machine allows"
 
 
@@ -152,7 +153,7 @@ class Automaton(Model[Exit]):
             yield "The model is two machines that must both accept, since their product is large."
         for part in self.parts:
             yield f"The machine has {extent(part)}."
-            if len(part.targets) <= _MOST_ARCS:
+            if len(part.targets) <= _MAX_ARCS:
                 yield from state_lines(part, None)
 
     def summary_fields(self) -> Fields:
@@ -174,7 +175,7 @@ class Automaton(Model[Exit]):
 
     @classmethod
     def restored(cls, saved: Saved) -> "Automaton":
-        require(0 < len(saved.fields["parts"]) <= _MOST_PARTS, "parts")
+        require(0 < len(saved.fields["parts"]) <= _MAX_PARTS, "parts")
         return cls([_part(part, saved.alphabet) for part in saved.fields["parts"]])
 
     def _faults(

@@ -21,7 +21,7 @@ Word = tuple[str, ...]
 FIRST_ROOM = 4_096
 _GROWTH = 8
 # Beyond this, places in the arrays would overflow 32 bits.
-_MOST_STATES = 50_000_000
+_MAX_STATES = 50_000_000
 # What each allowed state may use on average, so that the limit bounds memory and time too.
 _MEMBERS, _ARCS, _STEPS = 32, 16, 1_000
 _PARENT, _SYMBOL, _ACCEPTING = 1, 2, 4
@@ -69,9 +69,9 @@ def explorations(
     )
     one = (1 << len(first)) - 1
     other = (1 << len(parts)) - 1 - one
-    if not 1 <= max_states <= _MOST_STATES:
+    if not 1 <= max_states <= _MAX_STATES:
         raise InputError(
-            Sentence("%s takes a number from 1 to %s.", Option("max_states"), f"{_MOST_STATES:,}")
+            Sentence("%s takes a number from 1 to %s.", Option("max_states"), f"{_MAX_STATES:,}")
         )
     room = min(FIRST_ROOM, max_states)
     while True:

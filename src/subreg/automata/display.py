@@ -72,7 +72,9 @@ class MachineDisplay(Display):
             for part in self.parts
         ]
         if chances := self.parts[0].chances:
-            parts[0]["chances"] = {name: own.tolist() for name, own in chances._asdict().items()}
+            parts[0]["chances"] = {
+                name: values.tolist() for name, values in chances._asdict().items()
+            }
         return {"alphabet": self.parts[0].alphabet, "parts": parts}
 
 
@@ -92,7 +94,7 @@ def extent(part: Acceptor) -> str:
     if not part.state_count:
         return "no states: it accepts nothing"
     kind = "deterministic" if part.deterministic else "nondeterministic"
-    kind += ", with probabilities" * bool(part.chances)
+    kind += ", with probabilities" if part.chances else ""
     return f"{counted(part.state_count, 'state')} and {counted(len(part.targets), 'arc')}, {kind}"
 
 
@@ -113,7 +115,7 @@ def _table(part: Acceptor, limit: int | None) -> Table:
             [" ".join(quoted(symbol) + chance for symbol, chance in labels), str(to)]
             for (_, to), labels in arrows(arcs).items()
         ]
-        rows += [[name * (n == 0), *move] for n, move in enumerate(moves or [["", ""]])]
+        rows += [["" if n else name, *move] for n, move in enumerate(moves or [["", ""]])]
     return Table(extent(part), ["State", "Symbols", "Next state"], rows, cut=_cut(part, limit))
 
 
@@ -147,7 +149,8 @@ def _states(part: Acceptor, limit: int | None) -> Iterator[tuple[str, list[_Arc]
     starts = start_chances(part)
     for state in range(max(by_source, default=-1) + 1 if _cut(part, limit) else part.state_count):
         roles = [f"start {starts[state]}".strip()] if state in starts else []
-        roles += [f"final {stop_chance(part, state)}".strip()] * bool(part.final[state])
+        if part.final[state]:
+            roles.append(f"final {stop_chance(part, state)}".strip())
         yield f"{state} ({', '.join(roles)})" if roles else str(state), by_source.get(state, [])
 
 
@@ -160,7 +163,7 @@ def _cut(part: Acceptor, limit: int | None) -> str | None:
 def _tsv_lines(part: Acceptor) -> Iterable[str]:
     if not part.chances:
         return _plain_tsv_lines(part)
-    starts, arcs, stops = (own.tolist() for own in part.chances)
+    starts, arcs, stops = (values.tolist() for values in part.chances)
     column = chain(["probability"], starts, arcs, filter(None, stops))
     return (f"{line}\t{cell}" for line, cell in zip(_plain_tsv_lines(part), column, strict=True))
 

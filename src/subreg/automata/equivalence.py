@@ -54,7 +54,7 @@ def first_difference(first: Parts, second: Parts, max_states: int) -> tuple[Comp
 
 def only_in(one: Parts, other: Parts, max_states: int) -> Word | None:
     """A shortest word that `one` accepts and `other` does not."""
-    other = [part for part in other if not any(_same_machine(part, own) for own in one)]
+    other = [part for part in other if not any(_same_machine(part, shared) for shared in one)]
     if not other:
         return None
     # Showing that there is none takes the whole construction. Where that is too large, it may

@@ -15,12 +15,12 @@ _CELLS_PER_STEP = 30
 class StateSets:
     """For a minimal acceptor with some word. Each move is worked out once.
 
-    Its own work and its user's share `most_steps`, after which it raises `refusal`.
+    Its work and its caller's share `max_steps`, after which it raises `refusal`.
     """
 
-    def __init__(self, minimal: Acceptor, most_steps: int, refusal: LimitExceeded) -> None:
+    def __init__(self, minimal: Acceptor, max_steps: int, refusal: LimitExceeded) -> None:
         self.alphabet = minimal.alphabet
-        self._steps_left, self._refusal = most_steps, refusal
+        self._steps_left, self._refusal = max_steps, refusal
         self._cells = minimal.state_count * len(minimal.alphabet)
         self.spend(self._cells // 2)
         self._table = minimal.table()

@@ -50,7 +50,10 @@ def _compare(
     rows = np.array([(distances.index(l), lengths.index(k + l)) for k, l in settings])
     spare = np.zeros(tree.size + 1, np.int32)
     machine = (
-        *(np.concatenate([own, spare]) for own in (target.first, target.symbols, target.targets)),
+        *(
+            np.concatenate([array, spare])
+            for array in (target.first, target.symbols, target.targets)
+        ),
         np.concatenate([target.final, spare.astype(np.bool_)]),
         np.array([TARGET, LEARNED], np.int32).repeat([target.state_count, tree.size]),
     )

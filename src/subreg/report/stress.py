@@ -60,7 +60,9 @@ def forms_json(system: StressSystem, word: str, forms: Sequence[StressedWord]) -
 
 
 def machine_forms_json(word: str, forms: Mapping[StressedWord, Sequence[str]]) -> dict[str, Any]:
-    listed = [{"text": str(f), "stresses": f.stresses, "symbols": own} for f, own in forms.items()]
+    listed = [
+        {"text": str(f), "stresses": f.stresses, "symbols": symbols} for f, symbols in forms.items()
+    ]
     return {"word": word, "forms": listed}
 
 
@@ -79,24 +81,20 @@ def learned_lines(learned: "LearnedStress") -> Iterator[str]:
         yield f"  {learned.pattern_accuracy:6.1%} have every stress right"
     count = len(learned.exceptions)
     yield ""
-    yield (
-        f"{counted(count, 'exception')} to the main stress ({count / learned.words:.1%})"
-        + ".:"[count > 0]
-    )
+    end = ":" if count else "."
+    yield f"{counted(count, 'exception')} to the main stress ({count / learned.words:.1%}){end}"
     for item, word, predicted in learned.exceptions[:_EXCEPTIONS_SHOWN]:
         yield printable(f"  {word}, not {predicted} ({item.where})")
     if count > _EXCEPTIONS_SHOWN:
         yield f"  … and {count - _EXCEPTIONS_SHOWN:,} more, which `subreg check --rejected` lists."
-        endings = Counter(_ending(own.word) for own in learned.exceptions).most_common(3)
+        endings = Counter(_ending(missed.word) for missed in learned.exceptions).most_common(3)
         yield printable(
             f"  Their commonest endings: {', '.join(f'{e} ({n:,})' for e, n in endings)}"
         )
     yield ""
     yield "Nearest in the catalogue, by the words that they stress alike:"
     nearest = ", ".join(f"{name} {share:.1%}" for name, share in learned.nearest.items())
-    yield from wrap(
-        nearest, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-    )
+    yield from _indented(nearest)
     if learned.undecided:
         yield from ("", "The words leave undecided:")
     for doubt in learned.undecided:
@@ -129,8 +127,9 @@ def identification_lines(found: Identification) -> Iterator[str]:
     if not found.fitting:
         yield f"No system fits {words}."
         for name, missed in list(found.closest.items())[:_CLOSEST_SHOWN]:
-            some = "; ".join(map(str, missed[:_MISSES_SHOWN]))
-            yield f"  {name} misses {len(missed):,}: {some}{'; …' * (len(missed) > _MISSES_SHOWN)}"
+            shown = "; ".join(map(str, missed[:_MISSES_SHOWN]))
+            more = "; …" if len(missed) > _MISSES_SHOWN else ""
+            yield f"  {name} misses {len(missed):,}: {shown}{more}"
         if len(found.closest) > _CLOSEST_SHOWN:
             yield f"  … and {len(found.closest) - _CLOSEST_SHOWN} more miss as few."
         return

@@ -11,7 +11,7 @@ from subreg.core.verdicts import Verdict
 from subreg.stress.syllables import WRITTEN_MARKS, Syllable
 from subreg.stress.system import StressSystem
 
-_LONGEST_EXAMPLE, _EXAMPLES_OF_A_LENGTH, _MOST_VARIANTS = 6, 8, 3
+_LONGEST_EXAMPLE, _EXAMPLES_OF_A_LENGTH, _MAX_VARIANTS = 6, 8, 3
 
 
 def named_acceptor(system: StressSystem) -> Acceptor:
@@ -47,7 +47,7 @@ def example_table(system: StressSystem) -> Table:
             step = 1
         words = filter(None, (_forms_text(system, shape) for shape in shapes[::step]))
         rows.append([length, ", ".join(words) or "none"])
-    weights = f"The weights, lightest first: {' '.join(names)}. " * (len(names) > 1)
+    weights = f"The weights, lightest first: {' '.join(names)}. " if len(names) > 1 else ""
     note = (
         f"{weights}ˈ{names[0]} has the main stress and ˌ{names[0]} a secondary one. "
         "Dots stand between syllables, and ~ between variants."
@@ -57,7 +57,8 @@ def example_table(system: StressSystem) -> Table:
 
 def _forms_text(system: StressSystem, shape: tuple[str, ...]) -> str:
     forms = [str(form) for form in system.stressings(shape) if system.attests(form)]
-    forms[_MOST_VARIANTS:] = ["…"] * (len(forms) > _MOST_VARIANTS)
+    if len(forms) > _MAX_VARIANTS:
+        forms[_MAX_VARIANTS:] = ["…"]
     return " ~ ".join(form.replace(" ", ".") for form in forms)
 
 

@@ -114,9 +114,11 @@ class _Compiler(Builder):
                     "%s: rule %d: `%s` is never chosen. Earlier choices cover it, or no word has "
                     "such a syllable.", description.source, number, shortened(self._unused.pop(0)),
                 )  # fmt: skip
-        least, in_moras = description.minimum
+        minimum, in_moras = description.minimum
         size = weights.moras_of if in_moras else lambda _: 1
-        words = self.scan(words, 0, _summing(lambda s: size(s.weight), least), lambda n: n == least)
+        words = self.scan(
+            words, 0, _summing(lambda s: size(s.weight), minimum), lambda n: n == minimum
+        )
         words = self.minimal(self.without(words, description.forbidden))
         if not description.stressless_words:
             self._require_main_stress(words)
@@ -131,7 +133,7 @@ class _Compiler(Builder):
         return self.scan(
             words,
             _at_edge(shapes),
-            lambda state, s: [(s, _all_advanced(shapes, state, s[:2]))] * clean(state),
+            lambda state, s: [(s, _all_advanced(shapes, state, s[:2]))] if clean(state) else [],
             lambda state: clean(state) and clean(_all_advanced(shapes, state, EDGE)),
         )
 
@@ -152,9 +154,11 @@ class _Compiler(Builder):
                 "`minimum`, or allow it with stressless_words = true."
             )
 
-    def _by_length(self, words: Machine, least: int, most: int | None) -> tuple[Machine, Machine]:
-        counting = _summing(lambda _: 1, least if most is None else most + 1)
-        return self.split(words, 0, counting, lambda n: least <= n <= (most or least))
+    def _by_length(
+        self, words: Machine, shortest: int, longest: int | None
+    ) -> tuple[Machine, Machine]:
+        counting = _summing(lambda _: 1, shortest if longest is None else longest + 1)
+        return self.split(words, 0, counting, lambda n: shortest <= n <= (longest or shortest))
 
     def _by_main_stress(self, words: Machine) -> tuple[Machine, Machine]:
         return self.split(words, 0, _summing(lambda s: s.stress == MAIN, 1), bool)
@@ -178,11 +182,10 @@ class _Compiler(Builder):
         if stress == MAIN:
             settled, words = self._by_main_stress(words)
             yield settled
+        no_clash = _NO_CLASH if avoid_clash else ()
         for text, pick, sites in placement.choices:
-            marked = self._marked(
-                words,
-                [Site(k & _OPEN_TO[stress], c + _NO_CLASH * avoid_clash) for k, c in sites],
-            )
+            open_sites = [Site(k & _OPEN_TO[stress], c + no_clash) for k, c in sites]
+            marked = self._marked(words, open_sites)
             offering, words = self.split(marked, 0, _summing(lambda s: s.marks, 1), bool)
             picked = self.minimal(self._picked(offering, pick, stress, avoid_clash))
             if picked.finals:
@@ -209,7 +212,7 @@ class _Compiler(Builder):
         # A foot is marked on its first syllable in the direction of the parse.
         sites = [site for foot in feet for site in _foot_sites(foot, footing)]
         may_be_head = 1 << len(sites)
-        marked = self._marked(words, [*sites, Site(ANY, _NO_CLASH * avoid_clash)])
+        marked = self._marked(words, [*sites, Site(ANY, _NO_CLASH if avoid_clash else ())])
 
         def parses(marks: int) -> list[tuple[bool, ...]]:
             fitting = [(n, foot) for n, foot in enumerate(feet) if marks >> 2 * n & 1]
@@ -263,9 +266,9 @@ class _Compiler(Builder):
         return self.scan(words, _at_edge(shapes), step, backwards=side == RIGHT)
 
 
-def _summing(size: Callable[[Syllable], int], most: int) -> Callable[[int, Syllable], Moves[int]]:
-    """A step that keeps each syllable, and adds up their sizes as far as `most`."""
-    return lambda total, syllable: [(syllable, min(total + size(syllable), most))]
+def _summing(size: Callable[[Syllable], int], cap: int) -> Callable[[int, Syllable], Moves[int]]:
+    """A step that keeps each syllable, and adds up their sizes as far as `cap`."""
+    return lambda total, syllable: [(syllable, min(total + size(syllable), cap))]
 
 
 def _foot_sites(foot: Foot, footing: Footing) -> tuple[Site, Site]:
@@ -281,7 +284,8 @@ def _foot_sites(foot: Foot, footing: Footing) -> tuple[Site, Site]:
     bounds = footing.window.contexts(len(foot.kinds)) if footing.window else ()
     if footing.extrametrical in _EXTRAMETRICAL:
         bounds += (_EXTRAMETRICAL[footing.extrametrical],)
-    fits = Site(first, around(bounds) + (Context(ahead, shape_of(*rest)),) * bool(rest))
+    remainder = (Context(ahead, shape_of(*rest)),) if rest else ()
+    fits = Site(first, around(bounds) + remainder)
     if footing.extrametrical != "final foot":
         return fits, Site(frozenset())
     return fits, Site(ANY, around([room(LEFT, 1), room(RIGHT, 1, wanted=False)]))

@@ -53,7 +53,7 @@ _KEYS_OF_ACTION = {
 _RULE_KEYS = sorted({*_KEYS_OF_ACTION, *(key for keys in _KEYS_OF_ACTION.values() for key in keys)})
 _EXTRAMETRICAL = ("final syllable", "initial syllable", "final foot")
 # Words of the rules that may also name the weight at this place.
-_OWN_WORDS = {(0, "light"), (1, "heavy"), *enumerate(NUMBERED_WEIGHTS)}
+_WEIGHT_WORDS = {(0, "light"), (1, "heavy"), *enumerate(NUMBERED_WEIGHTS)}
 
 
 def read_rules(lines: Iterable[str], source: str) -> Description:
@@ -115,7 +115,7 @@ def _weights(table: Table) -> Weights:
     taken = {*CHOICE_WORDS, *NUMBERED_WEIGHTS, "the"} - ({"σ"} if len(names) == 1 else set())
     for place, name in enumerate(names):
         word = name.lower()
-        clashes = word in taken and (place, word) not in _OWN_WORDS
+        clashes = word in taken and (place, word) not in _WEIGHT_WORDS
         if clashes or not re.fullmatch(r"[^\W\d_ˈˌ][^\W_ˈˌ]*", name):
             raise InputError(
                 f"weights: `{shortened(name)}` cannot name a weight. Give each a name of its own, "
@@ -164,7 +164,7 @@ def _rule(table: Table, weights: Weights) -> Rule:
         hint = " To pass over an edge syllable, write nonfinal or noninitial in a choice."
         raise InputError(
             f"`{key}` cannot go with `{action}`, which takes: {', '.join(_KEYS_OF_ACTION[action])}."
-            + hint * (key == "extrametrical")
+            + (hint if key == "extrametrical" else "")
         )
     if not _texts(table, action):
         raise _wrong(table, action, "at least one text")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from subreg.stress.shapes import ANY, ANY_STRETCH, Kind, Shape, kind_of, shape_of
+from subreg.stress.shapes import ANY, ANY_STRETCH, Shape, SyllableClass, kind_of, shape_of
 from subreg.stress.syllables import MAIN, Weights
 from subreg.stress.weighing import Weighing
 
@@ -51,7 +51,7 @@ class Window(NamedTuple):
 class Site(NamedTuple):
     """The syllables of some kind that have all of some contexts."""
 
-    kind: Kind
+    kind: SyllableClass
     contexts: tuple[Context, ...] = ()
 
 
@@ -71,7 +71,7 @@ class Placement(NamedTuple):
 
 
 class Foot(NamedTuple):
-    kinds: tuple[Kind, ...]
+    kinds: tuple[SyllableClass, ...]
     head: int
     # Of the feet that fit, those with the least rank are built; several of them vary freely.
     rank: int

@@ -19,20 +19,20 @@ from subreg.stress.syllables import (
 )
 
 # The weights and stresses that one place allows.
-Kind = frozenset[tuple[int, int]]
+SyllableClass = frozenset[tuple[int, int]]
 
 EDGE = (-1, -1)
 
 
 def kind_of(
     weights: Iterable[int] = range(MAX_WEIGHTS), stresses: Iterable[int] = STRESSES
-) -> Kind:
+) -> SyllableClass:
     return frozenset(product(weights, stresses))
 
 
 ANY = kind_of()
 STRESSED = kind_of(stresses=[SECONDARY, MAIN])
-AT_EDGE: Kind = frozenset([EDGE])
+AT_EDGE: SyllableClass = frozenset([EDGE])
 
 _PLAIN_KINDS = {
     **dict.fromkeys([*map(str.lower, ANY_SYLLABLE), "syllable", "syllables"], ANY),
@@ -45,7 +45,7 @@ _PART = re.compile(r"\s*(?:\.\.\.|…|\(([^()*]+)\)\*|(#|[^\s()*#.…]+)(\*?))")
 
 
 class Part(NamedTuple):
-    kinds: tuple[Kind, ...]
+    kinds: tuple[SyllableClass, ...]
     # Any number of times, or none.
     repeated: bool = False
 
@@ -57,7 +57,7 @@ Shape = tuple[Part, ...]
 Progress = frozenset[tuple[int, int]]
 
 
-def shape_of(*kinds: Kind) -> Shape:
+def shape_of(*kinds: SyllableClass) -> Shape:
     return tuple(Part((kind,)) for kind in kinds)
 
 
@@ -102,27 +102,27 @@ def parse_shape(text: str, weights: Weights) -> Shape:
     return tuple(parts)
 
 
-def parse_kind(text: str, weights: Weights) -> Kind:
+def parse_kind(text: str, weights: Weights) -> SyllableClass:
     """One syllable: a weight, several as in `H/S`, or a word for a class; a stress mark first."""
     stress = STRESS_MARKS.get(text[:1])
-    kind: Kind = frozenset().union(
+    kind: SyllableClass = frozenset().union(
         *(_named_kind(name, weights) for name in text[bool(stress) :].split("/"))
     )
     return kind & kind_of(stresses=[stress]) if stress else kind
 
 
-def weight_kind(weights: Weights, heavy: bool) -> Kind:
+def weight_kind(weights: Weights, heavy: bool) -> SyllableClass:
     if len(weights.names) == 1:
         return frozenset() if heavy else ANY
     return kind_of(weight for weight, moras in enumerate(weights.moras) if (moras > 1) == heavy)
 
 
-def _named_kind(name: str, weights: Weights) -> Kind:
-    word, own = name.lower(), [own.lower() for own in weights.names]
+def _named_kind(name: str, weights: Weights) -> SyllableClass:
+    word, names = name.lower(), list(map(str.lower, weights.names))
     if word in _PLAIN_KINDS:
         return _PLAIN_KINDS[word]
-    if word in own:
-        return kind_of([own.index(word)]) if len(own) > 1 else ANY
+    if word in names:
+        return kind_of([names.index(word)]) if len(names) > 1 else ANY
     if word in ("light", "heavy") and (kind := weight_kind(weights, word == "heavy")):
         return kind
     raise InputError(

@@ -80,19 +80,19 @@ class Weights:
         return min(self.number(name), len(self.names) - 1)
 
 
-def parse_word(text: str, own_names: Sequence[str] = (), stressed: bool = True) -> StressedWord:
+def parse_word(text: str, weight_names: Sequence[str] = (), stressed: bool = True) -> StressedWord:
     """Weights with or without spaces between. A stress is a mark before, an accent, or `.s2`.
 
     >>> parse_word("ˌL l 'H.L"), parse_word("(L̀L)(H́)"), parse_word("w1.s2 w0.s0")
     (<ˌL L ˈH L>, <ˌL L ˈH>, <ˈw1 w0>)
     """
-    names = {_decomposed(name).lower(): name for name in (*RANKS, *own_names)}
+    names = {_decomposed(name).lower(): name for name in (*RANKS, *weight_names)}
     # Where no stress is expected, a comma can only stand between syllables.
     between = r"[\s.()\[\]-]*" if stressed else r"[\s.()\[\],-]*"
     # With weights V and VV, the word VVV could be read in three ways.
     spaced = any(
         longer.startswith(name) and longer[len(name) :][:1].isalpha()
-        for name, longer in permutations(map(str.lower, own_names), 2)
+        for name, longer in permutations(map(str.lower, weight_names), 2)
     )
     end = r"(?!\w)" if spaced else ""
     syllable = re.compile(
@@ -105,10 +105,10 @@ def parse_word(text: str, own_names: Sequence[str] = (), stressed: bool = True) 
     while at < len(spelled) or not weights:
         match = syllable.match(spelled, at)
         if not match or (match[1] and match[3]):
-            known = " ".join(own_names if len(own_names) > 1 else USUAL_WEIGHTS)
-            rest = f" from `{shortened(spelled[at:], 20)}` on" * (at > 0)
-            how = ", with ˈ before the main stress and ˌ before a secondary one" * stressed
-            how += ", with spaces between" * spaced
+            known = " ".join(weight_names if len(weight_names) > 1 else USUAL_WEIGHTS)
+            rest = f" from `{shortened(spelled[at:], 20)}` on" if at else ""
+            how = ", with ˈ before the main stress and ˌ before a secondary one" if stressed else ""
+            how += ", with spaces between" if spaced else ""
             raise InputError(
                 f"`{shortened(text)}` cannot be read{rest}. Write each syllable as its weight "
                 f"({known}, or w0, w1 …){how}."

@@ -52,8 +52,8 @@ class Transcription(NamedTuple):
     spaced: bool = False
 
 
-class Spoken(NamedTuple):
-    """A syllable."""
+class SyllableParts(NamedTuple):
+    """A transcribed syllable."""
 
     onset: tuple[str, ...]
     nucleus: tuple[str, ...]
@@ -77,9 +77,9 @@ class Division:
         pair = one.name + other.name
         return pair in self.diphthongs or (usually_joined(one, other) and pair not in self.hiatus)
 
-    def syllables(self, word: Transcription) -> list[Spoken]:
+    def syllables(self, word: Transcription) -> list[SyllableParts]:
         """A monosyllable is stressed unless it is said not to be, as in a dictionary."""
-        syllables: list[Spoken] = []
+        syllables: list[SyllableParts] = []
         for before, cut, sounds, stress in word.vowels:
             before, cut = _with_digraphs(before, cut, self.digraphs)
             if syllables:
@@ -87,17 +87,17 @@ class Division:
                 if _may_join(last.nucleus, before, cut, sounds) and self.joins(
                     *last.nucleus, *sounds
                 ):
-                    syllables[-1] = Spoken(
+                    syllables[-1] = SyllableParts(
                         last.onset, last.nucleus + sounds, (), max(last.stress, stress)
                     )
                     continue
                 coda, before = _divided(before, cut, self.onsets)
-                syllables[-1] = Spoken(last.onset, last.nucleus, coda, last.stress)
-            syllables.append(Spoken(before, sounds, (), stress))
+                syllables[-1] = SyllableParts(last.onset, last.nucleus, coda, last.stress)
+            syllables.append(SyllableParts(before, sounds, (), stress))
         onset, nucleus, _, stress = syllables.pop()
         stress = stress if syllables or word.marked else MAIN
         coda, _ = _with_digraphs(word.last_coda, None, self.digraphs)
-        return [*syllables, Spoken(onset, nucleus, coda, stress)]
+        return [*syllables, SyllableParts(onset, nucleus, coda, stress)]
 
 
 def transcription(text: str, stressed: bool = True) -> Transcription:
@@ -152,14 +152,14 @@ def usually_joined(first: Sound, second: Sound) -> bool:
     return first.name == second.name or second.letter in HIGH_VOWELS
 
 
-def written(syllables: list[Spoken]) -> str:
+def written(syllables: list[SyllableParts]) -> str:
     """With dots and stress marks, or in ARPAbet with its digits."""
     if syllables[0].nucleus[0] not in ARPABET:
         return ".".join(
             WRITTEN_MARKS[s.stress] + "".join(s.onset + s.nucleus + s.coda) for s in syllables
         )
     phones = ((*s.onset, s.nucleus[0] + "021"[s.stress], *s.coda) for s in syllables)
-    return " ".join(phone for own in phones for phone in own)
+    return " ".join(phone for syllable in phones for phone in syllable)
 
 
 def _may_join(
@@ -167,7 +167,7 @@ def _may_join(
 ) -> bool:
     if before or cut is not None or len(nucleus) + len(sounds) > 2:
         return False
-    return not any(own.long or own.diphthong for own in map(sound, nucleus + sounds))
+    return not any(vowel.long or vowel.diphthong for vowel in map(sound, nucleus + sounds))
 
 
 @lru_cache(maxsize=10_000)

@@ -9,7 +9,7 @@ from subreg.core.errors import InputError
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.ipa import is_nasal, plain_spelling, sound
 from subreg.stress.syllables import USUAL_WEIGHTS, StressedWord
-from subreg.stress.transcriptions import ONSETS, Division, Spoken, Transcription, written
+from subreg.stress.transcriptions import ONSETS, Division, SyllableParts, Transcription, written
 
 USUAL_HEAVY = ("long vowel", "diphthong", "coda")
 _USUAL_SUPERHEAVY = ("long vowel and coda", "diphthong and coda", "two codas")
@@ -32,10 +32,10 @@ class Rhyme(NamedTuple):
 @lru_cache(maxsize=100_000)
 def rhyme_of(nucleus: tuple[str, ...], coda: tuple[str, ...]) -> Rhyme:
     sounds = list(map(sound, nucleus))
-    names = list(dict.fromkeys(own.name for own in sounds))
-    long = len(names) < len(sounds) or any(own.long for own in sounds)
+    names = list(dict.fromkeys(segment.name for segment in sounds))
+    long = len(names) < len(sounds) or any(segment.long for segment in sounds)
     diphthong = len(names) > 1 or sounds[0].diphthong
-    consonants = (own.name for own in map(sound, coda) for _ in range(1 + own.long))
+    consonants = (segment.name for segment in map(sound, coda) for _ in range(1 + segment.long))
     return Rhyme("".join(names), long, diphthong, tuple(consonants))
 
 
@@ -45,7 +45,7 @@ _TESTS: dict[str, Callable[[Rhyme], bool]] = {
     "nasal vowel": lambda rhyme: is_nasal(rhyme.vowel),
     "coda": lambda rhyme: bool(rhyme.coda),
     "two codas": lambda rhyme: len(rhyme.coda) > 1,
-    "sonorant coda": lambda rhyme: any(sound(own).sonorant for own in rhyme.coda),
+    "sonorant coda": lambda rhyme: any(sound(symbol).sonorant for symbol in rhyme.coda),
 }
 
 
@@ -59,10 +59,12 @@ def condition(text: str) -> Callable[[Rhyme], bool]:
     if phrase.lower() in _TESTS:
         return _TESTS[phrase.lower()]
     part, _, rest = phrase.partition(" ")
-    listed = {sound(own).name for own in rest.removeprefix(OTHER_THAN).replace(",", " ").split()}
+    listed = {
+        sound(symbol).name for symbol in rest.removeprefix(OTHER_THAN).replace(",", " ").split()
+    }
     wanted = not rest.startswith(OTHER_THAN)
     if listed and part.lower() == "coda":
-        return lambda rhyme: any((own in listed) == wanted for own in rhyme.coda)
+        return lambda rhyme: any((symbol in listed) == wanted for symbol in rhyme.coda)
     if listed and part.lower() == "vowel":
         return lambda rhyme: (rhyme.vowel in listed) == wanted
     raise InputError(
@@ -74,7 +76,7 @@ def condition(text: str) -> Callable[[Rhyme], bool]:
 class TranscribedWord(StressedWord):
     """It is equal to any word with the same weights and stresses, but is written in its sounds."""
 
-    syllables: list[Spoken]
+    syllables: list[SyllableParts]
 
     def __str__(self) -> str:
         return written(self.syllables)
@@ -112,11 +114,11 @@ class Weighing:
                 "weights of the word, or add a [weighing] table to the rule file."
             )
         syllables = self.division.syllables(word)
-        rhymes = [rhyme_of(own.nucleus, own.coda) for own in syllables]
+        rhymes = [rhyme_of(syllable.nucleus, syllable.coda) for syllable in syllables]
         if self.ignore_final_consonant:
             rhymes[-1] = rhymes[-1]._replace(coda=rhymes[-1].coda[:-1])
         weights = tuple(self.names[_weight(self.conditions, rhyme)] for rhyme in rhymes)
-        weighed = TranscribedWord(weights, tuple(own.stress for own in syllables))
+        weighed = TranscribedWord(weights, tuple(syllable.stress for syllable in syllables))
         weighed.syllables = syllables
         return weighed
 

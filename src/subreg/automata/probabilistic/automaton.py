@@ -122,11 +122,11 @@ class ProbabilisticAutomaton(Automaton):
         machine = machine.with_chances(entering, moving, stopping)
         if "smoothing" not in fields:
             return cls(machine)
-        own, symbols = fields["smoothing"], len(saved.alphabet)
-        spare, usual = _shares(own, "spare", states), _shares(own, "usual", symbols + 1)
+        smoothing, symbols = fields["smoothing"], len(saved.alphabet)
+        spare, usual = _shares(smoothing, "spare", states), _shares(smoothing, "usual", symbols + 1)
         require(machine.deterministic and spare.max() < 1 and usual.all(), "smoothing")
         return cls(
-            machine, Smoothing(spare, usual, numbers(own, "landings", 0, states - 1, symbols))
+            machine, Smoothing(spare, usual, numbers(smoothing, "landings", 0, states - 1, symbols))
         )
 
     def _grades(self, batch: Batch, coded: Coded) -> dict[int, float]:

@@ -39,15 +39,13 @@ def distribution_of(
     order = np.lexsort(arcs.T[::-1])
     arcs, moving = arcs[order], moving[order]
     whole = Acceptor.of(alphabet, np.flatnonzero(entering).tolist(), stopping > 0, *arcs.T)
-    live = np.zeros(len(stopping), np.bool_)
-    live[whole.reversed().reachable()] = True
-    kept = np.array([state for state in whole.reachable() if live[state]], np.intp)
-    new = np.full(len(stopping), -1)
+    kept = np.array(whole.useful_states(), np.intp)
+    new = np.full(len(stopping), -1, np.int32)
     new[kept] = range(len(kept))
     sources, targets = new[arcs[:, 0]], new[arcs[:, 2]]
     inside = np.flatnonzero((sources >= 0) & (targets >= 0))
     inside = inside[np.lexsort((targets[inside], arcs[inside, 1], sources[inside]))]
-    machine = whole.renumbered(kept.tolist())
+    machine = whole.quotient(new)
     totals = stopping[kept] + np.bincount(sources[inside], moving[inside], len(kept))
     starts = entering[kept[machine.starts]]
     chances = (
@@ -79,9 +77,9 @@ def build_distribution(
         stop, pending = 0.0, {state: 1.0}
         while pending:
             mass = pending.pop(near := next(iter(pending)))
-            own = [stops.get(near, 0.0), *(chance for _, _, chance in leaving[near])]
-            _require_one(own, f"state {shortened(str(near))}")
-            stop += mass * own[0]
+            outgoing = [stops.get(near, 0.0), *(chance for _, _, chance in leaving[near])]
+            _require_one(outgoing, f"state {shortened(str(near))}")
+            stop += mass * outgoing[0]
             for symbol, target, chance in leaving[near]:
                 if symbol:
                     if numbers.setdefault(target, len(states)) == len(states):
@@ -89,7 +87,8 @@ def build_distribution(
                     moving[source, codes[symbol], numbers[target]] += mass * chance
                 elif mass * chance > _NEGLIGIBLE:
                     pending[target] = pending.get(target, 0.0) + mass * chance
-            steps += len(own) * bool(pending or near != state)
+            if pending or near != state:
+                steps += len(outgoing)
             if steps > _MAX_CLOSURE_STEPS:
                 raise NoDistribution("the empty arcs are too many, or go round for ever.")
         stopping.append(stop)

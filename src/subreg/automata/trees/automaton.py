@@ -56,7 +56,7 @@ class TreeAutomaton:
         accepts: Callable[[Any], bool],
     ) -> "TreeAutomaton":
         """From functions on states of any kind, and for each label what those know of it."""
-        different = list(dict.fromkeys(letters))
+        different = {letter: n for n, letter in enumerate(dict.fromkeys(letters))}
         states, numbers = [empty], {empty: EMPTY}
 
         def number(state: Hashable) -> int:
@@ -75,9 +75,7 @@ class TreeAutomaton:
                 pairs[m, n] = number(beside(states[m], state))
         size, table = len(states), np.array(above, np.intp).reshape(len(states), -1).T
         joined = np.array([pairs[n, m] for n in range(size) for m in range(size)]).reshape(size, -1)
-        classes = np.array(
-            list(map({own: n for n, own in enumerate(different)}.get, letters)), np.intp
-        )
+        classes = np.array([different[letter] for letter in letters], np.intp)
         return cls(alphabet, classes, table, np.array(list(map(accepts, states)))[table], joined)
 
     def __repr__(self) -> str:
@@ -93,8 +91,8 @@ class TreeAutomaton:
     def members(self) -> list[list[str]]:
         """The labels of each class."""
         found: list[list[str]] = [[] for _ in self.under]
-        for label, own in zip(self.alphabet, self.classes.tolist(), strict=True):
-            found[own].append(label)
+        for label, label_class in zip(self.alphabet, self.classes.tolist(), strict=True):
+            found[label_class].append(label)
         return found
 
     def accepts(self, given: ItemLike) -> bool:
@@ -168,17 +166,16 @@ class TreeAutomaton:
         sizes[EMPTY], forests = 0, dict[int, Forest]({EMPTY: ()})
         for _ in range(self.state_count):
             done[state := int(np.where(done, np.inf, sizes).argmin())] = True
-            own, others = forests[state], np.flatnonzero(done)
-            for root in np.flatnonzero(sizes[self.under[:, state]] > sizes[state] + 1)[
-                ::-1
-            ].tolist():
+            forest, others = forests[state], np.flatnonzero(done)
+            roots = np.flatnonzero(sizes[self.under[:, state]] > sizes[state] + 1)
+            for root in reversed(roots.tolist()):
                 sizes[self.under[root, state]] = sizes[state] + 1
-                forests[self.under[root, state]] = ((root, own),)
+                forests[self.under[root, state]] = ((root, forest),)
             for table, step in ((self.beside[state], 1), (self.beside[:, state], -1)):
                 for other in others[sizes[table[others]] > sizes[state] + sizes[others]].tolist():
                     if sizes[state] + sizes[other] < sizes[table[other]]:
                         sizes[table[other]] = sizes[state] + sizes[other]
-                        forests[table[other]] = sum((own, forests[other])[::step], ())
+                        forests[table[other]] = sum((forest, forests[other])[::step], ())
         return [(int(size), forests[state]) for state, size in enumerate(sizes)]
 
     def smallest(self) -> Item | None:
@@ -188,7 +185,7 @@ class TreeAutomaton:
             return None
         root, state = min(found, key=lambda pair: self.smallest_forests[pair[1]][0])
         classes, depths = zip(*flattened(((root, self.smallest_forests[state][1]),)), strict=True)
-        return Item(tuple(self.members[own][0] for own in classes), depths)
+        return Item(tuple(self.members[label_class][0] for label_class in classes), depths)
 
 
 def flattened(forest: Forest) -> Iterator[tuple[Any, int]]:

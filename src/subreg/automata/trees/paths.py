@@ -17,12 +17,14 @@ from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item
 from subreg.core.limits import MAX_LANGUAGE_PATHS
 
-# A node of the factor has, in place of its class, that class with a number of its own.
+# A node of the factor has, in place of its class, that class with one of these numbers.
 _FIRST, _SECOND = 1, 2
 # A state, the intervening classes as bits, and such a forest.
 _Entry = tuple[int, int, Forest]
 _Value = TypeVar("_Value")
-_Steps = Callable[[int, list[_Entry]], Iterable[tuple[int, int, Forest, Forest]]]
+# The next state, more intervening classes, and the sisters that are added on each side.
+_Step = tuple[int, int, Forest, Forest]
+_Steps = Callable[[int, list[_Entry]], Iterable[_Step]]
 # Comparisons of two sets. These take some seconds.
 _MOST_STEPS = 100_000_000
 
@@ -41,14 +43,14 @@ def covering_trees(machine: TreeAutomaton) -> Iterator[Item]:
     for between, tree in found:
         roots, depths = zip(*flattened(tree), strict=True)
         varied = [
-            own for own in dict.fromkeys(roots) if isinstance(own, tuple) or between >> own & 1
+            root for root in dict.fromkeys(roots) if isinstance(root, tuple) or between >> root & 1
         ]
-        choices = [members[own[0] if isinstance(own, tuple) else own] for own in varied]
+        choices = [members[root[0] if isinstance(root, tuple) else root] for root in varied]
         if (total := total + prod(map(len, choices))) > MAX_LANGUAGE_PATHS:
             raise TooManyTreePaths
         for chosen in product(*choices):
             labels = dict(zip(varied, chosen, strict=True))
-            yield Item(tuple(labels.get(own) or members[own][0] for own in roots), depths)
+            yield Item(tuple(labels.get(root) or members[root][0] for root in roots), depths)
 
 
 class _Paths:
@@ -69,27 +71,33 @@ class _Paths:
 
     def all(self) -> Iterator[tuple[int, Forest]]:
         classes, accepting = range(len(self._under)), self._machine.accepting
-        yield from self._least(
+        yield from self._minimal(
             (between | 1 << root, ((root, forest),))
             for state, between, forest in self._plain
             for root in classes
             if accepting[root, state]
         )
-        for own in classes:
-            yield from self._mothers(own, self._plain)
-            below = self._closure(self._marked(own, _SECOND), self._any_sisters)
+        for label_class in classes:
+            yield from self._mothers(label_class, self._plain)
+            below = self._closure(self._marked(label_class, _SECOND), self._any_sisters)
             roots = [
-                (0, (((own, _SECOND), self._small[q]),)) for q in self._states if accepting[own, q]
+                (0, (((label_class, _SECOND), self._small[q]),))
+                for q in self._states
+                if accepting[label_class, q]
             ]
-            yield from self._least(
+            yield from self._minimal(
                 roots
                 + [(s | 1 << c, ((c, f),)) for q, s, f in below for c in classes if accepting[c, q]]
             )
             for mother in classes:
                 yield from self._mothers(mother, below)
-        firsts = [self._closure(self._marked(own, _FIRST), self._later_sisters) for own in classes]
+        firsts = [
+            self._closure(self._marked(label_class, _FIRST), self._later_sisters)
+            for label_class in classes
+        ]
         seconds = [
-            self._closure(self._marked(own, _SECOND), self._earlier_sisters) for own in classes
+            self._closure(self._marked(label_class, _SECOND), self._earlier_sisters)
+            for label_class in classes
         ]
         for left, right in product(firsts, seconds):
             yield from self._sisters(left, right)
@@ -97,7 +105,7 @@ class _Paths:
     def _mothers(self, root: int, entries: list[_Entry]) -> Iterator[tuple[int, Forest]]:
         accepted, above = self._machine.accepting[root], self._under[root]
         fitting = ((s, (q, f)) for q, s, f in entries if accepted[q] or self._live[above[q]])
-        for between, (state, forest) in self._least(fitting):
+        for between, (state, forest) in self._minimal(fitting):
             tree = (((root, _FIRST), forest),)
             yield between, tree if accepted[state] else self._completed(above[state], tree)
 
@@ -105,17 +113,20 @@ class _Paths:
         found: list[tuple[int, tuple[int, Forest]]] = []
         for state, between, forest in left:
             self._spend(len(found))
-            if all(own & ~between for own, _ in found):
+            if all(smaller & ~between for smaller, _ in found):
                 self._spend(len(right))
                 row = self._beside[state]
                 more = (
                     (between | s, (row[q], forest + f)) for q, s, f in right if self._live[row[q]]
                 )
-                found = self._least([*found, *more])
+                found = self._minimal([*found, *more])
         return ((between, self._completed(*rest)) for between, rest in found)
 
-    def _marked(self, own: int, mark: int) -> list[_Entry]:
-        return [(self._under[own][q], 0, (((own, mark), self._small[q]),)) for q in self._states]
+    def _marked(self, label_class: int, mark: int) -> list[_Entry]:
+        return [
+            (self._under[label_class][q], 0, (((label_class, mark), self._small[q]),))
+            for q in self._states
+        ]
 
     def _closure(self, start: list[_Entry], beside: _Steps) -> list[_Entry]:
         """Each state with its least sets, those of few classes first. A new root intervenes."""
@@ -124,7 +135,7 @@ class _Paths:
 
         def is_new(state: int, between: int) -> bool:
             self._spend(len(sets.get(state, ())))
-            return self._live[state] and all(own & ~between for own in sets.get(state, ()))
+            return self._live[state] and all(smaller & ~between for smaller in sets.get(state, ()))
 
         def offer(state: int, between: int, forest: Forest) -> None:
             if is_new(state, between):
@@ -144,22 +155,20 @@ class _Paths:
                         offer(target, between | more, before + forest + after)
         return done
 
-    def _whole_forests(
-        self, state: int, done: list[_Entry]
-    ) -> Iterator[tuple[int, int, Forest, Forest]]:
+    def _whole_forests(self, state: int, done: list[_Entry]) -> Iterator[_Step]:
         for other, between, forest in done:
             yield self._beside[state][other], between, (), forest
             yield self._beside[other][state], between, forest, ()
 
-    def _any_sisters(self, state: int, _: object) -> Iterator[tuple[int, int, Forest, Forest]]:
+    def _any_sisters(self, state: int, _: object) -> Iterator[_Step]:
         yield from ((target, 0, self._small[q], ()) for target, q in self._lefts[state].items())
         yield from ((target, 0, (), self._small[q]) for target, q in self._rights[state].items())
 
-    def _later_sisters(self, state: int, _: object) -> Iterator[tuple[int, int, Forest, Forest]]:
+    def _later_sisters(self, state: int, _: object) -> Iterator[_Step]:
         yield from ((target, 0, self._small[q], ()) for target, q in self._lefts[state].items())
         yield from ((self._beside[state][q], s, (), forest) for q, s, forest in self._plain)
 
-    def _earlier_sisters(self, state: int, _: object) -> Iterator[tuple[int, int, Forest, Forest]]:
+    def _earlier_sisters(self, state: int, _: object) -> Iterator[_Step]:
         yield from ((target, 0, (), self._small[q]) for target, q in self._rights[state].items())
         yield from ((self._beside[q][state], s, forest, ()) for q, s, forest in self._plain)
 
@@ -191,12 +200,12 @@ class _Paths:
             forest = before + forest + after if root is None else ((root, forest),)
         return forest
 
-    def _least(self, entries: Iterable[tuple[int, _Value]]) -> list[tuple[int, _Value]]:
+    def _minimal(self, entries: Iterable[tuple[int, _Value]]) -> list[tuple[int, _Value]]:
         """Those whose set includes no other's; of equals, the first."""
         kept: list[tuple[int, _Value]] = []
-        for entry in sorted(entries, key=lambda own: own[0].bit_count()):
+        for entry in sorted(entries, key=lambda pair: pair[0].bit_count()):
             self._spend(len(kept))
-            if all(own & ~entry[0] for own, _ in kept):
+            if all(smaller & ~entry[0] for smaller, _ in kept):
                 kept.append(entry)
         return kept
 

@@ -18,8 +18,10 @@ class TreeCounts:
 
     def __init__(self, machine: TreeAutomaton, weights: Mapping[str, float]) -> None:
         self.machine = machine
-        self._bounds = [list(accumulate(weights.get(s, 1) for s in own)) for own in machine.members]
-        self._weights = np.array([own[-1] for own in self._bounds], float)
+        self._bounds = [
+            list(accumulate(weights.get(s, 1) for s in labels)) for labels in machine.members
+        ]
+        self._weights = np.array([sums[-1] for sums in self._bounds], float)
         # By size and state. A count is one of these times e to its size's log, which may be huge.
         self._forests = [np.eye(1, machine.state_count, EMPTY)[0]]
         self._trees: list[Array] = [np.zeros(machine.state_count)]
@@ -49,8 +51,8 @@ class TreeCounts:
                 depths.append(depth)
                 pending.append((False, size - 1, way[1], depth + 1))
             else:
-                last, before, own = way
-                pending += [(True, last, own, depth), (False, size - last, before, depth)]
+                last, before, last_state = way
+                pending += [(True, last, last_state, depth), (False, size - last, before, depth)]
         return Item(tuple(labels), tuple(depths))
 
     def _roots(self, size: int, wanted: Array) -> Array:
@@ -80,15 +82,15 @@ class TreeCounts:
         if is_tree:
             odds = self._roots(size, machine.accepting if state is None else machine.under == state)
             return np.argwhere(odds).tolist(), odds[odds > 0].cumsum().tolist()
-        before, own = np.nonzero(machine.beside == state)
+        before, last_state = np.nonzero(machine.beside == state)
         odds = np.array(
             [
-                scale * self._forests[size - n][before] * self._trees[n][own]
+                scale * self._forests[size - n][before] * self._trees[n][last_state]
                 for n, scale in self._splits(size)
             ]
         )
         lasts, pairs = np.nonzero(odds)
-        ways = np.column_stack([lasts + 1, before[pairs], own[pairs]])
+        ways = np.column_stack([lasts + 1, before[pairs], last_state[pairs]])
         return ways.tolist(), odds[lasts, pairs].cumsum().tolist()
 
 

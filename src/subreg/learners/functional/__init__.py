@@ -29,7 +29,7 @@ class Functional(Learner):
     It looks for the machine with the least description length: that of the machine, of each word
     among the machine's words of its length, and of the words that it rejects as errors. The
     red-blue loop proposes machines, from each end of the words. Its test refuses a merge that gives
-    a heard input a new form, or that lets in an input which should have been heard.
+    an observed input a new form, or that lets in an input which should have been observed.
 
     The search is greedy with some revision, so nothing guarantees the least length. A test reads
     each different input once, and there is one for each red state in each turn.
@@ -72,10 +72,10 @@ class Functional(Learner):
 
 def _machine(words: Coded) -> Acceptor:
     from subreg.automata.minimisation import minimised
-    from subreg.learners.functional.hearing import Hearing, tally
+    from subreg.learners.functional.sample_statistics import SampleStatistics, tally
     from subreg.learners.functional.search import best_machine
 
-    machine = best_machine(Hearing(*tally(words))).acceptor().trimmed()
+    machine = best_machine(SampleStatistics(*tally(words))).acceptor().trimmed()
     # One that was learned from the right may have no small deterministic form.
     with suppress(LimitExceeded):
         return minimised([machine], EASY_STATES)

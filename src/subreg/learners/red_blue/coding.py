@@ -2,8 +2,8 @@
 
 # A row of the machine is a state, and also the arc that led to it in the prefix tree.
 # As a state: its first arc; how many good and bad words end in it; how many good words come to it;
-# and the least state of the good words' prefix tree that it holds.
-FIRST, GOOD, BAD, VISITS, LEAST = range(5)
+# and the earliest state of the good words' prefix tree that it holds.
+FIRST, GOOD, BAD, VISITS, EARLIEST = range(5)
 # As an arc: its state's next arc, its symbol, where it leads, and how many good words take it.
 NEXT, SYMBOL, TARGET, TAKEN = range(5, 9)
 # A red state's place among the red ones. No state has an arc 0, so 0 ends a list of arcs.
@@ -20,5 +20,5 @@ PROMOTE, UNDECIDED = -1, -2
 REDS, DECISIONS, STEPS = range(3)
 
 # The trie of inputs for `functional`, a row for each node in preorder. `PAST` is the first row
-# that is not below it, and `HEARD` the number of different words that have this input.
-DEPTH, INPUT, PAST, HEARD = range(4)
+# that is not below it, and `OBSERVED` the number of different words that have this input.
+DEPTH, INPUT, PAST, OBSERVED = range(4)

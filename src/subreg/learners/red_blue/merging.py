@@ -15,7 +15,7 @@ from subreg.core.limits import MAX_MERGED_PREFIXES, MAX_MERGING_STEPS
 from subreg.core.log import progress
 from subreg.core.symbols import counted, shortened, word_text
 from subreg.learners.red_blue import coding
-from subreg.learners.red_blue.kernels.folding import plant
+from subreg.learners.red_blue.kernels.folding import load_prefix_tree
 from subreg.learners.red_blue.kernels.loop import merge_states, red_arcs
 
 Counts = NDArray[np.int64]
@@ -72,12 +72,14 @@ class Merger:
                 f"{MAX_MERGED_PREFIXES:,} for this learner. Use fewer or shorter words."
             )
         self._tree = np.zeros((tree.size, coding.FIELDS), np.int64)
-        plant(tree.first_child, tree.symbol, words.codes, words.bounds, counts, self._tree)
+        load_prefix_tree(
+            tree.first_child, tree.symbol, words.codes, words.bounds, counts, self._tree
+        )
         if counts.min() < 0:
             _refuse_contradiction(tree, self._tree)
         self._criterion, self._frequencies = criterion, frequencies
         # Only the parts that are written take memory.
-        reached = np.empty(((tree.size + _SPARE_REACHED) * bool(len(trie[1])), 2), np.int64)
+        reached = np.empty((tree.size + _SPARE_REACHED if len(trie[1]) else 0, 2), np.int64)
         ends = np.empty(trie[1][:, coding.DEPTH].max(initial=0) + 2, np.int64)
         self._room = (
             np.empty((_CHANGES_PER_STATE * tree.size, 2), np.int64),
@@ -90,24 +92,24 @@ class Merger:
         self.steps = 0
 
     def merged(self) -> Merged:
-        """The loop's own result. This uses up the tree."""
+        """The result without steering. This uses up the tree."""
         merged = self._run(self._tree, len(self._tree), np.empty(0, np.int64))
         assert merged is not None
         return merged
 
-    def steered(self, first: Sequence[int], most_states: int, turns: int) -> Merged | None:
+    def steered(self, first: Sequence[int], max_states: int, turns: int) -> Merged | None:
         """The result if the `first` decisions are these; None if it has too many states.
 
         The decisions and scores of so many `turns` are kept.
         """
         decisions = np.full(turns, coding.UNDECIDED, np.int64)
         decisions[: len(first)] = first
-        return self._run(self._tree.copy(), most_states, decisions)
+        return self._run(self._tree.copy(), max_states, decisions)
 
-    def _run(self, machine: Counts, most_states: int, decisions: Counts) -> Merged | None:
-        reds, counters = np.zeros(most_states, np.int64), np.array([1, 0, self.steps], np.int64)
-        scores = np.full((len(decisions), most_states), -np.inf)
-        remembered = min(_REMEMBERED_REDS, _CONFLICT_CELLS // len(machine), most_states)
+    def _run(self, machine: Counts, max_states: int, decisions: Counts) -> Merged | None:
+        reds, counters = np.zeros(max_states, np.int64), np.array([1, 0, self.steps], np.int64)
+        scores = np.full((len(decisions), max_states), -np.inf)
+        remembered = min(_REMEMBERED_REDS, _CONFLICT_CELLS // len(machine), max_states)
         columns = remembered if self._criterion == coding.EDSM else 0
         conflicts = np.zeros((len(machine), columns), np.bool_)
         while True:
@@ -116,7 +118,7 @@ class Merger:
                 self.steps + STEPS_PER_CALL, decisions, scores, conflicts, *self._room,
             )  # fmt: skip
             states, turns, self.steps = counters.tolist()
-            if states > most_states:
+            if states > max_states:
                 return None
             if done:
                 arcs = self._arcs[: red_arcs(machine, reds[:states], self._arcs)].copy()
@@ -137,7 +139,7 @@ def _refuse_contradiction(tree: PrefixTree, machine: Counts) -> None:
         while state:
             backwards.append(tree.words.alphabet[tree.symbol[state]])
             state = tree.parent[state]
-        more = f", and so are {len(both) - 1:,} more" * (len(both) > 1)
+        more = f", and so are {len(both) - 1:,} more" if len(both) > 1 else ""
         raise InputError(
             f"`{shortened(word_text(backwards[::-1]))}` is both a good word and a bad one{more}. "
             "Take it out of one list."

@@ -32,7 +32,7 @@ def descriptions() -> list[Description]:
 
 
 def find(name: str) -> Description:
-    """By its own name or a language's, whatever the case and accents, with or without qualifiers.
+    """By its name or a language's, whatever the case and accents, with or without qualifiers.
 
     >>> find("Pirahã").name, find("classical latin").name, find("Finnish").name
     ('piraha', 'latin', 'estonian')
@@ -45,13 +45,13 @@ def find(name: str) -> Description:
     # Each system's languages that have all of the words; and those that have no others.
     partly: dict[str, str] = {}
     wholly: dict[str, str] = {}
-    for own in names():
-        for language in (*_description(own).languages, own):
+    for system in names():
+        for language in (*_description(system).languages, system):
             words = _words(language)
             if sorted(words) == sorted(asked) or "".join(words) == "".join(asked):
-                wholly.setdefault(own, language)
+                wholly.setdefault(system, language)
             elif set(asked) <= set(words):
-                partly.setdefault(own, language)
+                partly.setdefault(system, language)
     found = wholly or partly
     if not found:
         raise InputError(
@@ -63,12 +63,12 @@ def find(name: str) -> Description:
             f"`{shortened(name)}` has several stress patterns. Choose one: "
             f"{_candidates(partly | wholly)}."
         )
-    (own,) = found
-    others = {other: language for other, language in partly.items() if other != own}
+    (system,) = found
+    others = {other: language for other, language in partly.items() if other != system}
     if others or not wholly:
         also = f" See also: {_candidates(others)}." if others else ""
         notes.warning("`%s` is taken as %s.%s", shortened(name), _candidates(found), also)
-    return _description(own)
+    return _description(system)
 
 
 def with_heinz_gaps(system: Description) -> Description:
@@ -96,8 +96,9 @@ def _words(name: str) -> list[str]:
 
 
 def _candidates(languages: dict[str, str]) -> str:
-    listed = [f"{own} ({language})" for own, language in sorted(languages.items())]
-    return "; ".join(listed[:_LISTED_CANDIDATES] + ["…"] * (len(listed) > _LISTED_CANDIDATES))
+    listed = [f"{system} ({language})" for system, language in sorted(languages.items())]
+    more = "; …" if len(listed) > _LISTED_CANDIDATES else ""
+    return "; ".join(listed[:_LISTED_CANDIDATES]) + more
 
 
 def _suggestion(asked: list[str]) -> str:

@@ -105,8 +105,8 @@ class Choice(NamedTuple):
         if self.which in POSITIONS and not self.kind:
             offered = np.where(offered, offered, 1 if POSITIONS[self.which] < 0 else words.final)
         if self.syllables:
-            least, most = _LENGTHS[self.syllables]
-            offered = np.where((least <= words.lengths) & (words.lengths <= most), offered, 0)
+            shortest, longest = _LENGTHS[self.syllables]
+            offered = np.where((shortest <= words.lengths) & (words.lengths <= longest), offered, 0)
         return offered
 
 
@@ -216,7 +216,9 @@ FOOT_CHOICES = [
     Choice(which, "stressed", inner)
     for inner, which in product(("", "nonfinal", "noninitial"), ("leftmost", "rightmost"))
 ]
-MAIN_FEET = [Feet(*own) for own in product(_BINARY_FEET, SIDES, _EXTRAMETRICAL, (False, True))]
+MAIN_FEET = [
+    Feet(*settings) for settings in product(_BINARY_FEET, SIDES, _EXTRAMETRICAL, (False, True))
+]
 DESTRESS = Rhythm(Choice("every"), removes=True)
 
 
@@ -226,10 +228,10 @@ def rhythms() -> Iterator[Rhythm]:
     for clash in (False, True):
         yield from (Rhythm(choice, clash) for choice in places)
         yield from (Rhythm(choice, clash, within) for choice, within in product(every, _WINDOWS))
-        for own in product(
+        for settings in product(
             _BINARY_FEET + _OTHER_FEET, SIDES, _EXTRAMETRICAL, (False, True), _WINDOWS
         ):
-            yield Rhythm(Feet(*own), clash)
+            yield Rhythm(Feet(*settings), clash)
     yield from (Rhythm(Choice(position), removes=True) for position in ("initial", "final"))
     yield Rhythm(Choice("every", "light"), removes=True)
     yield from (DESTRESS._replace(within=within) for within in _WINDOWS)

@@ -31,10 +31,10 @@ class Criteria:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon, rhymes = lexicon, [rhyme for rhyme, _ in lexicon.rhymes]
-        self.codas = frozenset(own for rhyme in rhymes for own in rhyme.coda)
+        self.codas = frozenset(coda for rhyme in rhymes for coda in rhyme.coda)
         self.vowels = frozenset(rhyme.vowel for rhyme in rhymes)
         self.flags = frozenset(flag for flag in FLAGS if any(map(condition(flag), rhymes)))
-        self._sonorants = frozenset(own for own in self.codas if sound(own).sonorant)
+        self._sonorants = frozenset(coda for coda in self.codas if sound(coda).sonorant)
         self._nasals = frozenset(filter(is_nasal, self.vowels))
         shortened = [
             r._replace(coda=r.coda[: -1 if final else None]) for r, final in lexicon.rhymes
@@ -55,7 +55,7 @@ class Criteria:
     def conditions(self, criterion: Criterion) -> dict[str, float]:
         """As a rule file says it, each with the bits that it takes."""
         texts = {flag: _CONDITION_BITS for flag in FLAGS if flag in criterion.flags}
-        for part, own, known, named in (
+        for part, chosen, known, named in (
             ("vowel", criterion.vowels, self.vowels, {self._nasals: "nasal vowel"}),
             (
                 "coda",
@@ -64,40 +64,44 @@ class Criteria:
                 {self._sonorants: "sonorant coda", self.codas: "coda"},
             ),
         ):
-            if own and own in named:
-                texts[named[own]] = _CONDITION_BITS + (named[own] != "coda")
-            elif own:
-                others = known - own
+            if chosen and chosen in named:
+                texts[named[chosen]] = _CONDITION_BITS + (named[chosen] != "coda")
+            elif chosen:
+                others = known - chosen
                 listed = (
-                    [OTHER_THAN, *sorted(others)] if 0 < len(others) < len(own) else sorted(own)
+                    [OTHER_THAN, *sorted(others)]
+                    if 0 < len(others) < len(chosen)
+                    else sorted(chosen)
                 )
-                which = math.log2(len(known)) + subset_bits(len(known), min(len(own), len(others)))
+                which = math.log2(len(known)) + subset_bits(
+                    len(known), min(len(chosen), len(others))
+                )
                 texts[" ".join([part, *listed])] = _CONDITION_BITS + which
         return texts
 
     def bits(self, criterion: Criterion) -> float:
-        ignoring = _CONDITION_BITS * criterion.ignore_final_consonant
+        ignoring = _CONDITION_BITS if criterion.ignore_final_consonant else 0
         return sum(self.conditions(criterion).values()) + ignoring
 
     def neighbours(self, criterion: Criterion) -> Iterator[Criterion]:
         flags, codas, vowels, ignore = criterion
         yield from (criterion._replace(flags=flags ^ {flag}) for flag in sorted(self.flags))
-        for own in (frozenset[str](), self.codas, self._sonorants):
-            yield criterion._replace(codas=own)
-        for own in (frozenset[str](), vowels | self._nasals):
-            yield criterion._replace(vowels=own)
+        for sounds in (frozenset[str](), self.codas, self._sonorants):
+            yield criterion._replace(codas=sounds)
+        for sounds in (frozenset[str](), vowels | self._nasals):
+            yield criterion._replace(vowels=sounds)
         yield from (criterion._replace(codas=codas ^ {coda}) for coda in sorted(self.codas))
         yield from (criterion._replace(vowels=vowels ^ {vowel}) for vowel in sorted(self.vowels))
         yield criterion._replace(ignore_final_consonant=not ignore)
 
     def climbed(self, start: Criterion, cost: Callable[[Criterion], float]) -> Criterion:
         """Change one thing at a time, for as long as that lowers the cost."""
-        best, least = start, cost(start)
+        best, best_cost = start, cost(start)
         while True:
             costs = {other: cost(other) for other in self.neighbours(best) if other != best}
-            if not costs or min(costs.values()) >= least - 1e-9:
+            if not costs or min(costs.values()) >= best_cost - 1e-9:
                 return best
-            best, least = min(costs.items(), key=lambda pair: pair[1])
+            best, best_cost = min(costs.items(), key=lambda pair: pair[1])
 
     def promising(self, count: int) -> list[Criterion]:
         """Those whose heavy syllables most clearly attract stress, whatever the rules are.
@@ -130,10 +134,10 @@ class Criteria:
         nuclei = [self.flags - {"two codas"}, self.flags & {"long vowel"}, frozenset[str]()]
         codas = [self.codas, frozenset[str](), self._sonorants]
         usual = [
-            Criterion(flags, own, frozenset(), ignore)
-            for flags, own, ignore in product(nuclei, codas, (False, True))
+            Criterion(flags, heavy_codas, frozenset(), ignore)
+            for flags, heavy_codas, ignore in product(nuclei, codas, (False, True))
         ]
         usual.sort(key=cost)
         found = [self.climbed(start, cost) for start in (Criterion(), usual[0])]
-        different = {self.heavy(own).tobytes(): own for own in reversed([*found, *usual])}
+        different = {self.heavy(each).tobytes(): each for each in reversed([*found, *usual])}
         return sorted(different.values(), key=cost)[:count]

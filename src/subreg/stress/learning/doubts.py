@@ -8,16 +8,16 @@ import numpy as np
 from subreg.stress.learning.candidates import WEIGHTS, Bits
 from subreg.stress.learning.criteria import FLAGS
 from subreg.stress.learning.main_stress import ALL_SHAPES, RULE_BITS, MainRules
-from subreg.stress.learning.search import Grammar, Search
+from subreg.stress.learning.search import StressGrammar, StressSearch
 from subreg.stress.learning.writing import condition_phrase, main_clause
 from subreg.stress.syllables import MAIN, StressedWord
 
 # Odds of 8 to 1 decide nothing.
 _CLOSE_BITS = 3.0
-_MOST_RIVALS = 3
+_MAX_RIVALS = 3
 
 
-def undecided(search: Search, grammar: Grammar) -> list[str]:
+def undecided(search: StressSearch, grammar: StressGrammar) -> list[str]:
     doubts = list(_rival_rules(search, grammar))
     if grammar.weighs:
         doubts += _open_conditions(search, grammar)
@@ -26,7 +26,7 @@ def undecided(search: Search, grammar: Grammar) -> list[str]:
     return doubts
 
 
-def _rival_rules(search: Search, grammar: Grammar) -> Iterator[str]:
+def _rival_rules(search: StressSearch, grammar: StressGrammar) -> Iterator[str]:
     """Rules that have no more exceptions and are hardly longer, with a word that would tell."""
 
     def main(rules: MainRules) -> Bits:
@@ -36,11 +36,11 @@ def _rival_rules(search: Search, grammar: Grammar) -> Iterator[str]:
     for fit in search.fits(grammar.criterion):
         rival = fit.errors <= errors and fit.rules.bits < grammar.main.bits + RULE_BITS
         # A rival that weighs would need a criterion, which these rules have not settled.
-        if rival and (grammar.weighs or not fit.rules.weighs) and len(told) < _MOST_RIVALS:
+        if rival and (grammar.weighs or not fit.rules.weighs) and len(told) < _MAX_RIVALS:
             theirs = main(fit.rules)
             for first in set(np.flatnonzero(theirs != ours)[:1].tolist()) - told:
                 told.add(first)
-                one, other = (_word(first, own[first], grammar.weighs) for own in (ours, theirs))
+                one, other = (_word(first, bits[first], grammar.weighs) for bits in (ours, theirs))
                 yield (
                     f"Whether main stress rather {main_clause(fit.rules)}. That would give "
                     f"{other} for {one}."
@@ -53,11 +53,11 @@ def _word(number: int, main: int, weighs: bool) -> StressedWord:
     return StressedWord(weights, tuple(MAIN * int(main >> n & 1) for n in places))
 
 
-def _open_conditions(search: Search, grammar: Grammar) -> Iterator[str]:
+def _open_conditions(search: StressSearch, grammar: StressGrammar) -> Iterator[str]:
     criteria, ours = search.criteria, grammar.criterion
-    absent = [flag for flag in FLAGS[:2] if flag not in criteria.flags] + ["coda"] * (
-        not criteria.codas
-    )
+    absent = [flag for flag in FLAGS[:2] if flag not in criteria.flags]
+    if not criteria.codas:
+        absent.append("coda")
     for text in absent:
         yield f"Whether {condition_phrase(text)} would make a syllable heavy: no word has one."
     heavy, bits = criteria.heavy(ours), search.exception_bits(grammar)
@@ -71,8 +71,8 @@ def _open_conditions(search: Search, grammar: Grammar) -> Iterator[str]:
         )
 
     texts = [flag for flag in sorted(criteria.flags) if is_open(flags=ours.flags ^ {flag})]
-    codas = [own for own in sorted(criteria.codas) if is_open(codas=ours.codas ^ {own})]
-    vowels = [own for own in sorted(criteria.vowels) if is_open(vowels=ours.vowels ^ {own})]
-    texts += [" ".join([part, *own]) for part, own in (("coda", codas), ("vowel", vowels)) if own]
+    codas = [sound for sound in sorted(criteria.codas) if is_open(codas=ours.codas ^ {sound})]
+    vowels = [sound for sound in sorted(criteria.vowels) if is_open(vowels=ours.vowels ^ {sound})]
+    texts += [" ".join([part, *row]) for part, row in (("coda", codas), ("vowel", vowels)) if row]
     for text in texts:
         yield f"Whether {condition_phrase(text)} makes a syllable heavy: too few words tell."

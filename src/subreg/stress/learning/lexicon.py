@@ -10,7 +10,7 @@ from scipy.special import gammaln
 
 from subreg.stress.learning.candidates import Bits, Shapes
 from subreg.stress.syllables import MAIN, SECONDARY
-from subreg.stress.transcriptions import Spoken
+from subreg.stress.transcriptions import SyllableParts
 from subreg.stress.weighing import Rhyme, rhyme_of
 
 # A rule must pay for itself in a vocabulary of this size. In a whole dictionary, any accident
@@ -32,18 +32,19 @@ class Rows(NamedTuple):
 class Lexicon:
     """Words with one main stress each. Each different rhyme has a number, and another if final."""
 
-    def __init__(self, words: Sequence[list[Spoken]]) -> None:
+    def __init__(self, words: Sequence[list[SyllableParts]]) -> None:
         numbers: dict[tuple[Rhyme, bool], int] = {}
-        self.syllables = np.array([
-            numbers.setdefault((rhyme_of(own.nucleus, own.coda), place == len(word)), len(numbers))
+        rhymes = (
+            (rhyme_of(syllable.nucleus, syllable.coda), place == len(word))
             for word in words
-            for place, own in enumerate(word, 1)
-        ])  # fmt: skip
+            for place, syllable in enumerate(word, 1)
+        )
+        self.syllables = np.array([numbers.setdefault(rhyme, len(numbers)) for rhyme in rhymes])
         self.rhymes = list(numbers)
         self.lengths = np.array(list(map(len, words)), np.int64)
         self._starts = self.lengths.cumsum() - self.lengths
         self.places = np.arange(len(self.syllables)) - self._starts.repeat(self.lengths)
-        self.stresses = np.array([own.stress for word in words for own in word])
+        self.stresses = np.array([syllable.stress for word in words for syllable in word])
         self._main, self._secondary = (self._bits(self.stresses == s) for s in (MAIN, SECONDARY))
         self.has_secondary = bool(self._secondary.any())
         keys = np.column_stack([self.lengths, self._main, self._secondary])

@@ -25,7 +25,7 @@ RULE_BITS = 6.0
 # to build feet that get a whole search, and the share of errors that later choices may reach.
 BEAM, FOOTINGS, HOPED_ERRORS = 4, 3, 0.125
 # A longer list is no longer a rule that one can read.
-_MOST_CHOICES = 5
+_MAX_CHOICES = 5
 # No choice looks further than four syllables from each edge, or at lengths over five.
 ALL_SHAPES = Shapes.up_to(9)
 
@@ -38,11 +38,11 @@ class MainRules(NamedTuple):
 
     @property
     def bits(self) -> float:
-        return sum(RULE_BITS + own.extras for own in (self.feet, *self.choices) if own)
+        return sum(RULE_BITS + rule.extras for rule in (self.feet, *self.choices) if rule)
 
     @property
     def weighs(self) -> bool:
-        return any(own.weighs for own in (self.feet, *self.choices) if own)
+        return any(rule.weighs for rule in (self.feet, *self.choices) if rule)
 
     def heads(self, words: Shapes) -> Bits:
         return self.feet.heads(words) if self.feet else np.zeros_like(words.heavy)
@@ -69,9 +69,9 @@ class Fit(NamedTuple):
 
 def main_fits(lexicon: Lexicon, rows: Rows, weight_bits: float) -> list[Fit]:
     """The best rules that were met, the very best first. Rules that weigh take `weight_bits`."""
-    search = _Search(lexicon, rows, weight_bits)
+    search = _ChoiceSearch(lexicon, rows, weight_bits)
     plain = search.offers([*WEIGHT_CHOICES, *LENGTH_CHOICES], 0 * rows.main)
-    fits = list(search.lists(None, plain, _MOST_CHOICES))
+    fits = list(search.lists(None, plain, _MAX_CHOICES))
     footed = {feet: search.offers(FOOT_CHOICES, feet.heads(rows.shapes)) for feet in MAIN_FEET}
 
     def promise(feet: Feet) -> float:
@@ -84,15 +84,15 @@ def main_fits(lexicon: Lexicon, rows: Rows, weight_bits: float) -> list[Fit]:
         choices, *tables = zip(footed[feet], plain, strict=True)
         offers = (choices[0] + choices[1], *map(np.concatenate, tables))
         fits += (
-            fit for fit in search.lists(feet, offers, _MOST_CHOICES - 1) if _uses_feet(fit.rules)
+            fit for fit in search.lists(feet, offers, _MAX_CHOICES - 1) if _uses_feet(fit.rules)
         )
     return sorted(fits, key=lambda fit: round(fit.bits, 6))
 
 
-class _Search:
+class _ChoiceSearch:
     def __init__(self, lexicon: Lexicon, rows: Rows, weight_bits: float) -> None:
         self._lexicon, self._rows, self._weight_bits = lexicon, rows, weight_bits
-        self._least = np.inf
+        self._best_bits = np.inf
         self._default_wrong = self.offers(DEFAULTS, 0 * rows.main)[2]
 
     def offers(self, choices: list[Choice], heads: Bits) -> Any:
@@ -117,38 +117,44 @@ class _Search:
         for _ in range(longest):
             halves: tuple[list[Any], list[Any]] = [], []
             for rules, left, before in beam:
-                own = before + wrong @ left
-                by_default = own[:, None] + passed @ (self._default_wrong * left).T
-                least = by_default.min(axis=1)
-                hoped = np.minimum(own + HOPED_ERRORS * (passed @ left), least)
+                settled_errors = before + wrong @ left
+                by_default = settled_errors[:, None] + passed @ (self._default_wrong * left).T
+                fewest = by_default.min(axis=1)
+                hoped = np.minimum(settled_errors + HOPED_ERRORS * (passed @ left), fewest)
                 rule_bits = rules.bits + extras + self._weight_bits * (weighs | rules.weighs)
                 # A choice must settle some words, and mostly rightly.
                 useful = np.flatnonzero(2 * (wrong @ left) < offered @ left)
-                for half, errors in zip(halves, (least, hoped), strict=True):
+                for half, errors in zip(halves, (fewest, hoped), strict=True):
                     bits = (rule_bits + self._lexicon.main_bits(errors)).round(6)
                     for n in useful[np.argsort(bits[useful], kind="stable")[: 2 * BEAM]]:
                         grown = rules._replace(choices=(*rules.choices, choices[n]))
-                        half.append((bits[n], grown, left * passed[n], own[n], by_default[n]))
+                        half.append(
+                            (bits[n], grown, left * passed[n], settled_errors[n], by_default[n])
+                        )
             # Lists that leave the same words with as many errors have the same future.
             different: dict[tuple[bytes, float], Any] = {}
             for number, half in enumerate(halves, 1):
-                for _, rules, left, own, by_default in sorted(half, key=lambda entry: entry[0]):
+                for _, rules, left, settled_errors, by_default in sorted(
+                    half, key=lambda entry: entry[0]
+                ):
                     if len(different) == number * BEAM:
                         break
-                    different.setdefault((left.tobytes(), own), (rules, left, own))
+                    different.setdefault(
+                        (left.tobytes(), settled_errors), (rules, left, settled_errors)
+                    )
                     for n in np.flatnonzero(by_default == by_default.min()):
                         whole = rules._replace(choices=(*rules.choices, DEFAULTS[n]))
                         yield self._fit(whole, by_default[n])
             # A longer list keeps these errors, so most lists can no longer come near the best.
             beam = [
-                (rules, left, own)
-                for rules, left, own in different.values()
-                if rules.bits + self._lexicon.main_bits(own) < self._least
+                (rules, left, settled_errors)
+                for rules, left, settled_errors in different.values()
+                if rules.bits + self._lexicon.main_bits(settled_errors) < self._best_bits
             ]
 
     def _fit(self, rules: MainRules, errors: float) -> Fit:
         bits = rules.bits + self._weight_bits * rules.weighs + self._lexicon.main_bits(errors)
-        self._least = min(self._least, bits)
+        self._best_bits = min(self._best_bits, bits)
         return Fit(float(bits), float(errors), rules)
 
 

@@ -23,7 +23,7 @@ from subreg.stress.weighing import TranscribedWord, Weighing
 # One word in so many is held out.
 _FOLDS = 5
 # More words would not change the rules, which must pay for themselves in far fewer.
-_MOST_SEARCHED = 15_000
+_MAX_SEARCHED = 15_000
 _NEAREST, _SHAPES_COMPARED = 3, 300
 
 
@@ -83,22 +83,24 @@ def learn_stress(entries: Sequence[Entry], source: str) -> LearnedStress:
     if not (tested and trained):
         tested, trained = [], words
 
-    def learned(some: list[Transcription]) -> tuple[StressSystem, list[str]]:
-        search, grammar = best_grammar(some[:_MOST_SEARCHED])
+    def learned(training: list[Transcription]) -> tuple[StressSystem, list[str]]:
+        search, grammar = best_grammar(training[:_MAX_SEARCHED])
         rules = read_rules(rule_text(search, grammar).splitlines(), source)
         return StressSystem(rules), undecided(search, grammar)
 
     system, doubts = learned(words)
     trial = learned(trained)[0] if tested else system
-    heard, said = _stressed(system, [entry.word for entry in entries])
+    observed, predicted = _stressed(system, [entry.word for entry in entries])
     exceptions = tuple(
         Missed(entry.item, word, word.restressed(stresses))
-        for entry, word, stresses in zip(entries, heard, said, strict=True)
+        for entry, word, stresses in zip(entries, observed, predicted, strict=True)
         if _main(word.stresses) != _main(stresses)
     )
-    secondary = any(SECONDARY in word.stresses for word in heard)
-    test_words, test_said = _stressed(trial, tested)
-    pairs = [(word.stresses, own) for word, own in zip(test_words, test_said, strict=True)]
+    secondary = any(SECONDARY in word.stresses for word in observed)
+    test_words, test_predicted = _stressed(trial, tested)
+    pairs = [
+        (word.stresses, stresses) for word, stresses in zip(test_words, test_predicted, strict=True)
+    ]
     divided = map(trial.description.weighing.weighed, trained)
     places = Counter((len(word.stresses), _main(word.stresses)) for word in divided)
     position = max(
@@ -111,7 +113,7 @@ def learn_stress(entries: Sequence[Entry], source: str) -> LearnedStress:
     weighing = system.description.weighing
     if len(weighing.names) == 1:
         usual = replace(Weighing.usual(WEIGHTS.names), division=weighing.division)
-        heard = [usual.weighed(entry.word) for entry in entries]
+        observed = [usual.weighed(entry.word) for entry in entries]
     return LearnedStress(
         system=system,
         words=len(entries),
@@ -121,13 +123,13 @@ def learn_stress(entries: Sequence[Entry], source: str) -> LearnedStress:
         fixed_position=position,
         fixed_accuracy=share(sum(_at(position, len(one)) == _main(one) for one, _ in pairs)),
         exceptions=exceptions,
-        nearest=_nearest(heard, secondary),
+        nearest=_nearest(observed, secondary),
         undecided=tuple(doubts),
     )
 
 
 def _key(word: Transcription) -> int:
-    sounds = [own for vowel in word.vowels for own in (*vowel.before, *vowel.sounds)]
+    sounds = [symbol for vowel in word.vowels for symbol in (*vowel.before, *vowel.sounds)]
     return zlib.crc32(" ".join([*sounds, *word.last_coda]).encode())
 
 

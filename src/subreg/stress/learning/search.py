@@ -33,12 +33,12 @@ from subreg.stress.transcriptions import (
 
 # The criteria that get a search of their own; `benchmarks/stress_rules.py ablations` varies it.
 STARTS = 4
-_MOST_TURNS = 4
+_MAX_TURNS = 4
 # More than any exceptions take.
 _PROHIBITIVE_BITS = 1e6
 
 
-class Grammar(NamedTuple):
+class StressGrammar(NamedTuple):
     criterion: Criterion
     main: MainRules
     rhythms: Rhythms
@@ -48,7 +48,7 @@ class Grammar(NamedTuple):
         return self.main.weighs or any(rule.action.weighs for rule in self.rhythms)
 
 
-class Search:
+class StressSearch:
     """For words whose syllables are settled."""
 
     def __init__(self, words: Sequence[Transcription], division: Division) -> None:
@@ -59,19 +59,19 @@ class Search:
     def rows(self, criterion: Criterion) -> Rows:
         return self.lexicon.rows(self.criteria.heavy(criterion))
 
-    def errors(self, grammar: Grammar) -> tuple[float, float]:
+    def errors(self, grammar: StressGrammar) -> tuple[float, float]:
         """Words with another main stress, and syllables with another secondary one."""
         rows = self.rows(grammar.criterion)
         main, secondary = stressed(rows, grammar.main, grammar.rhythms)
         return (main != rows.main) @ rows.counts, secondary_errors(rows, main, secondary)
 
-    def exception_bits(self, grammar: Grammar) -> float:
+    def exception_bits(self, grammar: StressGrammar) -> float:
         main, secondary = self.errors(grammar)
         return float(self.lexicon.main_bits(main) + self.lexicon.secondary_bits(secondary))
 
-    def bits(self, grammar: Grammar) -> float:
-        own = grammar.main.bits + rhythm_bits(grammar.rhythms) + self.exception_bits(grammar)
-        return round(own + self._weight_bits(grammar.criterion) * grammar.weighs, 6)
+    def bits(self, grammar: StressGrammar) -> float:
+        bits = grammar.main.bits + rhythm_bits(grammar.rhythms) + self.exception_bits(grammar)
+        return round(bits + (self._weight_bits(grammar.criterion) if grammar.weighs else 0), 6)
 
     def fits(self, criterion: Criterion) -> list[Fit]:
         if criterion not in self._fits:
@@ -79,12 +79,12 @@ class Search:
             self._fits[criterion] = main_fits(self.lexicon, self.rows(criterion), bits)
         return self._fits[criterion]
 
-    def best(self) -> Grammar:
+    def best(self) -> StressGrammar:
         starts = list(map(self._for_main_stress, self.criteria.promising(STARTS)))
         # If the main stress ignores weight, all are equal, and the first is the most promising.
-        criterion = min(starts, key=lambda own: round(self.fits(own)[0].bits, 6))
+        criterion = min(starts, key=lambda start: round(self.fits(start)[0].bits, 6))
         best = self._with_rules(criterion)
-        for _ in range(_MOST_TURNS if best.weighs else 0):
+        for _ in range(_MAX_TURNS if best.weighs else 0):
             climbed = self._climbed(best)
             if climbed == best:
                 break
@@ -97,24 +97,24 @@ class Search:
         return self.criteria.bits(criterion) if sayable else _PROHIBITIVE_BITS
 
     def _for_main_stress(self, criterion: Criterion) -> Criterion:
-        for _ in range(_MOST_TURNS):
+        for _ in range(_MAX_TURNS):
             progress.info("searching for weights and rules")
             rules, before = self.fits(criterion)[0].rules, criterion
 
-            def bits(own: Criterion, rules: MainRules = rules) -> float:
-                errors = self.errors(Grammar(own, rules, ()))[0]
-                return float(self.criteria.bits(own) + self.lexicon.main_bits(errors))
+            def bits(other: Criterion, rules: MainRules = rules) -> float:
+                errors = self.errors(StressGrammar(other, rules, ()))[0]
+                return float(self.criteria.bits(other) + self.lexicon.main_bits(errors))
 
             if not rules.weighs or (criterion := self.criteria.climbed(before, bits)) == before:
                 break
         return criterion
 
-    def _with_rules(self, criterion: Criterion) -> Grammar:
+    def _with_rules(self, criterion: Criterion) -> StressGrammar:
         fits, bits = self.fits(criterion), self._weight_bits(criterion)
 
-        def completed(main: MainRules) -> Grammar:
+        def completed(main: MainRules) -> StressGrammar:
             rhythms = best_rhythms(self.lexicon, self.rows(criterion), main, bits)
-            return Grammar(criterion, main, rhythms)
+            return StressGrammar(criterion, main, rhythms)
 
         best = completed(fits[0].rules)
         # Feet that are dear for the main stress alone may give the secondary ones for nothing.
@@ -123,21 +123,21 @@ class Search:
             return min(best, completed(footed.rules), key=self.bits)
         return best
 
-    def _climbed(self, grammar: Grammar) -> Grammar:
+    def _climbed(self, grammar: StressGrammar) -> StressGrammar:
         criterion = self.criteria.climbed(
-            grammar.criterion, lambda own: self.bits(grammar._replace(criterion=own))
+            grammar.criterion, lambda other: self.bits(grammar._replace(criterion=other))
         )
         return grammar._replace(criterion=criterion)
 
 
-def best_grammar(words: Sequence[Transcription]) -> tuple[Search, Grammar]:
+def best_grammar(words: Sequence[Transcription]) -> tuple[StressSearch, StressGrammar]:
     """Each word must have one main stress."""
-    search = Search(words, _first_division(words))
+    search = StressSearch(words, _first_division(words))
     grammar = search.best()
-    for _ in range(_MOST_TURNS):
+    for _ in range(_MAX_TURNS):
         if (division := _better_division(words, search, grammar)) == search.division:
             break
-        search = Search(words, division)
+        search = StressSearch(words, division)
         grammar = search.best()
     return search, grammar
 
@@ -154,34 +154,38 @@ def _first_division(words: Sequence[Transcription]) -> Division:
     return replace(division, onsets="single") if medial and not clusters else division
 
 
-def _better_division(words: Sequence[Transcription], search: Search, grammar: Grammar) -> Division:
+def _better_division(
+    words: Sequence[Transcription], search: StressSearch, grammar: StressGrammar
+) -> Division:
     """With each change that saves these rules more bits of exceptions than it takes to say."""
     lexicon, division = search.lexicon, search.division
     whole = search.errors(grammar)
 
-    def errors(some: Sequence[Transcription], other: Division) -> tuple[float, float]:
-        trial, criterion = Search(some, other), grammar.criterion
+    def errors(affected: Sequence[Transcription], other: Division) -> tuple[float, float]:
+        trial, criterion = StressSearch(affected, other), grammar.criterion
         # If every coda is heavy, so is the one that a digraph leaves when it is taken apart.
         if other.digraphs < division.digraphs and criterion.codas == search.criteria.codas:
             criterion = criterion._replace(codas=trial.criteria.codas)
         return trial.errors(grammar._replace(criterion=criterion))
 
-    def saving(some: Sequence[Transcription], other: Division) -> float:
-        before, after = errors(some, division), errors(some, other)
+    def saving(affected: Sequence[Transcription], other: Division) -> float:
+        before, after = errors(affected, division), errors(affected, other)
         main, secondary = (max(w - b + a, 0) for w, b, a in zip(whole, before, after, strict=True))
         bits = lexicon.main_bits(whole[0]) - lexicon.main_bits(main)
         return float(bits + lexicon.secondary_bits(whole[1]) - lexicon.secondary_bits(secondary))
 
     digraphs = set(division.digraphs)
-    for pair, some in _by_digraph(words).items() if grammar.weighs else ():
-        saved = saving(some, replace(division, digraphs=division.digraphs ^ {pair}))
+    for pair, affected in _by_digraph(words).items() if grammar.weighs else ():
+        saved = saving(affected, replace(division, digraphs=division.digraphs ^ {pair}))
         # It takes no bits to leave one out.
         if saved >= (0 if pair in digraphs else RULE_BITS):
             digraphs ^= {pair}
     changed = replace(division, digraphs=frozenset(digraphs))
     clustered = list(filter(_has_open_cluster, words))
     if clustered and grammar.weighs:
-        others = [replace(division, onsets=own) for own in ONSETS if own != division.onsets]
+        others = [
+            replace(division, onsets=onsets) for onsets in ONSETS if onsets != division.onsets
+        ]
         savings = {other: saving(clustered, other) for other in others}
         if max(savings.values()) > RULE_BITS / 2:
             return replace(changed, onsets=max(savings, key=savings.__getitem__).onsets)
@@ -190,8 +194,8 @@ def _better_division(words: Sequence[Transcription], search: Search, grammar: Gr
         pairs = [tuple(map(sound, pair)) for pair in vowel_pairs(word)]
         for key in {(one.name + other.name, usually_joined(one, other)) for one, other in pairs}:
             having.setdefault(key, []).append(word)
-    for (pair, joined), some in sorted(having.items(), key=lambda entry: entry[0]):
-        if saving(some, _toggled(division, pair, joined)) > RULE_BITS:
+    for (pair, joined), affected in sorted(having.items(), key=lambda entry: entry[0]):
+        if saving(affected, _toggled(division, pair, joined)) > RULE_BITS:
             changed = _toggled(changed, pair, joined)
     return changed
 
@@ -218,6 +222,6 @@ def _lexicon(words: Sequence[Transcription], division: Division) -> Lexicon:
     divided = list(map(division.syllables, words))
     for syllables in divided:
         # An unmarked word of one syllable may have become two.
-        if not any(own.stress == MAIN for own in syllables):
+        if not any(syllable.stress == MAIN for syllable in syllables):
             syllables[0] = syllables[0]._replace(stress=MAIN)
     return Lexicon(divided)

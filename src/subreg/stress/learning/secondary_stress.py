@@ -12,7 +12,7 @@ from subreg.stress.learning.main_stress import RULE_BITS, MainRules
 
 # The sequences that are kept at each length; `benchmarks/stress_rules.py ablations` varies it.
 BEAM = 3
-_MOST_RULES = 3
+_MAX_RULES = 3
 
 Rhythms = tuple[Rhythm, ...]
 
@@ -55,20 +55,19 @@ def best_rhythms(
         # Of rules that do the same to these words, the first is the shortest.
         rows_of = {targets(r._replace(avoid_clash=False)).tobytes(): r for r in reversed(rules)}
         kept = list(rows_of.values())[::-1]
-        tables.append(
-            (kept, np.array([targets(rule._replace(avoid_clash=False)) for rule in kept]))
-        )
+        table = np.array([targets(rule._replace(avoid_clash=False)) for rule in kept])
+        tables.append((kept, table))
 
     def cost(rules: Rhythms, error_bits: float) -> float:
         weighs = not main_rules.weighs and any(rule.action.weighs for rule in rules)
-        return round(rhythm_bits(rules) + weight_bits * weighs + error_bits, 6)
+        return round(rhythm_bits(rules) + (weight_bits if weighs else 0) + error_bits, 6)
 
     errors = secondary_errors(rows, main, heads)
     beam: list[tuple[float, Rhythms, Bits, float]] = [
         (cost((), lexicon.secondary_bits(errors)), (), heads, errors)
     ]
     best = beam[0]
-    for _ in range(_MOST_RULES + bool(main_rules.feet)):
+    for _ in range(_MAX_RULES + bool(main_rules.feet)):
         longer = []
         for _, before, secondary, errors_before in beam:
             for rules, table in tables:
@@ -76,8 +75,8 @@ def best_rhythms(
                 errors = secondary_errors(rows, main, results)
                 bits = lexicon.secondary_bits(errors).tolist()
                 for n in np.flatnonzero(errors < errors_before).tolist():
-                    own = (*before, rules[n])
-                    longer.append((cost(own, bits[n]), own, results[n], errors[n]))
+                    extended = (*before, rules[n])
+                    longer.append((cost(extended, bits[n]), extended, results[n], errors[n]))
         longer.sort(key=lambda entry: entry[0])
         different: dict[bytes, Any] = {}
         for entry in longer[: 20 * BEAM]:

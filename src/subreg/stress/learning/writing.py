@@ -8,7 +8,7 @@ from typing import Any
 
 from subreg.stress.learning.candidates import DESTRESS, POSITIONS, WEIGHTS, Choice, Feet, Rhythm
 from subreg.stress.learning.main_stress import ALL_SHAPES, MainRules
-from subreg.stress.learning.search import Grammar, Search
+from subreg.stress.learning.search import StressGrammar, StressSearch
 from subreg.stress.transcriptions import Division
 
 _FIRST_LINE = "# Learned by subreg."
@@ -16,24 +16,24 @@ _ON_EDITING = "# The description is only for readers. If you edit the rules, edi
 _LENGTHS = {"1..2": "up to 2", "1..3": "up to 3", "4+": "4 or more", "5+": "5 or more"}
 
 
-def rule_text(search: Search, grammar: Grammar) -> str:
+def rule_text(search: StressSearch, grammar: StressGrammar) -> str:
     lines = [_FIRST_LINE, _ON_EDITING, 'description = """']
     lines += (_value(line)[1:-1] for line in wrap(sentences(search, grammar), 100))
     lines.append('"""')
     weighing = _division_keys(search.division)
     if grammar.weighs:
         lines.append(f"weights = {_value(WEIGHTS.names)}")
-        own = {WEIGHTS.names[1]: list(search.criteria.conditions(grammar.criterion))}
-        weighing = own | weighing
+        heavy = list(search.criteria.conditions(grammar.criterion))
+        weighing = {WEIGHTS.names[1]: heavy} | weighing
         if grammar.criterion.ignore_final_consonant:
             weighing["ignore_final_consonant"] = True
-    tables = [("[weighing]", weighing)] * bool(weighing)
+    tables = [("[weighing]", weighing)] if weighing else []
     for heading, table in tables + [("[[rules]]", table) for table in _tables(grammar)]:
         lines += ["", heading, *(f"{key} = {_value(value)}" for key, value in table.items())]
     return "\n".join(lines) + "\n"
 
 
-def sentences(search: Search, grammar: Grammar) -> str:
+def sentences(search: StressSearch, grammar: StressGrammar) -> str:
     said = [f"Main stress {main_clause(grammar.main)}."]
     rhythms = _rhythms(grammar)
     if grammar.main.feet and DESTRESS not in rhythms[:1] and search.lexicon.has_secondary:
@@ -41,8 +41,9 @@ def sentences(search: Search, grammar: Grammar) -> str:
     said += (_rhythm_sentence(rule) for rule in rhythms if rule != DESTRESS)
     if grammar.weighs:
         heavy = _listed(list(map(condition_phrase, search.criteria.conditions(grammar.criterion))))
-        final = ", not counting a word's last consonant" * grammar.criterion.ignore_final_consonant
-        said.append(f"A syllable is heavy if it has {heavy}{final}.")
+        if grammar.criterion.ignore_final_consonant:
+            heavy += ", not counting a word's last consonant"
+        said.append(f"A syllable is heavy if it has {heavy}.")
         if digraphs := sorted(search.division.digraphs):
             said.append(f"Any {_listed(digraphs)} counts as one consonant.")
     return " ".join(said)
@@ -52,7 +53,8 @@ def main_clause(rules: MainRules) -> str:
     places = []
     for choice in rules.needed():
         lengths = _LENGTHS.get(choice.syllables, choice.syllables)
-        places.append(f"on {_place(choice)}" + f" in words of {lengths} syllables" * bool(lengths))
+        scope = f" in words of {lengths} syllables" if lengths else ""
+        places.append(f"on {_place(choice)}{scope}")
     feet = f", after building {_feet_phrase(rules.feet)}" if rules.feet else ""
     return "falls " + ", else ".join(places) + feet
 
@@ -65,18 +67,20 @@ def condition_phrase(text: str) -> str:
     return "two consonants in its coda" if text == "two codas" else f"a {text}"
 
 
-def _tables(grammar: Grammar) -> Iterator[dict[str, Any]]:
+def _tables(grammar: StressGrammar) -> Iterator[dict[str, Any]]:
     if grammar.main.feet:
         yield grammar.main.feet.table()
     # A choice for some lengths is a rule of its own.
-    for own, choices in groupby(grammar.main.needed(), lambda choice: choice.syllables and choice):
+    for limited, choices in groupby(
+        grammar.main.needed(), lambda choice: choice.syllables and choice
+    ):
         texts = [choice.text for choice in choices]
-        lengths = {"syllables": own.syllables} if own else {}
+        lengths = {"syllables": limited.syllables} if limited else {}
         yield {"main": texts[0] if len(texts) == 1 else texts} | lengths
     yield from (rule.table() for rule in _rhythms(grammar))
 
 
-def _rhythms(grammar: Grammar) -> Sequence[Rhythm]:
+def _rhythms(grammar: StressGrammar) -> Sequence[Rhythm]:
     heads = grammar.main.heads(ALL_SHAPES)
     others = (heads & ~grammar.main.applied(ALL_SHAPES, heads)).any()
     return [rule for n, rule in enumerate(grammar.rhythms) if n or others or not rule.removes]
@@ -85,26 +89,25 @@ def _rhythms(grammar: Grammar) -> Sequence[Rhythm]:
 def _division_keys(division: Division) -> dict[str, Any]:
     names = ("diphthongs", "hiatus", "digraphs")
     keys = {name: " ".join(sorted(getattr(division, name))) for name in names}
-    keys["onsets"] = division.onsets * (division.onsets != Division().onsets)
+    keys["onsets"] = "" if division.onsets == Division().onsets else division.onsets
     return {name: value for name, value in keys.items() if value}
 
 
 def _place(choice: Choice) -> str:
     if choice.which in POSITIONS:
-        syllable = f"the {choice.which}" + " syllable" * (POSITIONS[choice.which] >= -1)
-        return syllable + f" if it is {choice.kind}" * bool(choice.kind)
+        syllable = f"the {choice.which}" + (" syllable" if POSITIONS[choice.which] >= -1 else "")
+        return f"{syllable} if it is {choice.kind}" if choice.kind else syllable
     noun = "head of a foot" if choice.kind == "stressed" else f"{choice.kind} syllable".strip()
-    return " ".join(
-        filter(None, ["the" * (choice.which != "every"), choice.which, choice.inner, noun])
-    )
+    article = "" if choice.which == "every" else "the"
+    return " ".join(filter(None, [article, choice.which, choice.inner, noun]))
 
 
 def _feet_phrase(feet: Feet) -> str:
     named = "ˈ" not in feet.feet[0]
     phrase = f"{feet.feet[0]}s" if named else "feet of the form " + " or else ".join(feet.feet)
     phrase += f" from the {feet.start}" + _window(feet.within)
-    phrase += f", leaving out the {feet.extrametrical}" * bool(feet.extrametrical)
-    return phrase + ", with a short foot for what is left" * feet.degenerate
+    phrase += f", leaving out the {feet.extrametrical}" if feet.extrametrical else ""
+    return f"{phrase}, with a short foot for what is left" if feet.degenerate else phrase
 
 
 def _rhythm_sentence(rule: Rhythm) -> str:
@@ -113,7 +116,8 @@ def _rhythm_sentence(rule: Rhythm) -> str:
     else:
         where = _place(rule.action) + _window(rule.within)
     verb = "is taken off" if rule.removes else "falls on"
-    return f"Secondary stress {verb} {where}{', but not beside a stress' * rule.avoid_clash}."
+    clash = ", but not beside a stress" if rule.avoid_clash else ""
+    return f"Secondary stress {verb} {where}{clash}."
 
 
 def _window(within: str) -> str:

@@ -7,12 +7,12 @@ from subreg.core.compiler import inlined, kernel, lower_bound
 from subreg.learners.red_blue.coding import (
     ALERGIA,
     BAD,
+    EARLIEST,
     EDSM,
     FIELDS,
     FIRST,
     FUNCTIONAL,
     GOOD,
-    LEAST,
     NEXT,
     NOT_RED,
     RED,
@@ -27,14 +27,14 @@ _FEW = 8
 
 
 @kernel
-def plant(
+def load_prefix_tree(
     first_child: Any, symbol: Any, codes: Any, bounds: Any, counts: Any, machine: Any
 ) -> None:
     """Fill the machine with a prefix tree and its words. A bad word has a negative count."""
     size = len(machine)
     for state in range(size):
         machine[state, SYMBOL], machine[state, TARGET] = symbol[state], state
-        machine[state, LEAST], machine[state, RED] = size, NOT_RED
+        machine[state, EARLIEST], machine[state, RED] = size, NOT_RED
         for child in range(first_child[state + 1] - 1, first_child[state] - 1, -1):
             machine[child, NEXT], machine[state, FIRST] = machine[state, FIRST], child
     for word in range(len(counts)):
@@ -49,7 +49,7 @@ def plant(
             visits += machine[child, VISITS]
         machine[state, VISITS] = machine[state, TAKEN] = visits
         if visits:
-            machine[state, LEAST] = state
+            machine[state, EARLIEST] = state
     machine[0, RED] = 0
 
 
@@ -150,8 +150,8 @@ def fold(
             if machine[folded, field]:
                 total = machine[kept, field] + machine[folded, field]
                 logged = _put(machine, kept, field, total, log, logged)
-        if machine[folded, LEAST] < machine[kept, LEAST]:
-            logged = _put(machine, kept, LEAST, machine[folded, LEAST], log, logged)
+        if machine[folded, EARLIEST] < machine[kept, EARLIEST]:
+            logged = _put(machine, kept, EARLIEST, machine[folded, EARLIEST], log, logged)
         arc = machine[folded, FIRST]
         while arc:
             following = machine[arc, NEXT]

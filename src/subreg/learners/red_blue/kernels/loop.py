@@ -10,11 +10,11 @@ from subreg.learners.red_blue.coding import (
     ALERGIA,
     BAD,
     DECISIONS,
+    EARLIEST,
     EDSM,
     FIRST,
     FUNCTIONAL,
     GOOD,
-    LEAST,
     NEXT,
     NOT_RED,
     PROMOTE,
@@ -28,7 +28,7 @@ from subreg.learners.red_blue.coding import (
     UNDECIDED,
 )
 from subreg.learners.red_blue.kernels.folding import fold, undo
-from subreg.learners.red_blue.kernels.variants import surprise
+from subreg.learners.red_blue.kernels.variants import surprisal
 
 
 @inlined
@@ -46,8 +46,8 @@ def _fringe(machine: Any, reds: Any, criterion: int, blues: Any) -> int:
                 count += 1
             elif is_blue:
                 # The first in the prefix tree, which also settles a tie of the most travelled.
-                urgency = -machine[blue, LEAST] / len(machine)
-                urgency += machine[arc, TAKEN] * (criterion != RPNI)
+                urgency = -machine[blue, EARLIEST] / len(machine)
+                urgency += 0 if criterion == RPNI else machine[arc, TAKEN]
                 if urgency > best:
                     blues[0], count, best = arc, 1, urgency
             arc = machine[arc, NEXT]
@@ -84,20 +84,20 @@ def merge_states(
     log: Any,
     pending: Any,
     blues: Any,
-    heard: Any,
+    surprisal_arguments: Any,
 ) -> bool:
     """Go on until no state is blue, and then return True; or until `reds` is full or the steps
     reach `stop_at`.
 
     As far as `decisions` reaches, one that is there is followed and another is written down, with
-    the `scores` of at least its two best red states. `heard` has the arguments of `surprise`.
+    the `scores` of at least its two best red states.
     By arc and red state, as far as it reaches, `conflicts` keeps the merges that failed. It is for
     `edsm`, whose failures are final.
 
     For `alergia`, a merge must make the words likelier. For `functional`, it must save at least as
-    many states and endings as the nats of surprise that it adds.
+    many states and endings as the nats of surprisal that it adds.
     """
-    inputs, trie, stakes, reached, ends = heard
+    inputs, trie, penalties, reached, ends = surprisal_arguments
     while counters[STEPS] < stop_at:
         turn, red_count = counters[DECISIONS], counters[REDS]
         blue_count = _fringe(machine, reds[:red_count], criterion, blues)
@@ -109,7 +109,7 @@ def merge_states(
             decision, blue_count = decisions[turn], 0
         before = 0.0
         if criterion == FUNCTIONAL and blue_count:
-            before, steps = surprise(machine, inputs, trie, stakes, math.inf, reached, ends)
+            before, steps = surprisal(machine, inputs, trie, penalties, math.inf, reached, ends)
             counters[STEPS] += steps
         for arc in blues[:blue_count]:
             mergeable, runner_up = False, -1.0
@@ -130,8 +130,8 @@ def merge_states(
                 if criterion == FUNCTIONAL and score <= runner_up:
                     score = -math.inf
                 elif criterion == FUNCTIONAL:
-                    most = before + score - max(runner_up, 0.0)
-                    cost, steps = surprise(machine, inputs, trie, stakes, most, reached, ends)
+                    bound = before + score - max(runner_up, 0.0)
+                    cost, steps = surprisal(machine, inputs, trie, penalties, bound, reached, ends)
                     score -= cost - before
                     counters[STEPS] += steps
                 undo(machine, log, logged)
