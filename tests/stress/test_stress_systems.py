@@ -1,6 +1,7 @@
 """Rule files, the catalogue's names, and the `stress` commands."""
 
 import csv
+import json
 import subprocess
 import sys
 from collections import Counter
@@ -113,6 +114,13 @@ def test_limits(write, monkeypatch):
     rules = write("far.toml", LATIN + f'[[rules]]\nsecondary = "any L"\nafter = "H{" σ" * 30}"')
     with pytest.raises(LimitExceeded, match=r"far\.toml: compiling"):
         subreg.load(rules)
+
+
+def test_rules_and_transducers_as_json(run):
+    latin = subreg.stress_system("latin")
+    rules, transducer = (run("stress", name, "latin", "--json") for name in ("rules", "transducer"))
+    assert json.loads(rules.out) == {"name": "latin", "text": latin.description.text}
+    assert json.loads(transducer.out) == {"att": latin.transducer()}
 
 
 def test_the_list(run):
