@@ -44,9 +44,9 @@ def row(parameter):
         value = "" if parameter.is_flag else f" {parameter.metavar}"
         names = [flag + value for flag in parameter.opts + parameter.secondary_opts]
     default = parameter.default
-    shown = default is not None and not isinstance(default, bool)
+    by_default = "" if default is None or isinstance(default, bool) else f" By default {default}."
     written = ", ".join(f"`{name}`".replace("|", "` or `") for name in names)
-    return f"| {written} | {text(parameter.help)}{f' By default {default}.' * shown} |"
+    return f"| {written} | {text(parameter.help)}{by_default} |"
 
 
 def table(heading, rows):
@@ -62,7 +62,7 @@ def commands():
     for name in typer.main.get_command(command_line([])).commands:
         command = typer.main.get_command(command_line([name, "--help"])).commands[name]
         inner = getattr(command, "commands", {"": command})
-        yield from ((f"{name} {word}".strip(), own) for word, own in inner.items())
+        yield from ((f"{name} {word}".strip(), each) for word, each in inner.items())
 
 
 def page():
@@ -70,12 +70,12 @@ def page():
     reading = list(filter(is_reading, found["learn"].params))
     blocks = [OPENING.strip()]
     for name, command in found.items():
-        about = (" ".join(own.split()) for own in inspect.cleandoc(command.help).split("\n\n"))
-        rows = [row(own) for own in command.params if not is_reading(own)]
+        about = (" ".join(block.split()) for block in inspect.cleandoc(command.help).split("\n\n"))
+        rows = [row(each) for each in command.params if not is_reading(each)]
         blocks += [f"## {name}", *map(paragraph, about), table(f"`subreg {name}`", rows)]
-        if own := [f"`{own.opts[0]}`" for own in command.params if is_reading(own)]:
-            which = "all the" if len(own) == len(reading) else "these"
-            listed = "" if len(own) == len(reading) else f": {', '.join(own)}"
+        if flags := [f"`{each.opts[0]}`" for each in command.params if is_reading(each)]:
+            which = "all the" if len(flags) == len(reading) else "these"
+            listed = "" if len(flags) == len(reading) else f": {', '.join(flags)}"
             blocks.append(f"It takes {which} [reading options](#reading-options){listed}.")
     learners = registered(())
     return "\n\n".join([

@@ -69,7 +69,7 @@ def test_a_cut_listing_says_so(run):
         (["learn", "w.txt", "-l", 1], "mtsl takes no -l"),
         (["learn", "w.txt", "--learner", "kl", "-k", -1], "whole number"),
         (["learn", "w.txt", "--learner", "kl", "-o", "m.grammar"], "is saved as .json, .att"),
-        (["learn", "w.txt", "-o", "m.toml"], "a model's name ends in"),
+        (["learn", "w.txt", "-o", "m.toml"], "this model is saved as .json, .grammar"),
         (["learn", "w.txt", "--update", TARGET], "cannot be updated"),
         (["learn", EXAMPLES / "movement.trees", "--learner", "kl"], "this is a tree"),
         (["show", TARGET, "--max-tier", 2], "no tiers"),

@@ -51,7 +51,7 @@ def test_the_matrix_as_a_sheet_and_for_otsoft(run, write):
     ]
     unknown = run("violations", "g.grammar", "-", stdin="ab\nac")
     assert (unknown.status, unknown.out, "does not know c" in unknown.err) == (2, "", True)
-    assert "no constraints to count" in run("violations", "regex:a", "-", stdin="a").err
+    assert "has no constraints" in run("violations", "regex:a", "-", stdin="a").err
 
 
 def test_the_matrix_of_an_exact_grammar_agrees_with_its_list():

@@ -16,7 +16,7 @@ from helpers import EXAMPLES, ROOT, automaton, machines, trees, typed_grammars, 
 from subreg import Constraint, Factor, ListedGrammar, Tree
 from subreg.formats.sheets.sweep_tables import Run
 from subreg.report.pictures.fonts import text_width
-from subreg.report.pictures.picture import AMBER, BLUE, RED, Box, Stroke, Text, label_of
+from subreg.report.pictures.scenes import AMBER, BLUE, RED, Box, Stroke, Text, label_of
 
 HARMONY = EXAMPLES / "harmony.grammar"
 THAT_TRACE = EXAMPLES / "that-trace-test.trees"

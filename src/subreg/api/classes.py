@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, cast, overload
+from typing import Any, overload
 
 from subreg.api.data import Data, as_sample
 from subreg.api.models import AnyModel, ModelLike, as_model
@@ -20,12 +20,14 @@ from subreg.core.limits import (
     suggesting_smaller_k,
 )
 from subreg.core.log import notes, progress
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted, printable, shortened, word_text
 from subreg.grammars.contexts.grammar import LearnedContextGrammar
 from subreg.grammars.contexts.pairs import paired_acceptor
+from subreg.grammars.grammar import Grammar
 from subreg.grammars.indexed import LearnedGrammar
-from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
+from subreg.grammars.tier_grammar import tier_grammar
 from subreg.index.hitting_sets import BudgetSpent
 from subreg.languages.classification import Classification, classify_language, classify_trees
 from subreg.languages.comparison import compare_models
@@ -61,7 +63,7 @@ def classify(
     (None, 2, False, ('mtsl', 'itsl'))
     """
     if not 1 <= max_k <= MAX_WIDTH:
-        raise InputError(f"--max-k takes a number from 1 to {MAX_WIDTH}.")
+        raise InputError(Sentence("%s takes a number from 1 to %d.", Option("max_k"), MAX_WIDTH))
     if isinstance(model, str) or not isinstance(model, Iterable):
         return _classified(as_model(model), max_k, max_states)
     if not isinstance(model, Mapping):
@@ -73,7 +75,7 @@ def classify(
             try:
                 found = _classified(one, max_k, max_states)
             except LimitExceeded as error:
-                notes.warning("%s: %s", name, error.on_command_line)
+                notes.warning("%s: %s", name, error)
                 found = Classification()
         results.append(replace(found, name=name))
         progress.info("%s of %s classified", f"{len(results):,}", counted(len(models), "model"))
@@ -92,14 +94,6 @@ def _classified(model: AnyModel, max_k: int, max_states: int) -> Classification:
     return classify_language(minimal, max_k, max_states, width)
 
 
-@overload
-def canonical(
-    model: ModelLike, k: int | None = ..., *, max_states: int = ...
-) -> LearnedGrammar: ...
-@overload
-def canonical(
-    model: ModelLike, k: int | None = ..., *, context: int | None, max_states: int = ...
-) -> TierGrammar: ...
 @checks_keywords
 def canonical(
     model: ModelLike,
@@ -107,7 +101,7 @@ def canonical(
     *,
     context: int | None = None,
     max_states: int = DEFAULT_MAX_STATES,
-) -> TierGrammar:
+) -> Grammar:
     """Every least constraint that the language obeys (Definition 10), over its whole path index.
 
     It is the grammar that `mtsl` learns from a representative sample. If the language is not MTSL
@@ -119,23 +113,27 @@ def canonical(
     """
     model = as_model(model)
     learner = fitted(Mtsl(), model, k, context)
-    k, own, in_pairs = learner.settings["k"], tier_grammar(model), _in_pairs(learner)
-    if own and own.paths and own.k == k and not in_pairs:
-        return cast(LearnedGrammar, own)
+    k, given, has_contexts = learner.settings["k"], tier_grammar(model), _has_contexts(learner)
+    if given and given.paths and given.k == k and not has_contexts:
+        return given
     if model.kind == "trees":
-        if k != 2 or in_pairs or (index := exact_index(model)) is None:
+        if k != 2 or has_contexts or (index := exact_index(model)) is None:
             raise InputError(
-                "for trees, a canonical grammar needs -k 2, no --context, and a model that "
-                "accepts at least one tree."
+                Sentence(
+                    "for trees, a canonical grammar needs %s, no %s, and a model that accepts at "
+                    "least one tree.",
+                    Option("k", 2),
+                    Option("context"),
+                )
             )
         grammar = LearnedGrammar(index, replace(model.reading, split_labels=None))
         note_if_trees_outside(model, grammar)
         return grammar
     minimal = minimal_acceptor(model, max_states)
     with suggesting_smaller_k(k):
-        index = language_index(paired_acceptor(minimal) if in_pairs else minimal, k)
+        index = language_index(paired_acceptor(minimal) if has_contexts else minimal, k)
     note_if_outside(minimal, learner, max_states)
-    if in_pairs:
+    if has_contexts:
         return LearnedContextGrammar(LearnedGrammar(index), model.reading)
     return LearnedGrammar(index, model.reading)
 
@@ -170,14 +168,15 @@ def diagnose(
             f"a sample can be diagnosed only for mtsl and cutia; not {chosen.name!r}."
         )
     sample, k = as_sample(data, Reading.of(options)), chosen.settings["k"]
-    with suggesting_smaller_k(k), advising(BudgetSpent, "Raise --budget."):
+    advice = Sentence("Raise %s.", Option("budget"))
+    with suggesting_smaller_k(k), advising(BudgetSpent, advice):
         return diagnose_sample(
-            model, sample, chosen.from_index, k, limit, max_states, budget, _in_pairs(chosen)
+            model, sample, chosen.from_index, k, limit, max_states, budget, _has_contexts(chosen)
         )
 
 
 def fitted(learner: Learner, model: AnyModel, k: int | None, context: int | None = None) -> Learner:
-    """The learner with this k and context; by default, as near as it goes to a grammar's own."""
+    """The learner with this k and context; by default, as near as it goes to a grammar's."""
     widths = declared.values if (declared := learner.options().get("k")) else None
     if (grammar := tier_grammar(model)) and learner == type(learner)():
         if k is None and widths:
@@ -187,13 +186,13 @@ def fitted(learner: Learner, model: AnyModel, k: int | None, context: int | None
     return with_options([learner], {"k": k, "context": context})[0][0]
 
 
-def _in_pairs(learner: Learner) -> bool:
+def _has_contexts(learner: Learner) -> bool:
     return learner.settings.get("context") == 2
 
 
 def note_if_outside(minimal: Acceptor, learner: Learner, max_states: int) -> None:
     name, k = learner.identifies, learner.settings["k"]
-    if _in_pairs(learner):
+    if _has_contexts(learner):
         name = name.replace("tsl", "itsl")
     with suppress(LimitExceeded):
         if witness := next(Widths(minimal, max_states).failures(name, k, k), None):

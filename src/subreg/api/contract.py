@@ -1,4 +1,4 @@
-"""The promises that every learner keeps, as one check that anyone can run on their own."""
+"""The promises that every learner keeps, as one check that anyone can run on a learner."""
 
 import math
 import random
@@ -25,7 +25,7 @@ from subreg.report.listings import LISTING_FORMATS
 _SHORT_WORDS = [word for length in range(6) for word in product("abc", repeat=length)]
 _WORDS = [word for word in _SHORT_WORDS if "ba" not in "".join(word).replace("c", "")]
 _BAD_WORDS = sorted(set(_SHORT_WORDS) - set(_WORDS))
-_MOST_PROBES = 2_000
+_MAX_PROBES = 2_000
 
 
 @checks_keywords
@@ -48,10 +48,10 @@ def check_learner(
     bad = _BAD_WORDS if bad is None and data is None else bad
     negatives = as_sample(bad, Reading()).held() if chosen.needs_bad and bad is not None else None
 
-    def learned(some: list[Item], *earlier: AnyModel) -> AnyModel:
-        own = ValueSample(some, sample.reading, sample.kind)
-        own.bad = negatives
-        return chosen(own, earlier)
+    def learned(training: list[Item], *earlier: AnyModel) -> AnyModel:
+        part = ValueSample(training, sample.reading, sample.kind)
+        part.bad = negatives
+        return chosen(part, earlier)
 
     model = learned(items)
     verdicts = list(model.check(probes))
@@ -105,13 +105,15 @@ def check_learner(
 def _probes(items: list[Item], alphabet: tuple[str, ...]) -> list[Item]:
     """The items, each also with one symbol changed; for words, also the shortest of all."""
     generator, changed = random.Random(0), []
-    for item in items[:_MOST_PROBES]:
+    for item in items[:_MAX_PROBES]:
         symbols = list(item.symbols)
         if symbols:
             symbols[generator.randrange(len(symbols))] = generator.choice(alphabet)
         changed += [item, item._replace(symbols=tuple(symbols))]
+    if items[0].kind != "words":
+        return changed
     words = chain.from_iterable(product(alphabet, repeat=length) for length in range(8))
-    return changed + list(map(Item, islice(words, _MOST_PROBES * (items[0].kind == "words"))))
+    return changed + list(map(Item, islice(words, _MAX_PROBES)))
 
 
 def _close(one: float | None, other: float | None) -> bool:

@@ -14,6 +14,7 @@ from subreg.constraints.scope import Scope
 from subreg.core.errors import InputError, LimitExceeded, checks_keywords
 from subreg.core.keywords import no_such, one_or_several
 from subreg.core.limits import MAX_COOCCURRING
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.experiments.cooccurrence import Cooccurrence, count_pairs
 
@@ -44,11 +45,13 @@ def cooccurrence(
         raise InputError("a table of co-occurrence is for words only.")
     table = source.table(words.alphabet) if source else FeatureTable({})
     if "[" in str(tier) and tier != "[]" and isinstance(tier, str) and not source:
-        raise InputError("a class in square brackets needs --features.")
+        raise InputError(Sentence("a class in square brackets needs %s.", Option("features")))
     (symbols,) = Scope(words.alphabet, table=table).given_tiers([tier])
     names, known = list(one_or_several(by)), dict.fromkeys(value[1:] for value in table.values)
+    if names and not source:
+        raise InputError(Sentence("%s needs %s.", Option("by"), Option("features")))
     for name in (name for name in names if name not in known):
-        raise InputError(no_such("feature", name, known) if source else "--by needs --features.")
+        raise InputError(no_such("feature", name, known))
 
     def label(symbol: str) -> str:
         values = (
@@ -63,7 +66,7 @@ def cooccurrence(
     label_of = {symbol: label(symbol) for symbol in [*ordered, *sorted(symbols, key=label)]}
     if (count := len(set(label_of.values()))) > MAX_COOCCURRING:
         raise LimitExceeded(
-            f"the table would have {count:,} rows, over the limit of {MAX_COOCCURRING}. "
-            "Narrow the --tier, or group its symbols with --by."
+            f"the table would have {count:,} rows, over the limit of {MAX_COOCCURRING}.",
+            Sentence("Narrow the %s, or group its symbols with %s.", Option("tier"), Option("by")),
         )
     return count_pairs(words, class_text(symbols), label_of)

@@ -10,6 +10,7 @@ from subreg.core.coercion import ItemLike, is_one_item, require_not_a_frame
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.items import Kind
 from subreg.core.keywords import no_such
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import shortened
@@ -21,6 +22,8 @@ from subreg.formats.table import SAMPLE_FORMATS, SAMPLE_SUFFIXES
 from subreg.formats.text import suffix_of
 
 Data = FileName | Iterable[ItemLike] | Iterable[os.PathLike[str]]
+
+_FORMAT, _LABELS = Option("input_format"), Option("label_column")
 
 
 @checks_keywords
@@ -46,8 +49,8 @@ def as_sample(data: Any, given: Reading) -> Sample:
         return data
     if has_lines(data):
         raise InputError(
-            "a string is the name of a file, and this one has several lines. To read it as a "
-            "file's text, put it in a list, and add --input-format."
+            "a string is the name of a file, and this one has several lines.",
+            Sentence("To read it as a file's text, put it in a list, and add %s.", _FORMAT),
         )
     if isinstance(data, str | os.PathLike):
         return read(data, **given.options())
@@ -61,7 +64,8 @@ def as_sample(data: Any, given: Reading) -> Sample:
     if head and all(map(_names_a_file, head)):
         raise InputError("these strings name files. To learn from them, pass read(*names).")
     if given.input_format is not None and given.input_format not in SAMPLE_FORMATS:
-        raise InputError(f"--input-format: {no_such('format', given.input_format, SAMPLE_FORMATS)}")
+        cause = no_such("format", given.input_format, SAMPLE_FORMATS)
+        raise InputError(Sentence("%s: %s", _FORMAT, cause))
     if _are_texts(head, given):
         return text_sample(map(_as_text, chain(head, values)), given)
     kind: Kind = "trees" if given.input_format in ("brackets", "conllu", "json") else "words"
@@ -69,13 +73,16 @@ def as_sample(data: Any, given: Reading) -> Sample:
 
 
 def with_labels(sample: Sample, column: int | str | None, good_label: str | None) -> Sample:
-    """The good items, by the options --label-column and --good-label."""
+    """The good items, by the options `label_column` and `good_label`."""
     if column is None or column == NO_LABELS:
         if good_label is not None:
-            raise InputError("--good-label needs the column of labels. Add --label-column.")
+            message = "%s needs the column of labels. Add %s."
+            raise InputError(Sentence(message, Option("good_label"), _LABELS))
         return sample.unlabelled() if column is None and isinstance(sample, FileSample) else sample
     if not isinstance(sample, FileSample):
-        raise InputError("with --label-column, name a file that has the good and the bad items.")
+        raise InputError(
+            Sentence("with %s, name a file that has the good and the bad items.", _LABELS)
+        )
     return sample.labelled(Labelling(str(column), None if good_label is None else str(good_label)))
 
 
@@ -89,10 +96,8 @@ def _are_texts(head: list[Any], given: Reading) -> bool:
 
 def _as_text(value: object) -> str:
     if not isinstance(value, str):
-        raise InputError(
-            f"with --input-format, the data is text, and {shortened(repr(value))} is not. "
-            "Pass only strings."
-        )
+        message = "with %s, the data is text, and %s is not. Pass only strings."
+        raise InputError(Sentence(message, _FORMAT, shortened(repr(value))))
     return value
 
 

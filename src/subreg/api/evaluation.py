@@ -13,6 +13,7 @@ from subreg.core.abilities import KnowsItsSample
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.items import Item, fingerprint
 from subreg.core.keywords import one_or_several
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.experiments import evaluation
@@ -43,7 +44,7 @@ def evaluate(
 
     With `label_column`, as for `learn`, `good` is one sheet that has both kinds. So is an
     Abbadingo file by itself. Given the `train` data, the result says how many test items were in
-    it; a model of `robust` knows that from its examples. All is read as the model's own sample
+    it; a model of `robust` knows that from its examples. All is read as the model's training sample
     was, where `options` do not say otherwise.
 
     With `rating_column`, `good` is a sheet of rated items, and the result has the correlations.
@@ -56,8 +57,9 @@ def evaluate(
     model, given = as_model(model), Reading.of(options)
     if rating_column is not None:
         others = (bad, label_column, good_label, train)
-        if not isinstance(good, str | os.PathLike) or any(own is not None for own in others):
-            raise InputError("with --rating-column, name one file of rated items, and no others.")
+        if not isinstance(good, str | os.PathLike) or any(other is not None for other in others):
+            message = "with %s, name one file of rated items, and no others."
+            raise InputError(Sentence(message, Option("rating_column")))
         rated = read_rated(os.fspath(good), str(rating_column), given, model.known)
         return evaluation.correlate(model, rated)
     trained_on = model.fingerprints if isinstance(model, KnowsItsSample) else None
@@ -66,7 +68,8 @@ def evaluate(
         trained_on = frozenset(fingerprint(verdict.item) for verdict in verdicts)
     is_labelled = _is_labelled(label_column, good, bad)
     if good is None and bad is None:
-        raise InputError("there is nothing to test on. Give --good, --bad or both.")
+        advice = Sentence("Give %s, %s or both.", Option("good"), Option("bad"))
+        raise InputError("there is nothing to test on.", advice)
     goods = None
     if good is not None:
         goods = with_labels(as_sample(good, given), label_column, good_label).knowing(model.known)
@@ -97,9 +100,9 @@ def cross_validate(
     `learn` go to the learners that take them, and the others say how the data is read.
     """
     chosen, given = configured(list(map(as_learner, one_or_several(learners))), options)
-    by_label = {name: with_files(own, given.encoding) for name, own in labelled(chosen).items()}
+    by_label = {name: with_files(each, given.encoding) for name, each in labelled(chosen).items()}
     features = next(
-        filter(None, (getattr(own, "features", None) for own in by_label.values())), None
+        filter(None, (getattr(each, "features", None) for each in by_label.values())), None
     )
     is_labelled = _is_labelled(label_column, good, bad)
     sample = knowing_features(
@@ -142,5 +145,6 @@ def _is_labelled(column: int | str | None, good: Data | None, bad: Data | None) 
     if column in (None, NO_LABELS):
         return False
     if good is None or bad is not None:
-        raise InputError("with --label-column, name one file that has the good and the bad items.")
+        message = "with %s, name one file that has the good and the bad items."
+        raise InputError(Sentence(message, Option("label_column")))
     return True

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from subreg.api.models import as_model, names_a_model
 from subreg.core.coded import Coded
-from subreg.core.displays import Bounds, Record
+from subreg.core.displays import Bounds, Explained, Record
 from subreg.core.errors import InputError, SubregError, UnknownKeyword, checks_keywords, needs_extra
 from subreg.core.items import Item
 from subreg.core.log import notes
@@ -20,8 +20,6 @@ from subreg.experiments.cooccurrence import Cooccurrence
 from subreg.experiments.evaluation import Correlations, CrossValidation, Scores
 from subreg.experiments.tableaux import Match, Tableau
 from subreg.formats.sheets.sweep_tables import Run
-from subreg.grammars.exceptions import Exceptions
-from subreg.grammars.explanation import Explanation
 from subreg.grammars.grammar import Grammar
 from subreg.languages.classification import Classification
 from subreg.languages.diagnosis import Diagnosis
@@ -74,7 +72,7 @@ def _rows(
         case Model():
             display = result.display(Bounds(**bounds))
             return list(display.records()), display.cut
-        case Explanation() | Exceptions():
+        case Explained():
             return result.records()
         case Analysis(missing=missing):
             cut = f"{counted(missing, 'run')} of the sweep not made" if missing else None
@@ -93,7 +91,7 @@ def _rows(
 def _analysis_rows(analysis: Analysis, table: str) -> list[Record]:
     tables = analysis_records(analysis)
     if table not in tables:
-        why = f" No regression: {analysis.no_regression}." * bool(analysis.no_regression)
+        why = f" No regression: {analysis.no_regression}." if analysis.no_regression else ""
         raise InputError(f"there is no table {table!r}. Choose from: {', '.join(tables)}.{why}")
     return tables[table]
 

@@ -6,14 +6,16 @@ from concurrent.futures import Executor
 from copy import copy
 from dataclasses import replace
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import Any, Literal, overload
 
 from subreg.api.data import Data, as_sample, with_labels
 from subreg.api.models import AnyModel, ModelLike, as_model
 from subreg.automata.automaton import Automaton
+from subreg.automata.probabilistic.automaton import ProbabilisticAutomaton
 from subreg.core.errors import InputError, MissingAbility, UnknownKeyword, checks_keywords
-from subreg.core.keywords import flag, one_or_several
+from subreg.core.keywords import one_or_several
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.formats.models.grammar_files import TypedConstraints
@@ -22,6 +24,7 @@ from subreg.formats.samples.labels import NO_LABELS
 from subreg.formats.sheets.feature_tables import FeatureSheet
 from subreg.formats.sheets.ipa_features import IpaFeatures
 from subreg.formats.text import STDIN
+from subreg.grammars.grammar import Grammar
 from subreg.learners.learner import Learner
 from subreg.learners.registry import (
     DEFAULT_LEARNER,
@@ -32,34 +35,21 @@ from subreg.learners.registry import (
     with_options,
 )
 
-if TYPE_CHECKING:
-    from subreg.automata.probabilistic.automaton import ProbabilisticAutomaton
-    from subreg.grammars.baselines import BaselineGrammar
-    from subreg.grammars.indexed import LearnedGrammar
-    from subreg.grammars.robust import RobustGrammar
+_GivesGrammar = Literal["mtsl", "cutia", "robust", "weighted", "bufia", "sl", "tsl", "sp"]
+_GivesAutomaton = Literal[
+    "kl", "forward", "backward", "forward-backward", "complete", "functional", "rpni", "edsm"
+]
 
 # Options that change what a label means, so that samples read with two values cannot be mixed.
 _LABEL_OPTIONS = ("label", "drop_words", "strip_tags", "split_labels")
 
 
 @overload
-def learn(
-    data: Data, learner: Literal["mtsl", "cutia"] | None = None, **options: Any
-) -> "LearnedGrammar": ...
+def learn(data: Data, learner: _GivesGrammar | None = None, **options: Any) -> Grammar: ...
 @overload
-def learn(
-    data: Data,
-    learner: Literal[
-        "kl", "forward", "backward", "forward-backward", "complete", "functional", "rpni", "edsm"
-    ],
-    **options: Any,
-) -> Automaton: ...
+def learn(data: Data, learner: _GivesAutomaton, **options: Any) -> Automaton: ...
 @overload
-def learn(data: Data, learner: Literal["alergia"], **options: Any) -> "ProbabilisticAutomaton": ...
-@overload
-def learn(data: Data, learner: Literal["sl", "tsl", "sp"], **options: Any) -> "BaselineGrammar": ...
-@overload
-def learn(data: Data, learner: Literal["robust"], **options: Any) -> "RobustGrammar": ...
+def learn(data: Data, learner: Literal["alergia"], **options: Any) -> ProbabilisticAutomaton: ...
 @overload
 def learn(data: Data, learner: LearnerLike | None, **options: Any) -> Any: ...
 @checks_keywords
@@ -103,7 +93,8 @@ def learn(
     (True, False)
     """
     if bad is not None and label_column not in (None, NO_LABELS):
-        raise InputError("with --label-column, the sheet has the bad items too. Leave out --bad.")
+        message = "with %s, the sheet has the bad items too. Leave out %s."
+        raise InputError(Sentence(message, Option("label_column"), Option("bad")))
     earlier = [] if update is None else list(map(as_model, one_or_several(update)))
     (chosen,), reading = configured([_learner_for(earlier, learner)], options)
     _require_continued(chosen, earlier, "updated")
@@ -152,8 +143,8 @@ def configured(
     try:
         return learners, Reading.of(others)
     except UnknownKeyword as error:
-        own = [name for learner in learners for name in learner.options()]
-        raise UnknownKeyword(error.args[0], [*own, *error.args[1]]) from None
+        declared = [name for learner in learners for name in learner.options()]
+        raise UnknownKeyword(error.name, [*declared, *error.known]) from None
 
 
 def with_files(learner: Learner, encoding: str | None) -> Learner:
@@ -164,7 +155,7 @@ def with_files(learner: Learner, encoding: str | None) -> Learner:
         if isinstance(given, str | os.PathLike):
             opened[name] = reader(os.fspath(given), encoding)
         elif given is not None:
-            raise InputError(f"{flag(name)} takes the name of a file.")
+            raise InputError(Sentence("%s takes the name of a file.", Option(name)))
     return replace(learner, **opened)
 
 
@@ -183,9 +174,10 @@ def open_features(name: str, encoding: str | None) -> FeatureSheet | IpaFeatures
 def _with_bad(sample: Sample, negatives: Sample | None, learner: Learner) -> Sample:
     if not learner.needs_bad:
         if negatives is not None:
+            able = " or ".join(name for name, each in registered(()).items() if each.needs_bad)
             raise InputError(
-                f"{learner.name} learns from good items alone. Leave out --bad, or learn with "
-                f"{' or '.join(n for n, own in registered(()).items() if own.needs_bad)}."
+                f"{learner.name} learns from good items alone.",
+                Sentence("Leave out %s, or learn with %s.", Option("bad"), able),
             )
         return sample
     # Abbadingo files that are given as the bad words give their negative strings.
@@ -257,7 +249,5 @@ def _require_same_labels(first: Reading, second: Reading) -> None:
         else:
             differ = (one or None) != (other or None)
         if differ:
-            raise InputError(
-                f"the samples were read with different {flag(name)}, so their labels do not mean "
-                "the same. Read both the same way."
-            )
+            cause = "the samples were read with different %s, so their labels do not mean the same."
+            raise InputError(Sentence(cause, Option(name)), "Read both the same way.")

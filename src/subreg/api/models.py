@@ -70,10 +70,11 @@ def load(model: FileName, *, weighted_acceptor: bool = False) -> AnyModel:
         lines, suffix = _with_suffix(lines)
     elif name.lower().endswith(_PAUTOMAC[1:] + ".txt"):
         suffix = _PAUTOMAC
-    own = MODEL_SUFFIXES.get(suffix, SAVED_MODEL)
-    own, path = own if own.reader else SAVED_MODEL, None if name == STDIN else Path(name)
-    found = own.read(lines=lines, source=source, path=path, weighted_acceptor=weighted_acceptor)
-    return as_automaton(found) if own.holds == "machine" else found
+    kind = MODEL_SUFFIXES.get(suffix, SAVED_MODEL)
+    kind = kind if kind.reader else SAVED_MODEL
+    path = None if name == STDIN else Path(name)
+    found = kind.read(lines=lines, source=source, path=path, weighted_acceptor=weighted_acceptor)
+    return as_automaton(found) if kind.holds == "machine" else found
 
 
 def as_model(model: ModelLike, weighted_acceptor: bool = False) -> AnyModel:
@@ -113,14 +114,14 @@ def save(model: ModelLike, path: FileName) -> None:
 
 
 def _machine_files(model: AnyModel, path: Path) -> dict[Path, Iterable[str]]:
-    own = output_format(path.suffix)
+    kind = output_format(path.suffix)
     part = one_part(automaton_of(model, DEFAULT_MAX_STATES).parts, DEFAULT_MAX_STATES)
-    if part.chances and distribution_of(model) is not part and own.reader and own.name != "jeff":
+    if part.chances and distribution_of(model) is not part and kind.reader and kind.name != "jeff":
         notes.warning(
             "%s gives probability 0 to the words that the automaton rejects. To keep the scores "
-"of such words, save as .json.", path,
+            "of such words, save as .json.", path,
         )  # fmt: skip
-    paths = [path, path.with_suffix(own.beside)] if own.beside else [path]
+    paths = [path, path.with_suffix(kind.beside)] if kind.beside else [path]
     return {p: (line + "\n" for line in output_format(p.suffix).write(part)) for p in paths}
 
 
@@ -179,13 +180,15 @@ def explain(model: ModelLike, constraint: Constraint | str | int, *, limit: int 
     return found
 
 
-def require_model_output(path: Path, grammar: bool) -> None:
-    """Refuse a name that `save` would, so that no work is lost."""
-    own = output_format(path.suffix)
-    fitting = {
-        s: f for s, f in MODEL_SUFFIXES.items() if f.writer and (grammar or f.name != "grammar")
-    }
-    if own not in fitting.values():
+def require_model_output(path: Path, grammar: bool, readable: bool = False) -> None:
+    """Refuse a name that `save` would; if `readable`, also one that `load` would not know."""
+    fitting = [
+        suffix
+        for suffix, kind in MODEL_SUFFIXES.items()
+        if kind.writer and (grammar or kind.name != "grammar") and (kind.reader or not readable)
+    ]
+    suffixes = [path.suffix.lower()] if readable else output_format(path.suffix).suffixes
+    if suffixes[0] not in fitting:
         raise InputError(f"{path}: this model is saved as {', '.join(fitting)}. Rename the file.")
     require_output(path)
 

@@ -8,8 +8,9 @@ from subreg.api.data import Data
 from subreg.api.models import AnyModel
 from subreg.automata.acceptor import Acceptor
 from subreg.core.errors import InputError, errors_in
-from subreg.core.keywords import flag, one_or_several
+from subreg.core.keywords import one_or_several
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
 from subreg.formats.samples.stressed_words import weighed_words
@@ -20,7 +21,7 @@ from subreg.stress.syllables import RANKS
 Shares = str | float | Iterable[float] | None
 
 
-class Drawing(NamedTuple):
+class RandomWordOptions(NamedTuple):
     word_lengths: str | None
     weight_shares: Shares
     zipf: int | None
@@ -28,14 +29,16 @@ class Drawing(NamedTuple):
     lexicon: Data | None
 
     @property
-    def keeps_chances(self) -> bool:
+    def keeps_probabilities(self) -> bool:
         """Whether nothing overrules the probabilities of a model that has some."""
         return self.word_lengths is self.weight_shares is self.lexicon is None
 
     def require_random(self, random: bool, switch: str) -> None:
+        """`switch` is the option that asks for random words."""
         for name, value in () if random else self._asdict().items():
             if value is not None:
-                raise InputError(f"{flag(name)} is for random words. Add {switch} random.")
+                message = "%s is for random words. Add %s."
+                raise InputError(Sentence(message, Option(name), Option(switch, "random")))
 
     def natural(self, reading: Reading) -> Natural:
         """`reading` is for the lexicon."""
@@ -43,8 +46,10 @@ class Drawing(NamedTuple):
         if self.lexicon is not None:
             if self.word_lengths or self.weight_shares is not None:
                 raise InputError(
-                    "--lexicon sets the words' lengths and weights. Leave out --word-lengths and "
-                    "--weight-shares."
+                    Sentence("%s sets the words' lengths and weights.", Option("lexicon")),
+                    Sentence(
+                        "Leave out %s and %s.", Option("word_lengths"), Option("weight_shares")
+                    ),
                 )
             for item, word in weighed_words(self.lexicon, reading):
                 shapes[tuple(RANKS[name] for name in word.weights)] += item.weight
@@ -55,14 +60,13 @@ class Drawing(NamedTuple):
         try:
             shares, errors = tuple(map(float, parts)), float(self.errors or 0)
         except (TypeError, ValueError):
-            raise InputError(
-                "--weight-shares and --errors take numbers like 0.7; not "
-                f"{shortened(repr(given or self.errors))}."
-            ) from None
+            options = Option("weight_shares"), Option("errors")
+            message, wrong = "%s and %s take numbers like 0.7; not %s.", repr(given or self.errors)
+            raise InputError(Sentence(message, *options, shortened(wrong))) from None
         return Natural(shares, self.zipf, errors, tuple(sorted(shapes.items())))
 
 
-def own_distribution(model: AnyModel) -> Acceptor | None:
+def accepted_distribution(model: AnyModel) -> Acceptor | None:
     """That of the words which a probabilistic automaton accepts."""
     return automaton_of(model).parts[0] if distribution_of(model) else None
 
@@ -75,7 +79,6 @@ def note_unusable(natural: Natural, targets: Mapping[str, Acceptor]) -> None:
                 lost[name] = share
     if lost:
         worst = max(lost, key=lost.__getitem__)
-        notes.warning(
-            "%s has no word for %.1f%% of the lexicon, which is left out.%s", worst,
-            100 * lost[worst], f" Less is left out for {len(lost) - 1} more." * (len(lost) > 1),
-        )  # fmt: skip
+        others = f" Less is left out for {len(lost) - 1} more." if len(lost) > 1 else ""
+        message = "%s has no word for %.1f%% of the lexicon, which is left out.%s"
+        notes.warning(message, worst, 100 * lost[worst], others)

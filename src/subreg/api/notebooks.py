@@ -8,9 +8,7 @@ _DISPLAYED = (
     "core.trees.Tree", "core.verdicts.Fault", "core.verdicts.Verdict",
     "experiments.analysis.Analysis", "experiments.evaluation.Scores",
     "languages.classification.Classification", "languages.diagnosis.Diagnosis",
-    "stress.system.StressSystem", "grammars.explanation.Explanation",
-    "grammars.support.Exceptions", "grammars.weights.Tendency",
-    "grammars.bundles.ranked.AllExceptions",
+    "stress.system.StressSystem", "core.displays.Explained",
 )  # fmt: skip
 
 

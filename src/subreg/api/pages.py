@@ -22,6 +22,7 @@ from subreg.core.limits import (
     DEFAULT_PAGE_LISTED,
 )
 from subreg.core.log import notes
+from subreg.core.messages import Option
 from subreg.core.model import Model
 from subreg.core.reading import Reading
 from subreg.core.symbols import shortened
@@ -93,8 +94,9 @@ def write_report(
     disclosure = model_disclosure(subject)
     if disclosure and not evidence:
         notes.warning(
-            "What was learned is withheld from the page, since %s. To show it, add --evidence.",
+            "What was learned is withheld from the page, since %s. To show it, add %s.",
             disclosure,
+            Option("evidence", True),
         )
         write_atomically(path, [withheld_page(subject, title, disclosure, checked)])
         return
@@ -122,7 +124,7 @@ def _examples(model: Model[Any]) -> list[Item]:
     try:
         trees = cast(list[Tree], sampling.sample(model, n=_EXAMPLES, seed=0))
     except SubregError as error:
-        notes.warning("The page has no example trees: %s", error.on_command_line)
+        notes.warning("The page has no example trees: %s", error)
         return []
     return [tree.item() for tree in trees]
 

@@ -20,13 +20,12 @@ from subreg.core.symbols import braced
 from subreg.core.verdicts import Fault, Verdict
 from subreg.experiments.analysis import Analysis
 from subreg.formats.inputs import guarding_inputs
-from subreg.formats.output import require_output
 from subreg.languages.classification import Classification
 from subreg.languages.conversion import automaton_of
 from subreg.report.pictures.hierarchy import hierarchy_picture
 from subreg.report.pictures.items import item_picture, verdict_picture
 from subreg.report.pictures.machines import machine_picture
-from subreg.report.pictures.picture import Picture, picture_suffix
+from subreg.report.pictures.picture import Picture, require_picture_output
 from subreg.report.syllables import named_acceptor
 from subreg.stress.system import StressSystem
 
@@ -50,8 +49,7 @@ def draw(
     <picture: p a t a k i on {a i}>
     """
     if path is not None:
-        picture_suffix(Path(path))
-        require_output(Path(path))
+        require_picture_output(Path(path))
     if isinstance(subject, str | PathLike) and names_a_stress_system(fspath(subject)):
         subject = stress_system(subject)
     if isinstance(subject, StressSystem):

@@ -6,13 +6,14 @@ from itertools import islice
 from subreg.api.classes import fitted, note_if_outside, note_if_trees_outside
 from subreg.api.data import Data
 from subreg.api.models import AnyModel, ModelLike, as_model
-from subreg.api.natural import Drawing, Shares, note_unusable, own_distribution
+from subreg.api.natural import RandomWordOptions, Shares, accepted_distribution, note_unusable
 from subreg.automata.probabilistic.distributions import drawn_words
 from subreg.core.abilities import usual_sizes
 from subreg.core.coded import Coded, require_sample_size
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.limits import DEFAULT_MAX_STATES, DEFAULT_SAMPLE_SIZE, suggesting_smaller_k
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted
 from subreg.core.trees import Tree
@@ -64,9 +65,9 @@ def sample(
     >>> list(sample("regex:a+b?", 3))
     [('a',), ('a', 'a'), ('a', 'b')]
     """
-    drawing = Drawing(word_lengths, weight_shares, zipf, errors, lexicon)
+    randomness = RandomWordOptions(word_lengths, weight_shares, zipf, errors, lexicon)
     items = draw_sample(
-        model, n, method, k, context, learner, max_length, seed, drawing, max_states
+        model, n, method, k, context, learner, max_length, seed, randomness, max_states
     )
     return items if isinstance(items, Coded) else [tree for group in items for tree in group]
 
@@ -80,29 +81,33 @@ def draw_sample(
     learner: LearnerLike | None,
     max_length: int | None,
     seed: int | None,
-    drawing: Drawing,
+    randomness: RandomWordOptions,
     max_states: int,
 ) -> Coded | Iterator[list[Tree]]:
     """The same as `sample`, but trees come in groups, each drawn when it is asked for."""
     model = as_model(model)
-    natural, word_lengths = drawing.natural(Reading()), drawing.word_lengths
+    natural, word_lengths = randomness.natural(Reading()), randomness.word_lengths
     method = method or ("random" if model.kind == "trees" or natural else "shortest")
     if method not in _METHODS:
         raise InputError(f"there is no method {method!r}. Choose from: {', '.join(_METHODS)}.")
     if model.kind == "trees" and method in ("shortest", "covering"):
         raise InputError(
-            f"a {method} sample is for words. For trees, use --method random or representative."
+            f"a {method} sample is for words.",
+            Sentence("For trees, use %s or representative.", Option("method", "random")),
         )
     if any(number is not None and number < 0 for number in (n, max_length, seed)):
-        raise InputError("-n, --max-length and --seed cannot be negative.")
-    drawing.require_random(method == "random", "--method")
+        options = Option("n"), Option("max_length"), Option("seed")
+        raise InputError(Sentence("%s, %s and %s cannot be negative.", *options))
+    randomness.require_random(method == "random", "method")
     if natural and model.kind == "trees":
-        raise InputError(
-            "--weight-shares, --zipf, --errors and --lexicon are for words. Leave them out for "
-            "trees."
-        )
+        message = "%s, %s, %s and %s are for words. Leave them out for trees."
+        names = "weight_shares", "zipf", "errors", "lexicon"
+        raise InputError(Sentence(message, *map(Option, names)))
     if (k is not None or context is not None or learner) and method != "representative":
-        raise InputError("-k, --context and --learner need --method representative.")
+        options = Option("k"), Option("context"), Option("learner")
+        raise InputError(
+            Sentence("%s, %s and %s need %s.", *options, Option("method", "representative"))
+        )
     if n is None and (method == "random" or (method == "shortest" and max_length is None)):
         n = DEFAULT_SAMPLE_SIZE
     bound = "" if max_length is None else f" of up to {counted(max_length, 'symbol')}"
@@ -110,21 +115,22 @@ def draw_sample(
         items = _shortest(model, n, max_length, seed, max_states)
     elif method == "random":
         lengths = Lengths.parse(word_lengths or usual_sizes(model) or DEFAULT_LENGTHS, max_length)
-        bound = " of those lengths" * bool(word_lengths or bound)
+        bound = " of those lengths" if word_lengths or bound else ""
         require_sample_size((n or 0) * (1 + max(lengths.mean, lengths.low)))
         if model.kind == "trees":
             return _trees(model, n or 0, lengths, seed or 0, bound)
-        own = own_distribution(model) if drawing.keeps_chances else None
+        source = accepted_distribution(model) if randomness.keeps_probabilities else None
         if natural:
             minimal = minimal_acceptor(model, max_states)
             note_unusable(natural, {"The model": minimal})
-            items = natural.words(minimal, own, n or 0, lengths, seed or 0)
-        elif own:
-            items = drawn_words(own, n or 0, seed or 0, lengths.high)
+            items = natural.words(minimal, source, n or 0, lengths, seed or 0)
+        elif source:
+            items = drawn_words(source, n or 0, seed or 0, lengths.high)
         else:
             items = _random(model, n or 0, lengths, seed or 0, max_states)
     elif n is not None or max_length is not None:
-        raise InputError(f"a {method} sample has the size it needs. Leave out -n and --max-length.")
+        advice = Sentence("Leave out %s and %s.", Option("n"), Option("max_length"))
+        raise InputError(f"a {method} sample has the size it needs.", advice)
     elif model.kind == "trees":
         return iter([_representative_trees(model, as_learner(learner or DEFAULT_LEARNER), k)])
     elif method == "covering":
@@ -159,7 +165,8 @@ def _trees(
 
 def _representative_trees(model: AnyModel, learner: Learner, k: int | None) -> list[Tree]:
     if not hasattr(learner, "from_index") or k not in (None, 2):
-        raise InputError("a representative sample of trees is for mtsl or cutia, with -k 2.")
+        message = "a representative sample of trees is for mtsl or cutia, with %s."
+        raise InputError(Sentence(message, Option("k", 2)))
     index = exact_index(model)
     if index is None:
         notes.warning("The language has no trees.")
@@ -188,7 +195,9 @@ def _representative(
     with suggesting_smaller_k(width := learner.settings["k"]):
         words = learner.representative(minimal)
     if k is None and width != 2:
-        notes.warning("This sample is for -k %d, the width of the grammar's factors.", width)
+        notes.warning(
+            "This sample is for %s, the width of the grammar's factors.", Option("k", width)
+        )
     if words:
         note_if_outside(minimal, learner, max_states)
     return words

@@ -1,4 +1,4 @@
-"""Verdicts beside the rows of the user's own sheet."""
+"""Verdicts beside the rows of the user's sheet."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -48,14 +48,16 @@ def _item_rows(
     yield None, sheet_line(["line", "id", "item", *_ADDED], format)
     for verdict in model.check(sample, max_violations):
         item = verdict.item
-        faults = (filter(None, [own.brief(), own.places_text()]) for own in verdict.violations)
+        faults = (
+            filter(None, [fault.brief(), fault.places_text()]) for fault in verdict.violations
+        )
         cells = _cells(verdict, list(map(" at ".join, faults)))
-        own = [str(item.line), item.name, item.sentence() or item_cell(item)]
-        yield verdict, sheet_line([*own, *cells], format)
+        origin = [str(item.line), item.name, item.sentence() or item_cell(item)]
+        yield verdict, sheet_line([*origin, *cells], format)
 
 
 def _cells(verdict: Verdict[Any], faults: list[str]) -> list[str]:
     unknown = [str(UnknownSymbol(symbol)) for symbol in verdict.unknown]
-    reasons = "; ".join(unknown + faults + ["…"] * verdict.more_violations)
+    reasons = "; ".join(unknown + faults + (["…"] if verdict.more_violations else []))
     score = "" if verdict.score is None else json_line(verdict.score)
     return [json_line(verdict.accepted), score, reasons]

@@ -10,17 +10,15 @@ from typing import Any
 from subreg.api.data import Data
 from subreg.api.learning import configured, with_files
 from subreg.api.models import AnyModel, FileName, ModelLike
-from subreg.api.natural import Drawing, Shares, note_unusable
-from subreg.api.stress import (
-    HEINZ,
-    stress_catalogue,
-)
-from subreg.api.targets import minimal_targets, with_own_samples
+from subreg.api.natural import RandomWordOptions, Shares, note_unusable
+from subreg.api.stress import HEINZ, stress_catalogue
+from subreg.api.targets import minimal_targets, with_given_samples
 from subreg.core.abilities import usual_sizes
 from subreg.core.errors import InputError, checks_keywords
-from subreg.core.keywords import flag, one_or_several
+from subreg.core.keywords import one_or_several
 from subreg.core.limits import DEFAULT_MAX_STATES, MAX_RUNS
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.experiments.analysis import Analysis, analyze_runs
 from subreg.experiments.plan import (
     PAPER_SIZES,
@@ -93,27 +91,27 @@ def sweep(
     >>> [(run.k, run.outcome) for run in runs]
     [(0, 'wrong'), (1, 'learned')]
     """
-    drawing = Drawing(word_lengths, weight_shares, zipf, errors, lexicon)
-    drawing.require_random(sampling == "random", "--sampling")
+    randomness = RandomWordOptions(word_lengths, weight_shares, zipf, errors, lexicon)
+    randomness.require_random(sampling == "random", "sampling")
     if samples is not None and (sampling != "shortest" or lengths is not None):
-        raise InputError("--samples gives the words. Leave out --sampling and --lengths.")
+        message = "%s gives the words. Leave out %s and %s."
+        raise InputError(Sentence(message, *map(Option, ("samples", "sampling", "lengths"))))
     if sampling not in SAMPLINGS:
-        raise InputError(f"--sampling takes one of: {', '.join(SAMPLINGS)}.")
+        raise InputError(Sentence("%s takes one of: %s.", Option("sampling"), ", ".join(SAMPLINGS)))
     sampling, random = sampling if samples is None else "given", sampling == "random"
     given = list(one_or_several(learners))
     chosen, reading = configured(list(map(as_learner, given)), options)
     if reading.options() and samples is None and lexicon is None:
-        raise InputError(
-            f"{flag(min(reading.options()))} is for reading --samples or --lexicon. Leave it out."
-        )
+        names = min(reading.options()), "samples", "lexicon"
+        raise InputError(Sentence("%s is for reading %s or %s. Leave it out.", *map(Option, names)))
     by_label, asked = dict(sorted(labelled(chosen).items())), {"k": k, "l": l}
     for name, numbers in asked.items():
         if numbers is not None:
             asked[name] = _numbers(numbers, ())
             if not any(name in learner.options() for learner in chosen):
-                notes.warning("%s has no effect on these learners.", flag(name))
+                notes.warning("%s has no effect on these learners.", Option(name))
     named = [name for name in given if isinstance(name, str)]
-    settings = [_settings(n, own, asked, n in named) for n, own in by_label.items()]
+    settings = [_settings(n, each, asked, n in named) for n, each in by_label.items()]
     plan = Plan(
         tuple(chain.from_iterable(settings)),
         _amounts(sizes, lengths, sampling),
@@ -122,26 +120,32 @@ def sweep(
         Lengths.parse(word_lengths or DEFAULT_LENGTHS) if random else None,
         until_learned,
         max_states,
-        Portable({n: with_files(own, reading.encoding) for n, own in by_label.items()}),
+        Portable({n: with_files(each, reading.encoding) for n, each in by_label.items()}),
         tuple(filter(None, map(other_options, by_label.values()))),
-        drawing.natural(reading),
+        randomness.natural(reading),
     )
     if targets is None:
         targets = [HEINZ + system.name for system in stress_catalogue()]
-    own_chances = random and drawing.keeps_chances
+    keeps_probabilities = random and randomness.keeps_probabilities
 
     def of_trees(model: AnyModel) -> TreeTarget:
         if plan.natural or sampling not in ("random", "representative"):
             raise InputError(
-                "a target of trees takes --sampling random, with at most --word-lengths; or "
-                "--sampling representative."
+                Sentence(
+                    "a target of trees takes %s, with at most %s; or %s.",
+                    Option("sampling", "random"),
+                    Option("word_lengths"),
+                    Option("sampling", "representative"),
+                )
             )
         text = word_lengths or usual_sizes(model) or DEFAULT_LENGTHS
         return TreeTarget(model, Lengths.parse(text) if random else None)
 
-    machines = minimal_targets(targets, weighted_acceptor, max_states, own_chances, of_trees)
+    machines = minimal_targets(
+        targets, weighted_acceptor, max_states, keeps_probabilities, of_trees
+    )
     if samples is not None:
-        machines = with_own_samples(machines, samples, reading)
+        machines = with_given_samples(machines, samples, reading)
     note_unusable(plan.natural, {name: target.minimal for name, target in machines.items()})
     path = None if output is None else Path(output)
     tasks = len(machines) * len(plan.amounts) * len(plan.seeds)
@@ -189,7 +193,7 @@ def _settings(
 
 def _amounts(sizes: Numbers, lengths: Numbers, sampling: str) -> tuple[Amount, ...]:
     if sizes is not None and lengths is not None:
-        raise InputError("give --sizes or --lengths, not both.")
+        raise InputError(Sentence("give %s or %s, not both.", Option("sizes"), Option("lengths")))
     if lengths is not None:
         return tuple(Amount(length=length) for length in _numbers(lengths, ()))
     if sampling == "given" and sizes is None:
@@ -197,5 +201,6 @@ def _amounts(sizes: Numbers, lengths: Numbers, sampling: str) -> tuple[Amount, .
     if sampling not in ("covering", "representative"):
         return tuple(Amount(size=size) for size in _numbers(sizes, PAPER_SIZES))
     if sizes is not None:
-        raise InputError(f"a {sampling} sample has the size it needs. Leave out --sizes.")
+        advice = Sentence("Leave out %s.", Option("sizes"))
+        raise InputError(f"a {sampling} sample has the size it needs.", advice)
     return (Amount(),)

@@ -11,6 +11,7 @@ from subreg.core.errors import InputError, LimitExceeded, MissingAbility, checks
 from subreg.core.keywords import one_or_several
 from subreg.core.limits import DEFAULT_SAMPLE_SIZE, MAX_NONCE_WORDS
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted
 from subreg.experiments.tableaux import Match, Tableau, matches, tableau
@@ -54,14 +55,16 @@ def nonce_words(
     It may always violate those whose ranks are in `allow`. Words of `exclude` are left out too.
     """
     if n < 0 or seed < 0:
-        raise InputError("-n and --seed cannot be negative.")
+        raise InputError(Sentence("%s and %s cannot be negative.", Option("n"), Option("seed")))
     if n > MAX_NONCE_WORDS:
-        raise LimitExceeded(f"-n is over the limit of {MAX_NONCE_WORDS:,} nonce words.")
+        limit = counted(MAX_NONCE_WORDS, "nonce word")
+        raise LimitExceeded(Sentence("%s is over the limit of %s.", Option("n"), limit))
     source = as_model(model)
     if not isinstance(source, DrawsNonceWords):
+        cause = "nonce words are drawn from a model of `%s` on words."
         raise MissingAbility(
-            "nonce words are drawn from a model of `--learner weighted` on words. "
-            "For other models, there is `subreg sample`."
+            Sentence(cause, Option("learner", "weighted")),
+            "For other models, there is `subreg sample`.",
         )
     real: set[Sequence[str]] | None = None
     if exclude is not None:

@@ -8,12 +8,8 @@ from pathlib import Path
 from subreg.api.data import Data, as_sample
 from subreg.api.languages import minimise
 from subreg.api.models import REGEX, AnyModel, FileName, ModelLike, as_model
-from subreg.api.natural import own_distribution
-from subreg.api.stress import (
-    CATALOGUE_PREFIXES,
-    RULES_SUFFIX,
-    stress_system,
-)
+from subreg.api.natural import accepted_distribution
+from subreg.api.stress import CATALOGUE_PREFIXES, RULES_SUFFIX, stress_system
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.automaton import Automaton
 from subreg.automata.building import build_acceptor
@@ -26,10 +22,10 @@ from subreg.experiments.plan import Target, TreeTarget
 from subreg.formats.table import MODEL_SUFFIXES, SAMPLE_SUFFIXES
 from subreg.formats.text import read_lines
 
-_TARGET_SUFFIXES = (*(s for s, own in MODEL_SUFFIXES.items() if own.reader), RULES_SUFFIX)
+_TARGET_SUFFIXES = (*(s for s, kind in MODEL_SUFFIXES.items() if kind.reader), RULES_SUFFIX)
 
 
-def _own_words(name: str, target: Acceptor, data: Data, reading: Reading) -> Coded:
+def _given_words(name: str, target: Acceptor, data: Data, reading: Reading) -> Coded:
     """A row with a count is so many words."""
     machine, words, rejected, size = Automaton([target]), [], 0, 0
     for verdict in machine.check(as_sample(data, reading), max_violations=0):
@@ -38,18 +34,18 @@ def _own_words(name: str, target: Acceptor, data: Data, reading: Reading) -> Cod
             raise InputError(f"{item.where}: the target {name} has no {spaced(verdict.unknown)}.")
         require_sample_size(size := size + times * (len(item.symbols) + 1))
         words += [item.symbols] * times
-        rejected += times * (not verdict.accepted)
+        rejected += 0 if verdict.accepted else times
     if rejected:
         notes.warning("%s rejects %s of its sample.", name, counted(rejected, "word"))
     return Coded.spelled(target.alphabet, words)
 
 
-def with_own_samples(
+def with_given_samples(
     targets: Mapping[str, Target], samples: Data | Mapping[str, Data], reading: Reading
 ) -> dict[str, Target]:
     if isinstance(samples, str | os.PathLike) and os.path.isdir(samples):
         files = [p for p in sorted(Path(samples).iterdir()) if p.suffix.lower() in SAMPLE_SUFFIXES]
-        samples = {name: own for name in targets if (own := [p for p in files if p.stem == name])}
+        samples = {path.stem: [p for p in files if p.stem == path.stem] for path in files}
     elif not isinstance(samples, Mapping):
         samples = dict.fromkeys(
             targets, list(samples) if isinstance(samples, Iterator) else samples
@@ -57,7 +53,7 @@ def with_own_samples(
     for name in sorted(targets.keys() - samples.keys()):
         raise InputError(f"there is no sample for the target {name}. Name one after each target.")
     return {
-        name: target._replace(words=_own_words(name, target.minimal, samples[name], reading))
+        name: target._replace(words=_given_words(name, target.minimal, samples[name], reading))
         for name, target in targets.items()
     }
 
@@ -66,10 +62,10 @@ def minimal_targets(
     targets: FileName | Iterable[FileName] | Mapping[str, ModelLike],
     weighted_acceptor: bool,
     max_states: int,
-    own_chances: bool,
+    keeps_probabilities: bool,
     of_trees: Callable[[AnyModel], TreeTarget],
 ) -> dict[str, Target]:
-    """With `own_chances`, a probabilistic automaton keeps its distribution."""
+    """With `keeps_probabilities`, a probabilistic automaton keeps its distribution."""
     machines: dict[str, Target] = {}
     for given_name, model in targets.items() if isinstance(targets, Mapping) else _named(targets):
         # As it will be read back from the table.
@@ -81,7 +77,7 @@ def minimal_targets(
             if machine.kind == "trees":
                 machines[name] = Target(build_acceptor([], [], []), trees=of_trees(machine))
             else:
-                source = own_distribution(machine) if own_chances else None
+                source = accepted_distribution(machine) if keeps_probabilities else None
                 machines[name] = Target(minimise(machine, max_states=max_states).parts[0], source)
         progress.info("%s loaded", counted(len(machines), "target"))
     if not machines:
@@ -108,9 +104,8 @@ def _named(targets: FileName | Iterable[FileName]) -> Iterator[tuple[str, ModelL
                     "Name the folder that holds the models themselves."
                 )
             if others := [path.name for path in files if path not in found]:
-                notes.warning(
-                    "%s: passed over %s.", target, ", ".join(others[:5]) + " …" * (len(others) > 5)
-                )
+                more = " …" if len(others) > 5 else ""
+                notes.warning("%s: passed over %s%s.", target, ", ".join(others[:5]), more)
             yield from ((path.stem, path) for path in found)
         else:
             yield Path(target).stem, target

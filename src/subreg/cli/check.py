@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
 import subreg
 from subreg.cli import console, options
 from subreg.core.errors import InputError
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted
 
 _VIOLATIONS_IN_TEXT, _VIOLATIONS_IN_JSON = 3, 100
@@ -19,23 +20,19 @@ def check(
     reading: dict[str, Any],
     model: str = options.MODEL,
     data: list[str] = options.DATA,
-    rejected: Annotated[
-        bool, typer.Option("--rejected", help="Print only rejected items.")
-    ] = False,
-    max_violations: Annotated[
-        int | None,
-        typer.Option(
-            min=0,
-            metavar="N",
-            help=f"How many violations to show for each item; by default {_VIOLATIONS_IN_TEXT}, "
-            f"or {_VIOLATIONS_IN_JSON} with --json.",
-        ),
-    ] = None,
-    json: bool = options.JSON,
-    format: str | None = options.option(
+    rejected: bool = options.switch("--rejected", "Print only rejected items."),
+    max_violations: int | None = options.option(
         None,
-        "Print the rows of DATA as tsv or csv, with the verdict and score beside each.",
-        "NAME",
+        f"How many violations to show for each item; by default {_VIOLATIONS_IN_TEXT}, "
+        f"or {_VIOLATIONS_IN_JSON} with --json.",
+        min=0,
+    ),
+    format: str = options.formats(
+        "text",
+        "tsv",
+        "csv",
+        help="text (default) or json; or tsv or csv, for the rows of DATA with the verdict and "
+        "score beside each.",
     ),
     weighted_acceptor: bool = options.WEIGHTED_ACCEPTOR,
 ) -> None:
@@ -52,19 +49,17 @@ def check(
     from subreg.report.verdicts import batch_text, verdict_text
 
     judge = subreg.load(model, weighted_acceptor=weighted_acceptor)
-    sample = subreg.read(*data, **reading)
+    sample, json = subreg.read(*data, **reading), format == "json"
     if max_violations is None:
         max_violations = _VIOLATIONS_IN_JSON if json else _VIOLATIONS_IN_TEXT
     tally: Counter[str] = Counter()
 
-    if format is not None:
-        if format not in SEPARATORS or json or len(data) > 1:
-            raise InputError(
-                "--format takes tsv or csv. It needs just one data file, and cannot go with --json."
-            )
+    if format in SEPARATORS:
+        if len(data) > 1:
+            raise InputError(Sentence("%s needs just one data file.", Option("format", format)))
         rows = checked_rows(judge, data[0], Reading.of(reading), format, max_violations)
         console.write_lines(_tallied(rows, tally, rejected))
-    for verdicts in () if format else judge.check_batches(sample, max_violations):
+    for verdicts in () if format in SEPARATORS else judge.check_batches(sample, max_violations):
         refused = [verdict for verdict in verdicts.notable.values() if not verdict.accepted]
         tally["accepted"] += len(verdicts.batch.items) - len(refused)
         tally["rejected"] += len(refused)

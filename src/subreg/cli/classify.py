@@ -9,11 +9,10 @@ import typer
 import subreg
 from subreg.cli import console, options
 from subreg.cli.options import argument, option, switch
-from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.errors import LimitExceeded
 from subreg.core.limits import DEFAULT_DIAGNOSED, DEFAULT_MAX_K
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import json_line
-
-_TABLE_FORMATS = ("text", "tsv", "latex")
 
 
 def classify(
@@ -24,10 +23,13 @@ def classify(
         "input-sensitive classes ITSL and MITSL.",
     ),
     draw: Path | None = option(None, "Draw the hierarchy, as .svg, .png or .pdf.", "FILE"),
-    format: str | None = option(
-        None, "Print a table with a row for each model, as text, tsv or latex.", "NAME"
+    format: str | None = options.formats(
+        "text",
+        "tsv",
+        "latex",
+        default=None,
+        help="json; or text, tsv or latex, for a table with a row for each model.",
     ),
-    json: bool = options.JSON,
     max_states: int = options.MAX_STATES,
     weighted_acceptor: bool = options.WEIGHTED_ACCEPTOR,
 ) -> None:
@@ -51,39 +53,37 @@ def classify(
     )
     from subreg.report.listings import listing_lines
 
-    if format not in (None, *_TABLE_FORMATS) or (format and json):
-        raise InputError(f"give --json, or for --format one of: {', '.join(_TABLE_FORMATS)}.")
     if draw:
-        from subreg.formats.output import require_output
-        from subreg.report.pictures.picture import picture_suffix
+        from subreg.report.pictures.picture import require_picture_output
 
-        picture_suffix(draw)
-        require_output(draw)
+        require_picture_output(draw)
     named: dict[str, Any] = {}
     for name in models:
         if os.path.isdir(name):
             within = minimal_targets(
                 name, weighted_acceptor, max_states, False, lambda m: TreeTarget(m, None)
             )
-            prefix = os.path.join(name, "") * (len(models) > 1)
+            prefix = os.path.join(name, "") if len(models) > 1 else ""
             named |= {
-                prefix + own: one.trees.model if one.trees else Automaton([one.minimal])
-                for own, one in within.items()
+                prefix + stem: target.trees.model if target.trees else Automaton([target.minimal])
+                for stem, target in within.items()
             }
         else:
             named[name] = subreg.load(name, weighted_acceptor=weighted_acceptor)
-    if len(models) == 1 and not os.path.isdir(models[0]) and not format:
+    alone = len(models) == 1 and not os.path.isdir(models[0]) and format in (None, "json")
+    if alone:
         results = [subreg.classify(named[models[0]], max_k, max_states=max_states)]
-        console.write_result(results[0], json, classification_json, classification_lines)
     else:
         results = subreg.classify(named, max_k, max_states=max_states)
+    if format == "json":
+        console.write_lines(json_line(classification_json(found)) for found in results)
+    elif alone:
+        console.write_lines(classification_lines(results[0]))
+    else:
         table = Display(classifications_table(results), Bounds())
-        lines = (json_line(classification_json(found)) for found in results)
-        console.write_lines(lines if json else listing_lines(table, format or "text"))
+        console.write_lines(listing_lines(table, format or "text"))
     if draw:
-        from subreg.report.pictures.hierarchy import hierarchy_picture
-
-        hierarchy_picture(results).save(draw)
+        subreg.draw(results, draw)
         console.say(f"Drew {draw}.")
 
 
@@ -125,5 +125,8 @@ def diagnose(
     )
     console.write_result(found, json, diagnosis_json, diagnosis_lines)
     if found.representative is None:
-        raise LimitExceeded(f"{target}: the search through its trees gave up. Raise --budget.")
+        raise LimitExceeded(
+            f"{target}: the search through its trees gave up.",
+            Sentence("Raise %s.", Option("budget")),
+        )
     raise typer.Exit(0 if found.representative else 1)

@@ -103,8 +103,8 @@ def write_result(
 
 def write_lines(lines: Iterable[str]) -> None:
     stream = iter(lines)
-    while some := list(islice(stream, 200)):
+    while chunk := list(islice(stream, 200)):
         if sys.stdout.isatty():
             _status.clear()
-        print("\n".join(some))
+        print("\n".join(chunk))
     sys.stdout.flush()

@@ -6,7 +6,6 @@ from typing import Any
 import subreg
 from subreg.cli import console, options
 from subreg.cli.options import option
-from subreg.core.errors import InputError
 from subreg.core.symbols import json_line
 
 
@@ -23,11 +22,8 @@ def cooccurrence(
         None, "A table of the symbols' features, or the built-in ipa or arpabet.", "FILE|NAME"
     ),
     by: list[str] | None = option(None, "Group symbols by this feature. May be repeated.", "NAME"),
-    format: str = option("text", "text or latex.", "NAME"),
-    output: Path | None = option(
-        None, "Draw a heat map: .svg, .png or .pdf.", "FILE", "--output", "-o"
-    ),
-    json: bool = options.JSON,
+    format: str = options.formats("text", "latex", help="text (default), json or latex."),
+    output: Path | None = options.output(None, "Draw a heat map: .svg, .png or .pdf."),
 ) -> None:
     """Count how often symbols follow each other in words, and compare that with chance.
 
@@ -35,17 +31,14 @@ def cooccurrence(
 
     Example: subreg cooccurrence words.txt --tier 'a e i o u'
     """
-    from subreg.formats.output import require_output, write_atomically
+    from subreg.formats.output import write_atomically
     from subreg.report.cooccurrences import cooccurrence_figure, cooccurrence_tables
     from subreg.report.latex import latex_lines
-    from subreg.report.pictures.picture import picture_suffix
+    from subreg.report.pictures.picture import require_picture_output
     from subreg.report.tables import table_lines
 
-    if format not in ("text", "latex"):
-        raise InputError("--format takes text or latex. For scripts, there is --json.")
     if output:
-        picture_suffix(output)
-        require_output(output)
+        require_picture_output(output)
     sample = subreg.read(*data, **reading)
     found = subreg.cooccurrence(sample, tier or "[]", features=features, by=by or ())
     # First, since the reader of the tables may stop early.
@@ -56,7 +49,7 @@ def cooccurrence(
             output, [image_of(cooccurrence_figure(found), output.suffix.lower()[1:], 150)]
         )
         console.say(f"Drew {output}.")
-    if json:
+    if format == "json":
         console.write_lines([json_line({"tier": found.tier, "pairs": list(found.records())})])
     elif format == "latex":
         console.write_lines(latex_lines(next(cooccurrence_tables(found))))

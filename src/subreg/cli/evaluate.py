@@ -7,8 +7,10 @@ import subreg
 from subreg.cli import console, options
 from subreg.cli.options import argument, option
 from subreg.core.errors import InputError
-from subreg.core.keywords import flag
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted, json_line
+
+_TRAINS_ON_GOOD = "cross-validation trains on the good items."
 
 
 def _files(help: str) -> Any:
@@ -64,18 +66,22 @@ def evaluate(
     """
     from subreg.report import evaluations
 
-    learning |= {"folds": folds, "sizes": options.number_list(sizes, "--sizes"), "seed": seed}
+    learning |= {"folds": folds, "sizes": options.number_list(sizes, "sizes"), "seed": seed}
     validation = {name: value for name, value in learning.items() if value is not None}
     paths = list(arguments or [])
     if not learner and not paths:
-        raise InputError("name a MODEL, or a --learner. See `subreg evaluate --help`.")
+        raise InputError(
+            Sentence("name a MODEL, or a %s.", Option("learner")), "See `subreg evaluate --help`."
+        )
     if learner and train:
-        raise InputError("cross-validation trains on the good items. Leave --train out.")
+        raise InputError(_TRAINS_ON_GOOD, Sentence("Leave %s out.", Option("train")))
     for name in () if learner else validation:
-        raise InputError(f"{flag(name)} is for cross-validation: give --learner, and no MODEL.")
+        message = "%s is for cross-validation: give %s, and no MODEL."
+        raise InputError(Sentence(message, Option(name), Option("learner")))
     if rating_column is not None:
         if len(paths) != 2 or learner or good or bad or label_column or good_label or train:
-            raise InputError("with --rating-column, name a MODEL and one file of rated items.")
+            message = "with %s, name a MODEL and one file of rated items."
+            raise InputError(Sentence(message, Option("rating_column")))
         judge = subreg.load(paths[0], weighted_acceptor=weighted_acceptor)
         found = subreg.evaluate(judge, paths[1], rating_column=rating_column, **reading)
         console.write_result(found, json, asdict, evaluations.correlation_lines)
@@ -86,7 +92,7 @@ def evaluate(
     tests = _tests(paths if learner else paths[1:], good, bad, labels, reading)
     if learner:
         if tests["good"] is None:
-            raise InputError("cross-validation trains on the good items. Name them with --good.")
+            raise InputError(_TRAINS_ON_GOOD, Sentence("Name them with %s.", Option("good")))
         results = subreg.cross_validate(learner, **tests, **validation)
         if json:
             console.write_lines(json_line(evaluations.validation_json(r)) for r in results)
@@ -117,7 +123,8 @@ def _tests(
 
     if labels["label_column"] != NO_LABELS and set(labels.values()) != {None}:
         if len(paths) != 1 or good or bad:
-            raise InputError("with --label-column, name one file of items, and no --good or --bad.")
+            message = "with %s, name one file of items, and no %s or %s."
+            raise InputError(Sentence(message, *map(Option, ("label_column", "good", "bad"))))
         return {"good": paths[0], **labels, **reading}
     if len(paths) == 1 and not (good or bad):
         sheet = subreg.read(*paths, **reading)
@@ -125,8 +132,11 @@ def _tests(
             return {"good": sheet}
     if paths:
         raise InputError(
-            f"{paths[0]}: say what this is. Put --good or --bad before it, or add --label-column. "
-            "With --learner, give no MODEL."
+            f"{paths[0]}: say what this is.",
+            Sentence(
+                "Put %s or %s before it, or add %s.", *map(Option, ("good", "bad", "label_column"))
+            ),
+            Sentence("With %s, give no MODEL.", Option("learner")),
         )
     return labels | {
         "good": subreg.read(*good, **reading) if good else None,

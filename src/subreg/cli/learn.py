@@ -15,13 +15,10 @@ from subreg.learners.registry import DEFAULT_LEARNER, as_learner
 def learn(
     reading: dict[str, Any],
     data: list[str] | None = argument(None, options.DATA.help, "DATA..."),
-    output: Path | None = option(
+    output: Path | None = options.output(
         None,
         "Save the model: whole as .json, its constraints as .grammar, or its automaton as .att or "
         ".jeff.",
-        "FILE",
-        "--output",
-        "-o",
     ),
     learner: str | None = option(
         None, "The method of learning, from the list of learners; by default mtsl.", "NAME"
@@ -67,12 +64,8 @@ def learn(
     learning["bad"] = subreg.read(*bad, **reading) if bad else None
     if output:
         # Before the work, so that none is lost.
-        if output.suffix.lower() not in (".json", ".grammar", ".att", ".jeff", ".pautomac_model"):
-            raise InputError(
-                f"{output}: a model's name ends in .json, .grammar, .att or .jeff. Rename it."
-            )
         gives_grammars = as_learner(learner or DEFAULT_LEARNER).gives_grammars
-        require_model_output(output, gives_grammars)
+        require_model_output(output, gives_grammars, readable=True)
     learning |= {"label_column": label_column, "good_label": good_label}
     model = subreg.learn(sample, learner, update=update, jobs=jobs, scheduler=scheduler, **learning)
     examples = None

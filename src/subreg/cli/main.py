@@ -32,10 +32,14 @@ from subreg.learners.registry import registered
 # What a shell reports for a program that SIGPIPE ends.
 _CLOSED_PIPE = 141
 
-_COMMANDS: tuple[Callable[..., None], ...] = (
-    learn, show, check, explain, evaluate, compare, sample, classify, diagnose, sweep, analyze,
-    cooccurrence, violations, nonce, draw, report,
-)  # fmt: skip
+# Under the headings that the help gives them.
+_COMMANDS: dict[str, list[Any]] = {
+    "Learn a model and look at it": [learn, show, explain, draw, report],
+    "Judge words and trees": [check, evaluate],
+    "Lexicons and experiments": [cooccurrence, violations, nonce],
+    "Formal languages": [sample, compare, classify, diagnose],
+    "Learning studies": [sweep, analyze],
+}
 
 
 def command_line(arguments: Sequence[str]) -> typer.Typer:
@@ -47,22 +51,30 @@ def command_line(arguments: Sequence[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(help=_help_of(_root))(_root)
-    named = [command for command in _COMMANDS if [command.__name__] == arguments[:1]]
-    for command in named or _COMMANDS:
-        epilog = None
+    headings = {command: heading for heading, group in _COMMANDS.items() for command in group}
+    named = [command for command in headings if [command.__name__] == arguments[:1]]
+    for command in named or headings:
+        heading, epilog = headings[command], None
         if "learning" in signature(command).parameters:
             learners = registered(_learners_named(arguments)) if named else {}
             command = options.with_learner_options(command, learners)
             epilog = options.learners_help(learners)
-        app.command(help=_help_of(command), epilog=epilog)(command)
+        _add(app, command, epilog=epilog, rich_help_panel=heading)
     if not named:
-        app.add_typer(stress, name="stress")
+        group = typer.Typer(no_args_is_help=True, help=stress.info.help)
+        for declared in stress.registered_commands:
+            _add(group, declared.callback, name=declared.name)
+        app.add_typer(group, name="stress", rich_help_panel="Stress")
     return app
+
+
+def _add(app: typer.Typer, command: Any, **settings: Any) -> None:
+    app.command(help=_help_of(command), **settings)(options.with_formats(command))
 
 
 def _help_of(command: Callable[..., None]) -> str:
     """Its docstring with each paragraph on one line, since Typer would keep the line breaks."""
-    return "\n\n".join(" ".join(own.split()) for own in (command.__doc__ or "").split("\n\n"))
+    return "\n\n".join(" ".join(text.split()) for text in (command.__doc__ or "").split("\n\n"))
 
 
 def _learners_named(arguments: Sequence[str]) -> list[str] | None:
@@ -126,8 +138,8 @@ def _for_this_command(error: SubregError, arguments: list[str]) -> str:
 def _without_foreign_advice(message: str, arguments: list[str]) -> str:
     """The library serves many commands, so its advice may name a flag that this one lacks."""
     # No sentence ends within the user's own text.
-    own_text = "|".join(["`[^`]*`", *(re.escape(text) for text in arguments if ". " in text)])
-    sentences = re.findall(rf"(?:{own_text}|.)+?(?:[.?](?= )|$)", message, re.DOTALL)
+    users_text = "|".join(["`[^`]*`", *(re.escape(text) for text in arguments if ". " in text)])
+    sentences = re.findall(rf"(?:{users_text}|.)+?(?:[.?](?= )|$)", message, re.DOTALL)
     if not any(map(flags_in, sentences[1:])):
         return message
     command: Any = typer.main.get_command(command_line(arguments))
@@ -155,6 +167,8 @@ def _run(arguments: list[str]) -> Any:
             return app(arguments, prog_name="subreg")
         except SubregError as error:
             message = _without_foreign_advice(_for_this_command(error, arguments), arguments)
+        except BrokenPipeError:
+            raise
         except OSError as error:
             message = f"{error.filename or 'the output'}: {error.strerror}."
         except MemoryError:

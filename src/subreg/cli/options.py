@@ -5,16 +5,18 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import typer
 
 from subreg.core.errors import InputError
-from subreg.core.keywords import flag
+from subreg.core.keywords import flag, no_such
 from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_MAX_STATES
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
 from subreg.formats.table import SAMPLE_FORMATS
-from subreg.learners.learner import Learner, Option
+from subreg.learners.learner import Learner
+from subreg.learners.learner import Option as LearnerOption
 
 _RANGE = re.compile(r"\s*([0-9]{1,18})\s*(?:\.\.\s*([0-9]{1,18})\s*)?")
 
@@ -36,6 +38,21 @@ def switch(name: str, help: str) -> Any:
     return option(False, help, None, name)
 
 
+def output(default: Any, help: str, metavar: str = "FILE") -> Any:
+    return option(default, help, metavar, "--output", "-o")
+
+
+class _Formats(NamedTuple):
+    names: tuple[str, ...]
+    default: str | None
+    help: str
+
+
+def formats(*names: str, default: str | None = "text", help: str) -> Any:
+    """What a command can print beside JSON. `with_formats` makes --format and --json of it."""
+    return _Formats((names[0], "json", *names[1:]), default, help)
+
+
 MODELS = (
     "A saved model (.json), grammar (.grammar, .lexicon), automaton (.att, .jeff) or file of "
     "stress rules (.toml); a regular expression, as regex:PATTERN; or a built-in stress system, "
@@ -49,12 +66,6 @@ WEIGHTED_ACCEPTOR = switch(
 )
 MAX_STATES = option(
     DEFAULT_MAX_STATES, "Give up if an automaton needs more states than this.", min=1
-)
-WORD_LENGTHS = option(
-    None,
-    "The lengths of random words: poisson:4 (default) or geometric:4, where 4 is the mean; or "
-    "uniform:2..8.",
-    "KIND:N",
 )
 WIDTH = option(
     None,
@@ -80,7 +91,37 @@ GOOD_LABEL = option(
     "The label that the good items have, in full. Usual labels, such as TRUE and FALSE, need none.",
     "TEXT",
 )
-JSON = switch("--json", "Print JSON for scripts.")
+# For a parameter called `json`, which is told whether that format was chosen.
+JSON = formats("text", help="text (default) or json.")
+
+# The type of each, how it is written, and its help.
+_RANDOM_WORDS: dict[str, tuple[type, str, str]] = {
+    "word_lengths": (
+        str,
+        "KIND:N",
+        "The lengths of random words: poisson:4 (default) or geometric:4, where 4 is the mean; or "
+        "uniform:2..8.",
+    ),
+    "weight_shares": (
+        str,
+        "LIST",
+        "How common each syllable weight is in random words, lightest first, such as 0.7 or "
+        "0.6,0.3.",
+    ),
+    "zipf": (
+        int,
+        "N",
+        "Draw random words from a vocabulary of N, in which a few are common and most are rare "
+        "(Zipf's law).",
+    ),
+    "errors": (float, "SHARE", "Make this share of the random words wrong, such as 0.01."),
+    "lexicon": (
+        str,
+        "FILE",
+        "Give random words the lengths, syllable weights and frequencies of the stressed words in "
+        "this file.",
+    ),
+}
 
 # How each is written, which for a switch is its two flags, and its help.
 _READING = {
@@ -127,67 +168,108 @@ _READING = {
 }
 
 
-def _parameter(name: str, written: str, help: str, panel: str) -> Parameter:
+def _parameter(name: str, kind: Any, declared: Any) -> Parameter:
     """An option to add to a command's signature, from which Typer reads them."""
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=declared, annotation=kind)
+
+
+def _panel_parameter(name: str, written: str, help: str, panel: str) -> Parameter:
     kind, names = (bool, written) if "/-" in written else (str, flag(name))
     declared = option(None, help, written if kind is str else "", names, rich_help_panel=panel)
-    return Parameter(name, Parameter.KEYWORD_ONLY, default=declared, annotation=kind | None)
+    return _parameter(name, kind | None, declared)
+
+
+def _in_place_of(
+    name: str, added: list[Parameter], command: _Command, arguments: Callable[..., dict[str, Any]]
+) -> _Command:
+    """The command with options in place of one parameter, and the `arguments` made of them."""
+
+    @wraps(command, assigned=("__module__", "__name__", "__doc__"))
+    def with_options(**given: Any) -> None:
+        values = {parameter.name: given.pop(parameter.name) for parameter in added}
+        command(**given, **arguments(**values))
+
+    kept = [p for p in signature(command).parameters.values() if p.name != name]
+    vars(with_options)["__signature__"] = Signature(sorted(kept + added, key=lambda p: p.kind))
+    return with_options
 
 
 def reads_data(*only: str) -> Callable[[_Command], _Command]:
-    """Give a command the reading options, or `only` some. It gets them as its first argument."""
-    added = [_parameter(name, *_READING[name], "Reading the data") for name in only or _READING]
+    """Give a command the reading options, or `only` some. It gets them as `reading`."""
+    added = [_panel_parameter(n, *_READING[n], "Reading the data") for n in only or _READING]
+    return lambda command: _in_place_of(
+        "reading", added, command, lambda **reading: {"reading": reading}
+    )
 
-    def decorate(command: _Command) -> _Command:
-        @wraps(command)
-        def with_options(**given: Any) -> None:
-            reading = {parameter.name: given.pop(parameter.name) for parameter in added}
-            command(reading, **given)
 
-        _, *own = signature(command).parameters.values()
-        vars(with_options)["__signature__"] = Signature(sorted(own + added, key=lambda p: p.kind))
-        return with_options
+def draws_words(command: _Command) -> _Command:
+    """Give a command the options of random words. It gets them as `randomness`."""
+    added = [
+        _parameter(name, kind | None, option(None, help, written, rich_help_panel="Random words"))
+        for name, (kind, written, help) in _RANDOM_WORDS.items()
+    ]
+    return _in_place_of("randomness", added, command, lambda **given: {"randomness": given})
 
-    return decorate
+
+def with_formats(command: _Command) -> _Command:
+    """Give --format and --json to a command that declares its `formats`."""
+    parameters = signature(command).parameters
+    name = "format" if "format" in parameters else "json"
+    if name not in parameters:
+        return command
+    names, default, help = parameters[name].default
+
+    def chosen(format: str | None, json: bool) -> dict[str, Any]:
+        if format is not None and format not in names:
+            raise InputError(Sentence("%s: %s", Option("format"), no_such("format", format, names)))
+        if json and format not in (None, "json"):
+            raise not_both(Option("json"), Option("format", format))
+        format = "json" if json else format or default
+        return {"format": format} if name == "format" else {"json": format == "json"}
+
+    added = [
+        _parameter("format", str | None, option(None, help, "NAME")),
+        _parameter("json", bool, switch("--json", "The same as --format json, for scripts.")),
+    ]
+    return _in_place_of(name, added, command, chosen)
 
 
 def with_learner_options(command: _Command, learners: Mapping[str, Learner]) -> _Command:
     """Give a command each option that a learner declares, in place of its `**learning`."""
-    own = {n: p for n, p in signature(command).parameters.items() if p.kind != p.VAR_KEYWORD}
-    declared: dict[str, dict[Option, list[str]]] = {}
+    declared: dict[str, dict[LearnerOption, list[str]]] = {}
     for name, learner in learners.items():
         for each in learner.options().values():
             default = "" if each.default is None else f"; by default {each.default}"
             alike = each._replace(values=None, swept=None, default=default)
             declared.setdefault(each.name, {}).setdefault(alike, []).append(name)
-    added = [_learner_option(n, kinds) for n, kinds in declared.items() if n not in own]
+    taken = signature(command).parameters
+    added = [_learner_option(name, kinds) for name, kinds in declared.items() if name not in taken]
+    return _in_place_of("learning", added, command, _learning)
 
-    @wraps(command)
-    def with_options(**given: Any) -> None:
-        for name in given.keys() - own:
-            if (value := given.pop(name)) is not None:
-                given[name] = value[0] if isinstance(value, list) and len(value) == 1 else value
-        command(**given)
 
-    vars(with_options)["__signature__"] = Signature([*own.values(), *added])
-    return with_options
+def _learning(**values: Any) -> dict[str, Any]:
+    return {
+        name: value[0] if isinstance(value, list) and len(value) == 1 else value
+        for name, value in values.items()
+        if value is not None
+    }
 
 
 def learners_help(learners: Mapping[str, Learner]) -> str:
-    return "\n\n".join(_escaped(f"--learner {name}  {own.about}") for name, own in learners.items())
+    return _escaped("\n\n".join(f"--learner {n}  {each.about}" for n, each in learners.items()))
 
 
-def _learner_option(name: str, kinds: dict[Option, list[str]]) -> Parameter:
+def _learner_option(name: str, kinds: dict[LearnerOption, list[str]]) -> Parameter:
     first = next(iter(kinds))
     help = " ".join(
-        f"For {', '.join(names)}{': ' * bool(own.help)}{own.help.rstrip('.')}{own.default}."
-        for own, names in kinds.items()
+        f"For {', '.join(names)}{': ' if kind.help else ''}{kind.help.rstrip('.')}{kind.default}."
+        for kind, names in kinds.items()
     )
     written = first.metavar or ("TEXT" if first.type is str else "N")
     if first.type is bool:
         written = f"{flag(name)}/--no-{flag(name).lstrip('-')}"
-    parameter = _parameter(name, written, _escaped(help), "Options of the learners")
-    repeatable = any(own.repeatable for own in kinds)
+    parameter = _panel_parameter(name, written, _escaped(help), "Options of the learners")
+    repeatable = any(kind.repeatable for kind in kinds)
     return parameter.replace(annotation=list[str] | None) if repeatable else parameter
 
 
@@ -196,9 +278,13 @@ def _escaped(text: str) -> str:
     return text.replace("[", "\\[")
 
 
+def not_both(first: Option, second: Option) -> InputError:
+    return InputError(Sentence("give %s or %s, not both.", first, second))
+
+
 def listing_limit(limit: int | None, everything: bool, default: int) -> int | None:
     if everything and limit is not None:
-        raise InputError("give --limit or --all, not both.")
+        raise not_both(Option("limit"), Option("all"))
     return default if limit is None and not everything else limit
 
 
@@ -209,6 +295,7 @@ def number_list(text: str | None, name: str) -> "chain[int] | None":
     for part in text.split(","):
         match = _RANGE.fullmatch(part)
         if not match or int(match[2] or match[1]) < int(match[1]):
-            raise InputError(f"{name} {shortened(text)}: write numbers like 3, 1,2,5 or 0..10.")
+            message = "%s %s: write numbers like 3, 1,2,5 or 0..10."
+            raise InputError(Sentence(message, Option(name), shortened(text)))
         ranges.append(range(int(match[1]), int(match[2] or match[1]) + 1))
     return chain.from_iterable(ranges)

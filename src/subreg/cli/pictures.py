@@ -9,13 +9,14 @@ from subreg.cli import console, options
 from subreg.cli.options import argument, option, switch
 from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_PAGE_ITEMS, DEFAULT_PAGE_LISTED
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted
 
 
 @options.reads_data()
 def draw(
     reading: dict[str, Any],
-    output: Path = option(..., "A .svg, .png or .pdf file.", "FILE", "--output", "-o"),
+    output: Path = options.output(..., "A .svg, .png or .pdf file."),
     model: str | None = argument(None, options.MODELS, "MODEL"),
     item: str | None = option(None, "A word, or a tree in brackets.", "TEXT"),
     data: str | None = option(None, "Take the item from a word list or treebank.", "FILE"),
@@ -38,21 +39,23 @@ def draw(
     """
     from subreg.api.pictures import lone_sample
     from subreg.api.stress import names_a_stress_system
-    from subreg.formats.output import require_output
     from subreg.report.pictures.items import FAULTS_DRAWN
-    from subreg.report.pictures.picture import picture_suffix
+    from subreg.report.pictures.picture import require_picture_output
 
-    picture_suffix(output)
-    require_output(output)
+    require_picture_output(output)
     has_item = item is not None or data is not None
     if item is not None and data is not None:
-        raise InputError("give --item or --data, not both.")
+        raise options.not_both(Option("item"), Option("data"))
     if number and data is None:
-        raise InputError("--number picks an item of a file. Add --data FILE.")
+        raise InputError(
+            Sentence("%s picks an item of a file. Add %s FILE.", Option("number"), Option("data"))
+        )
     if violation and (model is None or not has_item):
-        raise InputError("--violation needs a model, and an --item or --data for it to judge.")
+        message = "%s needs a model, and an %s or %s for it to judge."
+        raise InputError(Sentence(message, Option("violation"), Option("item"), Option("data")))
     if model is None and not has_item:
-        raise InputError("name a model, an --item or --data to draw. See `subreg draw --help`.")
+        message = "name a model, an %s or %s to draw. See `subreg draw --help`."
+        raise InputError(Sentence(message, Option("item"), Option("data")))
     judge = None if model is None else subreg.load(model, weighted_acceptor=weighted_acceptor)
     # By its name, a stress system is drawn in its own weights.
     subject: Any = model if model and names_a_stress_system(model) else judge
@@ -63,8 +66,7 @@ def draw(
             subject = next(judge.check([subject], violation or FAULTS_DRAWN))
         if violation:
             subject = _nth(subject.violations, violation, "violation")
-    picture = subreg.draw(subject, tier=tier, max_states=max_states)
-    picture.save(output)
+    picture = subreg.draw(subject, output, tier=tier, max_states=max_states)
     console.say(f"Drew {output}: {picture.description}")
 
 
@@ -72,7 +74,7 @@ def draw(
 def report(
     reading: dict[str, Any],
     subject: str = argument(..., "A model, or the table of a sweep.", "MODEL|CSV"),
-    output: Path = option(..., "The page to write.", "FILE.html", "--output", "-o"),
+    output: Path = options.output(..., "The page to write.", "FILE.html"),
     data: list[str] | None = argument(None, "Words or trees for the model to judge.", "DATA..."),
     title: str | None = option(None, "The page's title; by default the file's name.", "TEXT"),
     limit: int | None = option(

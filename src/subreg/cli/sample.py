@@ -6,34 +6,16 @@ import subreg
 from subreg.cli import console, options
 from subreg.cli.options import option
 from subreg.core.errors import InputError
-from subreg.core.keywords import flag
-from subreg.core.limits import (
-    DEFAULT_SAMPLE_SIZE,
-)
+from subreg.core.limits import DEFAULT_SAMPLE_SIZE
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import json_line
 
-WEIGHT_SHARES = option(
-    None,
-    "How common each syllable weight is in random words, lightest first, such as 0.7 or 0.6,0.3.",
-    "LIST",
-)
-ZIPF = option(
-    None,
-    "Draw random words from a vocabulary of N, in which a few are common and most are rare "
-    "(Zipf's law).",
-)
-ERRORS = option(None, "Make this share of the random words wrong, such as 0.01.", "SHARE")
-LEXICON = option(
-    None,
-    "Give random words the lengths, syllable weights and frequencies of the stressed words in "
-    "this file.",
-    "FILE",
-)
 
-
+@options.draws_words
 @options.reads_data("encoding", "separator", "column", "count_column", "header")
 def sample(
     reading: dict[str, Any],
+    randomness: dict[str, Any],
     model: str = options.MODEL,
     n: int | None = option(
         None,
@@ -58,11 +40,6 @@ def sample(
     seed: int | None = option(
         None, "Another seed gives other random items, or another order to words of one length."
     ),
-    word_lengths: str | None = options.WORD_LENGTHS,
-    weight_shares: str | None = WEIGHT_SHARES,
-    zipf: int | None = ZIPF,
-    errors: float | None = ERRORS,
-    lexicon: str | None = LEXICON,
     json: bool = options.JSON,
     max_states: int = options.MAX_STATES,
     weighted_acceptor: bool = options.WEIGHTED_ACCEPTOR,
@@ -71,18 +48,21 @@ def sample(
 
     Example: subreg sample stress:latin --method random -n 100
     """
-    from subreg.api.natural import Drawing
+    from subreg.api.natural import RandomWordOptions
     from subreg.api.sampling import draw_sample
     from subreg.core.coded import Coded
     from subreg.report.word_lists import word_lines
 
     machine = subreg.load(model, weighted_acceptor=weighted_acceptor)
+    lexicon = randomness.pop("lexicon")
     for name in () if lexicon else (name for name in reading if reading[name] is not None):
-        raise InputError(f"{flag(name)} is for reading --lexicon. Leave it out.")
+        raise InputError(
+            Sentence("%s is for reading %s. Leave it out.", Option(name), Option("lexicon"))
+        )
     words = subreg.read(lexicon, **reading) if lexicon else None
-    drawing = Drawing(word_lengths, weight_shares, zipf, errors, words)
+    chosen = RandomWordOptions(**randomness, lexicon=words)
     items = draw_sample(
-        machine, n, method, k, context, learner, max_length, seed, drawing, max_states
+        machine, n, method, k, context, learner, max_length, seed, chosen, max_states
     )
     if isinstance(items, Coded):
         console.write_lines(map(json_line, items) if json else word_lines(items, machine.reading))

@@ -7,20 +7,25 @@ from subreg.cli import console, options
 from subreg.cli.options import argument, option, switch
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import DEFAULT_LISTED
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import json_line
+from subreg.formats.table import MACHINE_FORMATS
 
 
 def show(
     model: str = options.MODEL,
-    format: str = option(
-        "text", "text, json, tsv or latex; or, as an automaton, att, syms, jeff or dot.", "NAME"
+    format: str = options.formats(
+        "text",
+        "tsv",
+        "latex",
+        *MACHINE_FORMATS,
+        help="text (default), json, tsv or latex; or, as an automaton, att, syms, jeff or dot.",
     ),
     limit: int | None = option(None, f"List this many; by default {DEFAULT_LISTED:,}.", min=0),
     everything: bool = switch("--all", "List every constraint or arc."),
     max_tier: int | None = options.MAX_TIER,
     symbol: list[str] | None = options.TIER_SYMBOLS,
     budget: int = options.BUDGET,
-    json: bool = options.JSON,
     minimise: bool = switch(
         "--minimise", "Show the smallest deterministic automaton that accepts the same words."
     ),
@@ -48,12 +53,12 @@ def show(
     from subreg.core.displays import Bounds
 
     limit = options.listing_limit(limit, everything, DEFAULT_LISTED)
-    format = "json" if json else format
     grammar = subreg.load(model, weighted_acceptor=weighted_acceptor)
     if canonical:
         grammar = subreg.canonical(grammar, k, context=context, max_states=max_states)
     elif k is not None or context is not None:
-        raise InputError("-k and --context are for the canonical grammar. Add --canonical.")
+        message = "%s and %s are for the canonical grammar. Add %s."
+        raise InputError(Sentence(message, Option("k"), Option("context"), Option("canonical")))
     if minimise:
         grammar = subreg.minimise(grammar, max_states=max_states)
     bounds = Bounds(limit, max_tier, symbol or (), budget, max_states)
@@ -61,8 +66,9 @@ def show(
     console.write_lines(lines)
     if display and display.gave_up:
         raise LimitExceeded(
-            f"{model}: the listing is cut short, since the search used up its {budget:,} steps. "
-            "Raise --budget, or narrow it with --max-tier. `check` uses the whole grammar anyway."
+            f"{model}: the listing is cut short, since the search used up its {budget:,} steps.",
+            Sentence("Raise %s, or narrow it with %s.", Option("budget"), Option("max_tier")),
+            "`check` uses the whole grammar anyway.",
         )
     if display and display.cut:
         console.say(

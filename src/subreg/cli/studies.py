@@ -1,16 +1,14 @@
 """`subreg sweep` and `subreg analyze`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import subreg
 from subreg.cli import console, interrupts, options
 from subreg.cli.options import argument, option, switch
-from subreg.cli.sample import ERRORS, LEXICON, WEIGHT_SHARES, ZIPF
 from subreg.core.errors import InputError
-from subreg.core.keywords import flag
-from subreg.core.symbols import counted
+from subreg.core.messages import Option, Sentence
+from subreg.core.symbols import counted, json_line
 from subreg.learners.registry import DEFAULT_SWEPT
 
 _IMAGE_FORMATS = ("png", "svg", "pdf")
@@ -21,10 +19,12 @@ def _numbers(help: str, *names: str) -> Any:
     return option(None, help, "LIST", *names)
 
 
+@options.draws_words
 @options.reads_data("encoding", "segment", "separator", "column", "count_column", "header", "edge")
 def sweep(
     reading: dict[str, Any],
-    output: Path = option(..., "The table to write or resume.", "CSV", "--output", "-o"),
+    randomness: dict[str, Any],
+    output: Path = options.output(..., "The table to write or resume.", "CSV"),
     targets: list[str] | None = argument(
         None,
         "Models, or folders of them; by default every built-in stress system, as heinz:NAME.",
@@ -64,11 +64,6 @@ def sweep(
         "--seeds",
         "--seed",
     ),
-    word_lengths: str | None = options.WORD_LENGTHS,
-    weight_shares: str | None = WEIGHT_SHARES,
-    zipf: int | None = ZIPF,
-    errors: float | None = ERRORS,
-    lexicon: str | None = LEXICON,
     until_learned: bool = switch(
         "--until-learned", "Give a learner no larger sample of a target that it has learned."
     ),
@@ -76,6 +71,7 @@ def sweep(
         None, "How many processes to run at once; by default one for each core.", min=1
     ),
     scheduler: str | None = options.SCHEDULER,
+    json: bool = options.JSON,
     max_states: int = options.MAX_STATES,
     weighted_acceptor: bool = options.WEIGHTED_ACCEPTOR,
     **learning: Any,
@@ -91,7 +87,7 @@ def sweep(
     if output.suffix.lower() != ".csv":
         raise InputError(f"{output}: a sweep's table ends in .csv. Rename it.")
     lists = {"k": k, "l": l, "sizes": sizes, "lengths": lengths, "seeds": seeds}
-    learning |= {name: options.number_list(text, flag(name)) for name, text in lists.items()}
+    learning |= {name: options.number_list(text, name) for name, text in lists.items()}
     with interrupts.cleaning_up_first():
         runs = subreg.sweep(
             targets or None,
@@ -99,22 +95,19 @@ def sweep(
             learners=[name for names in learner or [DEFAULT_SWEPT] for name in names.split(",")],
             sampling=sampling,
             samples=samples,
-            word_lengths=word_lengths,
-            weight_shares=weight_shares,
-            zipf=zipf,
-            errors=errors,
-            lexicon=lexicon,
             until_learned=until_learned,
             max_states=max_states,
             weighted_acceptor=weighted_acceptor,
             jobs=jobs,
             scheduler=scheduler,
+            **randomness,
             **learning,
             **reading,
         )
-    count = Counter(run.outcome for run in runs)
-    outcomes = (f"{count[name]:,} {name.replace('_', ' ')}" for name in _OUTCOMES)
-    console.write_lines([f"{counted(len(runs), 'run')}: {', '.join(outcomes)}."])
+    counts = {name: sum(run.outcome == name for run in runs) for name in _OUTCOMES}
+    outcomes = ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items())
+    text = f"{counted(len(runs), 'run')}: {outcomes}."
+    console.write_lines([json_line({"runs": len(runs), **counts}) if json else text])
     console.say(f"Saved to {output}; `subreg analyze` sums it up.")
 
 
@@ -140,7 +133,8 @@ def analyze(
     from subreg.report.analyses import analysis_json, analysis_lines
 
     if plot_format not in _IMAGE_FORMATS:
-        raise InputError(f"--plot-format takes one of: {', '.join(_IMAGE_FORMATS)}.")
+        choices = ", ".join(_IMAGE_FORMATS)
+        raise InputError(Sentence("%s takes one of: %s.", Option("plot_format"), choices))
     analysis = subreg.analyze(table, prune=prune)
     console.write_result(analysis, json, analysis_json, analysis_lines)
     if analysis.missing:

@@ -7,7 +7,6 @@ import typer
 import subreg
 from subreg.cli import console, options
 from subreg.cli.options import option
-from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_SAMPLE_SIZE
 from subreg.core.symbols import json_line
 
@@ -17,18 +16,21 @@ def violations(
     reading: dict[str, Any],
     model: str = options.MODEL,
     data: list[str] = options.DATA,
-    format: str = option(
-        "tsv", "tsv, csv, or otsoft, which programs for maximum entropy grammars read.", "NAME"
+    format: str = options.formats(
+        "tsv",
+        "csv",
+        "otsoft",
+        default="tsv",
+        help="tsv (default), csv or json; or otsoft, which programs for maximum entropy grammars "
+        "read.",
     ),
 ) -> None:
     """Print a table of how often each item violates each of a grammar's constraints.
 
     Example: subreg violations model.json words.txt --format csv
     """
-    from subreg.report.tableaux import SEPARATORS, tableau_lines
+    from subreg.report.tableaux import tableau_lines
 
-    if format not in (*SEPARATORS, "otsoft"):
-        raise InputError("--format takes tsv, csv or otsoft.")
     found = subreg.violation_matrix(model, subreg.read(*data, **reading))
     console.write_lines(tableau_lines(found, format))
 
@@ -69,7 +71,7 @@ def nonce(
     from subreg.report.word_lists import word_lines
 
     source, real = subreg.load(model), subreg.read(*exclude, **reading) if exclude else None
-    allowed = options.number_list(allow, "--allow") or ()
+    allowed = options.number_list(allow, "allow") or ()
     words = subreg.nonce_words(
         source, n, template=template, violates=violates, allow=allowed, exclude=real, seed=seed
     )

@@ -181,7 +181,7 @@ def _shortfalls(runs: Sequence[Run]) -> dict[str, int]:
 def _require_one_spelling(runs: Sequence[Run], shortfalls: dict[str, int]) -> None:
     """Targets may differ only in case if one sweep ran both, as with `regex:a` and `regex:A`."""
 
-    def own_runs(name: str) -> set[tuple[Any, ...]]:
+    def runs_of(name: str) -> set[tuple[Any, ...]]:
         return {
             (run.sweep, run.conditions()[1:4], run.size_asked, run.length, run.seed)
             for run in by_target[name]
@@ -192,7 +192,7 @@ def _require_one_spelling(runs: Sequence[Run], shortfalls: dict[str, int]) -> No
     spellings: dict[str, str] = {}
     for name in by_target:
         other = spellings.setdefault(name.casefold(), name)
-        if other != name and own_runs(name).isdisjoint(own_runs(other)):
+        if other != name and runs_of(name).isdisjoint(runs_of(other)):
             raise InputError(
                 f"the targets `{shortened(other)}` and `{shortened(name)}` differ only in case. "
                 "If they are one, spell them alike; if not, rename one."

@@ -11,6 +11,7 @@ from typing import Any
 from subreg.core.errors import InputError
 from subreg.core.items import Item, fingerprint
 from subreg.core.log import progress
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model
 from subreg.core.symbols import counted
 
@@ -27,7 +28,7 @@ class Scores:
     unknown: float
     # Items that were also trained on; None if the training data is not known.
     in_training: float | None
-    # If items have scores: the chance that a good one is above a bad one, a tie being half.
+    # If items have scores: the probability that a good one is above a bad one, a tie being half.
     auc: float | None = None
     # From a probabilistic model, on the good items without unknown symbols. An end is a symbol.
     bits_per_symbol: float | None = None
@@ -118,32 +119,32 @@ def cross_validate(
     For the learners `using_bad`, the bad items are split into folds too.
     """
     if not 2 <= folds <= len(good):
-        raise InputError(
-            f"--folds takes a number from 2 up to that of the good items, which is {len(good):,}."
-        )
+        message = "%s takes a number from 2 up to that of the good items, which is %s."
+        raise InputError(Sentence(message, Option("folds"), f"{len(good):,}"))
     # random() is the one stream that Python keeps the same from version to version.
     draw = random.Random(seed).random
     order = sorted(good, key=lambda _: draw())
     bad_order = sorted(bad, key=lambda _: draw())
-    most = len(order) - len(order[::folds])
+    full_size = len(order) - len(order[::folds])
     amounts: set[int] = set()
     for size in sizes:
-        if not 0 < size <= most:
-            raise InputError(
-                f"--sizes takes numbers from 1 to {most:,}, what a fold is trained on."
-            )
+        if not 0 < size <= full_size:
+            message = "%s takes numbers from 1 to %s, what a fold is trained on."
+            raise InputError(Sentence(message, Option("sizes"), f"{full_size:,}"))
         amounts.add(size)
     for name, learn in learners.items():
-        for amount in [*sorted(amounts - {most}), None]:
+        for amount in [*sorted(amounts - {full_size}), None]:
             on_good: list[Counter[str]] = []
             on_bad: Counter[str] = Counter()
             for fold in range(folds):
-                progress.info("%s, %s, fold %d", name, counted(amount or most, "item"), fold + 1)
+                progress.info(
+                    "%s, %s, fold %d", name, counted(amount or full_size, "item"), fold + 1
+                )
                 training = [item for n, item in enumerate(order) if n % folds != fold][:amount]
                 taught, tested = [], bad
                 if name in using_bad:
                     taught = [item for n, item in enumerate(bad_order) if n % folds != fold]
-                    taught = taught[: amount and math.ceil(len(taught) * amount / most)]
+                    taught = taught[: amount and math.ceil(len(taught) * amount / full_size)]
                     tested = bad_order[fold::folds]
                 model, seen = learn(training, taught), set(map(fingerprint, training + taught))
                 on_good.append(_tally(model, order[fold::folds], seen))
@@ -151,7 +152,7 @@ def cross_validate(
             repeats = 1 if name in using_bad else folds
             scores = _scores(sum(on_good, Counter()), on_bad, repeats, True)
             by_fold = tuple(tally["accepted"] / tally["items"] for tally in on_good)
-            yield CrossValidation(name, amount or most, scores, by_fold)
+            yield CrossValidation(name, amount or full_size, scores, by_fold)
 
 
 def _tally(

@@ -12,6 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from subreg.core.errors import InputError
+from subreg.core.messages import Option, Sentence
 from subreg.formats.output import require_output, write_atomically
 from subreg.formats.sheets.sweep_tables import HEADER, Run, parse_runs, run_lines
 from subreg.formats.table import SWEEP_TABLE
@@ -58,15 +59,17 @@ class Journal:
         # A table of release 0.1 has no column of divergences.
         if lines[0] + "\n" not in (HEADER, HEADER.replace(",divergence", "")):
             raise InputError(
-                f"{path}: this file is not a table as a sweep wrote it, so it cannot be resumed. "
-                "Give -o another name, or delete the file."
+                f"{path}: this file is not a table as a sweep wrote it, so it cannot be resumed.",
+                Sentence("Give %s another name, or delete the file.", Option("output")),
             )
         for run in parse_runs(lines, ",", str(path)):
             if run.sweep != self.stamp:
                 raise InputError(
-                    f"{path}: this table was made with other settings or targets. Repeat them to "
-                    "resume it, or give -o another name. Note that stress:NAME and heinz:NAME "
-                    "are different targets."
+                    f"{path}: this table was made with other settings or targets.",
+                    Sentence(
+                        "Repeat them to resume it, or give %s another name.", Option("output")
+                    ),
+                    "Note that stress:NAME and heinz:NAME are different targets.",
                 )
             self.runs[_key(run)] = run
         self._lines = dict(zip(self.runs, run_lines(self.runs.values()), strict=True))

@@ -14,8 +14,8 @@ from subreg.experiments.workers import Portable
 from subreg.formats.samples.file_sample import FileSample
 from subreg.learners.learner import Learner
 
-# A file's model; the file, which now knows how it is read; and the notes on it.
-_Learned = tuple[Portable, FileSample, list[str]]
+# A file's model and the notes on it; and the file, which now knows how it is read.
+_Learned = tuple[Portable, FileSample]
 
 
 def learn_by_file(
@@ -27,11 +27,11 @@ def learn_by_file(
 ) -> Model[Any]:
     """The same model as the learner gives. At most `ahead` files are with the executor."""
     models = []
-    for done, (model, part, said) in enumerate(_in_order(sample, learner, executor, ahead), 1):
-        for note in said:
-            notes.warning("%s", note)
+    for done, (learned, part) in enumerate(_in_order(sample, learner, executor, ahead), 1):
+        for level, template, arguments in learned["notes"]:
+            notes.log(level, template, *arguments)
         sample.absorb(part)
-        models.append(model["model"])
+        models.append(learned["model"])
         # A merge passes over all that it joins, so runs of 2, 4, 8 … files are joined once each.
         if (count := (done & -done).bit_length()) > 1:
             models[-count:] = [learner.merged(models[-count:])]
@@ -54,16 +54,17 @@ def _in_order(
 
 
 def _learn_part(part: FileSample, sent: Portable) -> _Learned:
-    said: list[str] = []
+    held: list[tuple[int, object, object]] = []
     thread = threading.get_ident()
 
     def held_back(record: logging.LogRecord) -> bool:
         if record.thread == thread:
-            said.append(vars(record)["on_command_line"])
+            held.append((record.levelno, record.msg, record.args))
         return record.thread != thread
 
-    notes.addFilter(held_back)
+    # Ahead of the filter that fills in a note's arguments.
+    notes.filters.insert(0, held_back)
     try:
-        return Portable(model=sent["learner"](part)), part, said
+        return Portable(model=sent["learner"](part), notes=held), part
     finally:
         notes.removeFilter(held_back)

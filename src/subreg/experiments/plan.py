@@ -12,6 +12,7 @@ from subreg.core.abilities import label_weights
 from subreg.core.coded import Coded
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_RUNS
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model
 from subreg.grammars.grammar import as_grammar
 from subreg.languages.sampling.natural import Natural
@@ -52,7 +53,7 @@ class TreeTarget(NamedTuple):
 
 class Target(NamedTuple):
     minimal: Acceptor
-    # The distribution of its random words, if it has one of its own; and the user's sample of it.
+    # The distribution of its random words, if it has one; and the user's sample of it.
     source: Acceptor | None = None
     words: Coded | None = None
     # A target of trees has this, and accepts no word.
@@ -79,7 +80,8 @@ class Plan:
         for learner in self.learners.values():
             learner.require_sampling(self.sampling)
         if self.amounts[0].length is not None and self.sampling != "shortest":
-            raise InputError("--lengths takes every word up to a length. Leave --sampling out.")
+            message = "%s takes every word up to a length. Leave %s out."
+            raise InputError(Sentence(message, Option("lengths"), Option("sampling")))
 
     def learner(self, setting: Setting) -> Learner:
         return replace(self.learners[setting.learner], **setting.contexts())
@@ -95,12 +97,13 @@ class Plan:
         given: list[Any] = [*self.options]
         given += [list(t.words) for t in targets.values() if t.words is not None]
         given += [
-            (list(t.source.arcs()), [own.round(9).tolist() for own in chances_of(t.source)])
+            (list(t.source.arcs()), [p.round(9).tolist() for p in chances_of(t.source)])
             for t in targets.values()
             if t.source
         ]
         given += [t.trees.described() for t in targets.values() if t.trees]
-        given += [astuple(self.natural)] * bool(self.natural)
+        if self.natural:
+            given.append(astuple(self.natural))
         digest = hashlib.sha256(ascii([plain, drawing, machines, *given]).encode()).hexdigest()
         return f"s{digest[:10]}" + ("" if self.until_learned else f"/{count}")
 

@@ -37,8 +37,8 @@ class Tableau(NamedTuple):
 
     def records(self) -> Iterator[Record]:
         for item, counts in zip(self.items, self.counts, strict=True):
-            own = {"item": item_cell(item), "count": item.weight}
-            yield own | dict(zip(self.constraints, counts, strict=True))
+            row = {"item": item_cell(item), "count": item.weight}
+            yield row | dict(zip(self.constraints, counts, strict=True))
 
 
 class Match(NamedTuple):
@@ -56,7 +56,7 @@ def tableau(model: Model[Any], sample: Sample) -> Tableau:
     # A batch holds no item with a count of 0.
     once_each = (item._replace(weight=1) for item in found.items)
     for verdicts in model.check_batches(once_each, max_violations=0):
-        for verdict in (own for own in verdicts.notable.values() if own.unknown):
+        for verdict in (each for each in verdicts.notable.values() if each.unknown):
             raise InputError(
                 f"{verdict.item.where}: the model does not know {quoted(verdict.unknown[0])}, so "
                 "this item's violations cannot be counted. Mend or remove it."
@@ -77,14 +77,17 @@ def matches(first: Model[Any], second: Model[Any]) -> list[Match]:
     shared = frozenset(first.alphabet).intersection(second.alphabet)
     one, two = as_grammar(first), as_grammar(second)
     ours, theirs = one.all_constraints(), two.all_constraints()
-    said = partial(meaning, symbols=shared, mark=one.mark or two.mark)
-    pairs = {*_pairs(ours, theirs, said), *((a, b) for b, a in _pairs(theirs, ours, said))}
+    meaning_of = partial(meaning, symbols=shared, mark=one.mark or two.mark)
+    pairs = {
+        *_pairs(ours, theirs, meaning_of),
+        *((a, b) for b, a in _pairs(theirs, ours, meaning_of)),
+    }
     partners: dict[int, list[int | None]] = {}
-    for own, other in sorted(pairs):
-        partners.setdefault(own, []).append(other)
+    for rank, other in sorted(pairs):
+        partners.setdefault(rank, []).append(other)
     found = [
-        Match(str(schema), rank, other)
-        for rank, schema in enumerate(ours, 1)
+        Match(str(constraint), rank, other)
+        for rank, constraint in enumerate(ours, 1)
         for other in partners.get(rank) or [None]
     ]
     matched = {other for _, other in pairs}
@@ -92,12 +95,16 @@ def matches(first: Model[Any], second: Model[Any]) -> list[Match]:
 
 
 def _pairs(
-    ours: Sequence[Constraint], theirs: Sequence[Constraint], said: Callable[[Constraint], Hashable]
+    ours: Sequence[Constraint],
+    theirs: Sequence[Constraint],
+    meaning_of: Callable[[Constraint], Hashable],
 ) -> Iterator[tuple[int, int]]:
-    ranks = {said(constraint): rank for rank, constraint in reversed(list(enumerate(theirs, 1)))}
+    ranks = {
+        meaning_of(constraint): rank for rank, constraint in reversed(list(enumerate(theirs, 1)))
+    }
     for rank, constraint in enumerate(ours, 1):
         for parts in ([constraint], constraint.instances):
-            meanings = list(filter(None, map(said, parts)))
+            meanings = list(filter(None, map(meaning_of, parts)))
             if meanings and all(each in ranks for each in meanings):
                 yield from ((rank, ranks[each]) for each in meanings)
                 break

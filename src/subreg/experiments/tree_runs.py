@@ -15,7 +15,7 @@ from subreg.languages.language_index import exact_index
 from subreg.languages.sampling.random_trees import tree_source
 
 # The share of a target that a model accepts is estimated from so many more of its trees.
-TESTED = 1_000
+_TEST_TREES = 1_000
 
 
 def tree_outcomes(
@@ -31,9 +31,9 @@ def tree_outcomes(
         index, tested = exact_index(target.model), []
         trees = list(index.witnesses) if index else []
     else:
-        groups = tree_source(target.model, target.sizes)(TESTED + (size or 0), seed or 0)
+        groups = tree_source(target.model, target.sizes)(_TEST_TREES + (size or 0), seed or 0)
         drawn = list(chain.from_iterable(groups))
-        tested, trees = drawn[:TESTED], drawn[TESTED:]
+        tested, trees = drawn[:_TEST_TREES], drawn[_TEST_TREES:]
     return len(trees), list(_outcomes(plan, target.model, settings, trees, tested))
 
 
@@ -50,7 +50,7 @@ def _outcomes(
             rejected = tested
             if trees:
                 model = plan.learner(setting)(ValueSample(trees, target.reading, "trees"))
-                rejected = [own.item for own in model.check(tested, 0) if not own.accepted]
+                rejected = [v.item for v in model.check(tested, 0) if not v.accepted]
             if tested:
                 cells["target_accepted"] = 1 - len(rejected) / len(tested)
             # Most wrong models show it on a random tree, which spares the exact comparison.
@@ -63,7 +63,7 @@ def _outcomes(
                 found = [(side, tree.item()) for side, tree in sides if isinstance(tree, Tree)]
                 cells |= {"outcome": "learned"}
                 if found:
-                    cells |= _wrong(*min(found, key=lambda own: len(own[1].symbols)))
+                    cells |= _wrong(*min(found, key=lambda pair: len(pair[1].symbols)))
                     cells["both_errors"] = len(found) == 2
         except LimitExceeded:
             pass

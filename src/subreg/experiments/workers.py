@@ -15,11 +15,12 @@ from typing import Any
 from subreg.core.collector import collect_rarely
 from subreg.core.errors import InputError, SubregError, needs_extra
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
 
 _CONNECT_SECONDS = 10
 # Workers that a batch system starts later should find work waiting.
-_LEAST_THREADS = 32
+_MIN_THREADS = 32
 
 
 class Portable(dict[str, Any]):
@@ -44,9 +45,10 @@ def chosen_executor(
 ) -> Iterator[tuple[Executor, int]]:
     """The executor for so many tasks, and how many to hand it at a time."""
     if jobs is not None and jobs < 1:
-        raise InputError("--jobs must be at least 1.")
+        raise InputError(Sentence("%s must be at least 1.", Option("jobs")))
     if scheduler is not None and (jobs or executor):
-        raise InputError("give --jobs or --scheduler, not both. A cluster uses all its workers.")
+        message = "give %s or %s, not both. A cluster uses all its workers."
+        raise InputError(Sentence(message, Option("jobs"), Option("scheduler")))
     try:
         if scheduler is not None:
             with _cluster_executor(scheduler) as (cluster, threads):
@@ -56,13 +58,16 @@ def chosen_executor(
         elif (jobs := min(jobs or core_count(), tasks)) <= 1:
             yield _InThisProcess(), 1
         else:
-            with _local_executor(jobs) as own:
-                yield own, 2 * jobs
+            with _local_executor(jobs) as pool:
+                yield pool, 2 * jobs
     except BrokenExecutor:
         raise SubregError(
-            "a worker process died, perhaps for lack of memory. Run the command again with fewer "
-            "--jobs; a sweep goes on from its saved rows. In a Python script, call it under "
-            '`if __name__ == "__main__":`.'
+            "a worker process died, perhaps for lack of memory.",
+            Sentence(
+                "Run the command again with fewer %s; a sweep goes on from its saved rows.",
+                Option("jobs"),
+            ),
+            'In a Python script, call it under `if __name__ == "__main__":`.',
         ) from None
 
 
@@ -110,10 +115,10 @@ def _cluster_executor(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
+        cause = "%s %s: no Dask scheduler answers there (%s)."
         raise InputError(
-            f"--scheduler {shortened(address)}: no Dask scheduler answers there "
-            f"({shortened(str(error), 100)}). Give the address that `dask scheduler` printed, "
-            "such as tcp://HOST:8786."
+            Sentence(cause, Option("scheduler"), shortened(address), shortened(str(error), 100)),
+            "Give the address that `dask scheduler` printed, such as tcp://HOST:8786.",
         ) from None
     with client:
         _require_same_version(client)
@@ -121,7 +126,7 @@ def _cluster_executor(address: str) -> Iterator[tuple[Executor, int]]:
         if not threads:
             notes.warning("The cluster has no workers yet. Waiting for some.")
         try:
-            yield _Opaque(client.get_executor(pure=False)), max(threads, _LEAST_THREADS)
+            yield _Opaque(client.get_executor(pure=False)), max(threads, _MIN_THREADS)
         except KilledWorker:
             raise SubregError(
                 "one task has ended several workers, perhaps for lack of memory. Give them more, "

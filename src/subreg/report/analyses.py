@@ -39,26 +39,27 @@ def overview_lines(analysis: Analysis) -> Iterator[str]:
     yield f"In all: {_tally_text(analysis.overall)}"
     several = len(analysis.by_target) > 1
     for setting in analysis.curves:
-        among = f" of {printable(setting.learner)}" * several
-        best = f" (the best setting{among})" * (setting == analysis.best)
+        among = f" of {printable(setting.learner)}" if several else ""
+        best = f" (the best setting{among})" if setting == analysis.best else ""
         yield f"{setting_name(setting)}{best}: {_tally_text(analysis.by_setting[setting])}"
     if len(winners := best_settings(analysis)) > 1 or (winners and several):
-        tie = ", in a tie" * (len(winners) > 1)
+        tie = ", in a tie" if len(winners) > 1 else ""
         yield f"Best of all{tie}: {', '.join(map(setting_name, winners))}."
 
 
 def best_settings(analysis: Analysis) -> list[Setting]:
     """Those of any learner with the largest share of successes; none if nothing was learned."""
     shares = {s: t.learned / t.runs for s, t in analysis.by_setting.items() if t.learned}
-    most = max(shares.values(), default=None)
-    return [setting for setting, share in shares.items() if share == most]
+    best = max(shares.values(), default=None)
+    return [setting for setting, share in shares.items() if share == best]
 
 
 def curve_tables(analysis: Analysis) -> Iterator[Table]:
     for setting, curve in analysis.curves.items():
         graded = any(tally.target_accepted is not None for tally in curve.values())
         header = [analysis.amount, "learned", "runs"]
-        header += ["target accepted", "learned wrong"] * graded
+        if graded:
+            header += ["target accepted", "learned wrong"]
         rows = [[n, t.learned, t.runs, *_scores(t)][: len(header)] for n, t in curve.items()]
         if any(tally.divergence is not None for tally in curve.values()):
             header.append("divergence")
@@ -167,8 +168,9 @@ def _grid_tables(analysis: Analysis) -> Iterator[Table]:
 
 
 def _target_tables(analysis: Analysis) -> Iterator[Table]:
-    header = ["target", "learned", "runs", "least size", "least length"]
-    header = header[: 4 + (analysis.amount == "length")]
+    header = ["target", "learned", "runs", "least size"]
+    if analysis.amount == "length":
+        header.append("least length")
     for learner, tallies in analysis.by_target.items():
         rows = [
             [printable(name), t.learned, t.runs, t.least_size, t.least_length][: len(header)]

@@ -25,18 +25,18 @@ _HEADS = {"definite": "Def", "reverse_definite": "Rev", "generalized_definite": 
 _HEADS |= {"star_free": "SF"} | {name: texts[1] for name, texts in _OTHERS.items()}
 _RUN = re.compile(r"(.{1,100}?)\1{3,}", re.DOTALL)
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_LONGEST, _MOST_ALTERNATIVES = 400, 3
+_LONGEST, _MAX_ALTERNATIVES = 400, 3
 
 
 def classification_lines(found: Classification) -> Iterator[str]:
     if found.trees is not None:
         yield from _tree_lines(found, found.trees)
         return
-    known = " known" * bool(set(found.gave_up).intersection(CLASSES))
-    yield f"The smallest{known} class{'es' * (len(found.smallest) > 1)} of this language:"
+    known = " known" if set(found.gave_up).intersection(CLASSES) else ""
+    yield f"The smallest{known} class{'es' if len(found.smallest) > 1 else ''} of this language:"
     for name in found.smallest:
-        own, k = HIERARCHY[name], f", k={getattr(found, name)}" if name in WITH_K else ""
-        yield f"  {own.title}{k}: {_meaning(found, name)}."
+        k = f", k={getattr(found, name)}" if name in WITH_K else ""
+        yield f"  {HIERARCHY[name].title}{k}: {_meaning(found, name)}."
     lines = [f"{HIERARCHY[name].title}: {_answer(found, name)}" for name in CLASSES]
     lines += ["", *(f"{texts[0]}: {_other(found, name)}" for name, texts in _OTHERS.items())]
     yield from ("", *lines)
@@ -64,7 +64,7 @@ def _meaning(found: Classification, name: str) -> str:
 
 def _answer(found: Classification, name: str) -> str:
     value, witness = getattr(found, name), found.witnesses.get(name)
-    tier = f" on {braced(found.tier)}" * (name in ON_THE_TIER)
+    tier = f" on {braced(found.tier)}" if name in ON_THE_TIER else ""
     if name in found.gave_up:
         beyond = f"; not with k={witness.k}" if witness else ""
         return f"k={value} will do{tier}, but gave up on less" if value else "gave up" + beyond
@@ -78,7 +78,7 @@ def _answer(found: Classification, name: str) -> str:
     if not (family := witness.family):
         return f"no, up to k={witness.k}; it would accept: {_words(witness)}"
     inside = " and ".join(map(_pattern_text, family.inside))
-    start = f", for n from {family.from_n}" * (family.from_n > 1)
+    start = f", for n from {family.from_n}" if family.from_n > 1 else ""
     return f"no; with {inside} it would accept: {_pattern_text(family.outside)}{start}"
 
 
@@ -92,14 +92,15 @@ def _other(found: Classification, name: str) -> str:
             f"no; it needs {witness.constraints[0]} against {_word_text(witness.word)}, but "
             f"{braced(witness.together)} stand between the two only together"
         )
-    faults = "; it needs " + " and ".join(map(str, witness.constraints))
-    return f"no{faults * bool(witness.constraints)}; {_OTHERS[name][2]}: {_words(witness)}"
+    needed = " and ".join(map(str, witness.constraints))
+    return f"no{'; it needs ' if needed else ''}{needed}; {_OTHERS[name][2]}: {_words(witness)}"
 
 
 def _words(witness: Witness) -> str:
-    texts = list(map(_word_text, (witness.word, *witness.alternatives[:_MOST_ALTERNATIVES])))
-    more = len(witness.alternatives) + 1 - len(texts)
-    return ", or ".join(texts + [f"one of {more:,} more, which --json lists"] * (more > 0))
+    texts = list(map(_word_text, (witness.word, *witness.alternatives[:_MAX_ALTERNATIVES])))
+    if more := len(witness.alternatives) + 1 - len(texts):
+        texts.append(f"one of {more:,} more, which --json lists")
+    return ", or ".join(texts)
 
 
 def _symbol_text(symbol: str) -> str:
@@ -154,12 +155,12 @@ def classification_row(found: Classification) -> Record:
 
 def classifications_table(results: Sequence[Classification]) -> Table:
     def cell(found: Classification, name: str) -> str:
-        value, open_ = getattr(found, name), name in found.gave_up
+        value, gave_up = getattr(found, name), name in found.gave_up
         if name not in found.questions:
             return ""
         if value and name in WITH_K:
-            return "≤" * open_ + str(value)
-        return "?" if open_ else "yes" if value else "no"
+            return f"≤{value}" if gave_up else str(value)
+        return "?" if gave_up else "yes" if value else "no"
 
     rows: list[list[Any]] = [
         [
@@ -244,4 +245,4 @@ def missing_rows(found: Diagnosis) -> Iterator[Record]:
 
 
 def _more(count: int) -> list[str]:
-    return [f"  … and {count:,} more; --all lists them"] * (count > 0)
+    return [f"  … and {count:,} more; --all lists them"] if count > 0 else []

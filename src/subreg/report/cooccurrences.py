@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # With more rows, a heat map's cells have no room for their numbers.
-_MOST_NUMBERED = 25
+_MAX_NUMBERED_ROWS = 25
 
 
 def cooccurrence_tables(found: Cooccurrence) -> Iterator[Table]:
@@ -36,14 +36,14 @@ def cooccurrence_figure(found: Cooccurrence) -> "Figure":
     figure = Figure(figsize=(side + 1.2, side), layout="constrained")
     axes = figure.subplots()
     image = axes.imshow(ratios, cmap="RdBu", vmin=0, vmax=2)
-    for y, row in enumerate(ratios if len(labels) <= _MOST_NUMBERED else ()):
+    for y, row in enumerate(ratios if len(labels) <= _MAX_NUMBERED_ROWS else ()):
         for x, ratio in enumerate(row):
             colour = "white" if abs(ratio - 1) > 0.6 else "black"
             text = "" if math.isnan(ratio) else f"{ratio:.2f}"
             axes.text(x, y, text, ha="center", va="center", fontsize=8, color=colour)
     names = [shortened(printable(label), 40) for label in labels]
-    turn = 90 * (max(map(len, names)) > 7)
-    axes.set_xticks(range(len(labels)), names, parse_math=False, rotation=turn)
+    rotation = 90 if max(map(len, names)) > 7 else 0
+    axes.set_xticks(range(len(labels)), names, parse_math=False, rotation=rotation)
     axes.set_yticks(range(len(labels)), names, parse_math=False)
     axes.set(xlabel="second", ylabel="first")
     axes.set_title(f"On {shortened(printable(found.tier), 40)}", parse_math=False)

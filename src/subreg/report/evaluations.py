@@ -28,8 +28,8 @@ def scores_lines(scores: Scores) -> Iterator[str]:
         yield "In the training data: not known; name that data with --train"
     else:
         total = scores.good + scores.bad
-        seen = f"{_amount(scores.in_training)} of {_amount(total)} test item{'s' * (total != 1)}"
-        yield f"In the training data: {seen}"
+        noun = "test item" if total == 1 else "test items"
+        yield f"In the training data: {_amount(scores.in_training)} of {_amount(total)} {noun}"
 
 
 def scores_json(scores: Scores) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def correlation_lines(found: Correlations) -> Iterator[str]:
 
 def validation_lines(results: Sequence[CrossValidation], seed: int) -> Iterator[str]:
     first = results[0]
-    bad = f" and {first.scores.bad:,} bad" * bool(first.scores.bad)
+    bad = f" and {first.scores.bad:,} bad" if first.scores.bad else ""
     items = f"{first.scores.good:,} good{bad} items"
     title = f"{len(first.by_fold)}-fold cross-validation with seed {seed}, on {items}:"
     rows = list(map(_cells, results))

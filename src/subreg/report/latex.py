@@ -41,7 +41,7 @@ def latex_lines(table: Table, titled: bool = False) -> Iterator[str]:
     height = sum(1 + len("".join(row)) // _LINE_LENGTH for row in rows)
     long = height > _ROWS_ON_A_PAGE
     environment = "longtable" if long else "tabular"
-    yield rf"% Needs \usepackage{{amssymb, array, booktabs{', longtable' * long}}}."
+    yield rf"% Needs \usepackage{{amssymb, array, booktabs{', longtable' if long else ''}}}."
     if all(_row(row).isascii() for row in rows):
         yield r"% With pdfLaTeX, also \usepackage[T1]{fontenc}."
     else:
@@ -52,10 +52,10 @@ def latex_lines(table: Table, titled: bool = False) -> Iterator[str]:
     if titled:
         yield rf"\par\medskip\noindent\textbf{{{table.title.translate(_ESCAPES)}}}\par\nopagebreak"
     columns = _columns([header, *rows])
-    yield r"\noindent" * (not long) + rf"\begin{{{environment}}}{{@{{}}{columns}@{{}}}}"
+    yield ("" if long else r"\noindent") + rf"\begin{{{environment}}}{{@{{}}{columns}@{{}}}}"
     yield r"\toprule"
     yield _row(header)
-    yield r"\midrule" + r"\endhead" * long
+    yield r"\midrule\endhead" if long else r"\midrule"
     yield from map(_row, rows)
     yield r"\bottomrule"
     yield rf"\end{{{environment}}}"
@@ -73,7 +73,7 @@ def _columns(rows: list[list[str]]) -> str:
         return "l" * len(widths)
     room -= sum(width for width in widths if width <= _NARROW)
     # The wide columns share what is left, and the root keeps one from crowding out another.
-    claims = [min(width, _LINE_LENGTH) ** 0.5 * (width > _NARROW) for width in widths]
+    claims = [min(width, _LINE_LENGTH) ** 0.5 if width > _NARROW else 0 for width in widths]
     shares = [claim / sum(claims) * room / _LINE_LENGTH for claim in claims]
     wrapped = r">{\raggedright\arraybackslash}p"
     return "".join(rf"{wrapped}{{{share:.2f}\linewidth}}" if share else "l" for share in shares)

@@ -13,8 +13,8 @@ LISTING_FORMATS = ("text", "json", "tsv", "latex")
 
 
 def listing_lines(display: Display, format_name: str) -> Iterable[str]:
-    own = None if format_name == "latex" else display.lines(format_name)
-    return _table_lines(display, format_name) if own is None else own
+    lines = None if format_name == "latex" else display.lines(format_name)
+    return _table_lines(display, format_name) if lines is None else lines
 
 
 def _table_lines(display: Display, format_name: str) -> Iterator[str]:
@@ -23,7 +23,8 @@ def _table_lines(display: Display, format_name: str) -> Iterator[str]:
         titled = bool(others and not display.parts)
         yield from latex_lines(table, titled)
         for other in others:
-            yield from [r"\par A word must also be accepted by:\par"] * (not titled)
+            if not titled:
+                yield r"\par A word must also be accepted by:\par"
             yield from latex_lines(other, titled)
     elif format_name == "text":
         cells = (cell for row in table.rows for cell in enumerate(row))
@@ -33,7 +34,8 @@ def _table_lines(display: Display, format_name: str) -> Iterator[str]:
         rows = [{str(n): _plain(cell) for n, cell in row.items()} for row in display.records()]
         yield json_line({"title": table.title, "complete": not cut, "cut": cut, "rows": rows})
     else:
-        for row in (table.header, *table.rows, *[[f"incomplete: cut short, {cut}"]] * bool(cut)):
+        footer = [[f"incomplete: cut short, {cut}"]] if cut else []
+        for row in (table.header, *table.rows, *footer):
             yield "\t".join(map(_sheet_cell, map(_plain, row)))
 
 

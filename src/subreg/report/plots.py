@@ -13,10 +13,10 @@ from subreg.experiments.regression import Regression
 from subreg.formats.output import write_together
 from subreg.report.analyses import grid_of, setting_name
 from subreg.report.pictures.painting import image_of, with_fonts
-from subreg.report.pictures.picture import BLUE
+from subreg.report.pictures.scenes import BLUE
 
 _GRID = "#dddddd"
-_MOST_LABELS = 300
+_MAX_LABELS = 300
 
 
 def figures(analysis: Analysis) -> dict[str, Figure]:
@@ -59,13 +59,13 @@ def _heat_map(analysis: Analysis) -> Figure:
     size = (min(2.6 + 0.5 * len(ls), 20), min(1.8 + 0.42 * len(ks), 20))
     figure = Figure(figsize=size, layout="constrained")
     axes = figure.subplots()
-    most = max(np.nanmax(counts), 1)
-    image = axes.imshow(counts, cmap="Blues", vmin=0, vmax=most, origin="lower", aspect="auto")
+    highest = max(np.nanmax(counts), 1)
+    image = axes.imshow(counts, cmap="Blues", vmin=0, vmax=highest, origin="lower", aspect="auto")
     best = analysis.best and (analysis.best.k, analysis.best.l)
     for (k, l), tally in cells.items() if len(cells) <= 1_000 else ():
         axes.text(
             ls.index(l), ks.index(k), f"{tally.learned:,}", ha="center", va="center", fontsize=8,
-            color="white" if tally.learned > 0.6 * most else "black",
+            color="white" if tally.learned > 0.6 * highest else "black",
             fontweight="bold" if (k, l) == best else "normal",
         )  # fmt: skip
     axes.set_xticks(range(len(ls)), map(str, ls))
@@ -98,7 +98,7 @@ def _learning_curve(analysis: Analysis) -> Figure:
 def _caterpillar(fit: Regression) -> Figure:
     intercepts = fit.effects["intercept"]
     targets = sorted(intercepts, key=lambda target: intercepts[target].estimate)
-    rows, height = range(len(targets)), 1.8 + 0.135 * min(len(targets), _MOST_LABELS)
+    rows, height = range(len(targets)), 1.8 + 0.135 * min(len(targets), _MAX_LABELS)
     figure = Figure(figsize=(10, height), layout="constrained")
     panels = figure.subplots(1, len(fit.effects), sharey=True)
     for axes, (term, effects) in zip(panels, fit.effects.items(), strict=True):
@@ -108,7 +108,7 @@ def _caterpillar(fit: Regression) -> Figure:
         axes.set(title=term, xlabel="Log odds", ylim=(-1, len(targets)))
         axes.grid(axis="y", color=_GRID, linewidth=0.4)
         axes.set_axisbelow(True)
-    named = [shortened(target, 40) for target in targets] if len(targets) <= _MOST_LABELS else []
+    named = [shortened(target, 40) for target in targets] if len(targets) <= _MAX_LABELS else []
     panels[0].set_yticks(range(len(named)), named, fontsize=7)
     figure.suptitle("Random effects by target, with 95% intervals")
     return figure

@@ -1,17 +1,19 @@
-"""What `learn` says about a new model."""
+"""What `learn` says about a new model, and what it suggests trying next."""
 
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, cast
 
 from subreg.constraints.bundles import features_of
+from subreg.core.advice import ENOUGH
 from subreg.core.model import Model, Training
 from subreg.core.symbols import counted, printable, quoted
 from subreg.core.text.item_text import item_text
 from subreg.formats.samples.file_sample import Found
-from subreg.report.next_steps import next_step_lines
 
 _RAREST = 5
+# What people put between the features of a label.
+_MARKS = ":|,;."
 
 
 def summary_lines(model: Model[Any], found: Found, examples: str | None) -> Iterator[str]:
@@ -34,7 +36,9 @@ def summary_lines(model: Model[Any], found: Found, examples: str | None) -> Iter
         purpose = ", for `explain`" if model.has_examples_file else ""
         yield f"{printable(examples)} holds training data{purpose}; do not share it."
     yield from model.summary()
-    yield from next_step_lines(model)
+    if steps := [*_for_gaps(model), *_for_atoms(model), *model.next_steps()]:
+        yield from ("", "What to try next:")
+        yield from (f"  {step}" for step in steps)
 
 
 def summary_json(model: Model[Any]) -> dict[str, Any]:
@@ -64,3 +68,20 @@ def _rarest(model: Model[Any], training: Training) -> list[tuple[str, int]]:
     for symbol, count in zip(model.alphabet, training.frequencies, strict=True):
         counts.update(dict.fromkeys(features_of(symbol, model.reading.bundle_mark), count))
     return sorted(counts.items(), key=lambda pair: pair[1])[:_RAREST]
+
+
+def _for_gaps(model: Model[Any]) -> Iterator[str]:
+    if model.expected_acceptance is not None and model.expected_acceptance < ENOUGH:
+        yield "Many of its bans may be accidental gaps. For real data, try --learner robust."
+        yield "For tendencies, and a score for each item, try --learner weighted."
+
+
+def _for_atoms(model: Model[Any]) -> Iterator[str]:
+    if model.kind != "trees" or model.reading.bundle_mark:
+        return
+    if model.reading.label:
+        yield "To see agreement and word order, give each word all its features: --label all."
+    for mark in () if model.reading.label else _MARKS:
+        if 2 * sum(mark in label.strip(mark) for label in model.alphabet) > len(model.alphabet):
+            yield f"Each label was taken whole. To use its features, add --split-labels '{mark}'."
+            return

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable, Iterator
 
 from subreg.core.displays import Table
-from subreg.core.symbols import printable, spreadsheet_text
-from subreg.core.text.item_text import item_cell
+from subreg.core.symbols import json_line, printable, spreadsheet_text
+from subreg.core.text.item_text import item_cell, item_json
 from subreg.experiments.tableaux import Match, Tableau
 from subreg.formats.samples.labelled_items import NUMBER
 from subreg.report.tables import table_lines
@@ -23,6 +23,11 @@ def sheet_line(cells: Iterable[str], format: str) -> str:
 
 def tableau_lines(tableau: Tableau, format: str) -> Iterator[str]:
     """OTSoft's layout has names and short names, and then the items as one input's candidates."""
+    if format == "json":
+        for item, counts in zip(tableau.items, tableau.counts, strict=True):
+            violations = dict(zip(tableau.constraints, counts, strict=True))
+            yield json_line(item_json(item) | {"count": item.weight, "violations": violations})
+        return
     if format not in SEPARATORS:
         # Two equal candidates would share the probability of one.
         tableau = tableau.without_repeats()
@@ -47,12 +52,13 @@ def _text(cell: object) -> str:
 
 def match_lines(matches: list[Match]) -> Iterator[str]:
     groups = {
-        "In both": [own for own in matches if own.first and own.second],
-        "Only in the first": [own for own in matches if not own.second],
-        "Only in the second": [own for own in matches if not own.first],
+        "In both": [match for match in matches if match.first and match.second],
+        "Only in the first": [match for match in matches if not match.second],
+        "Only in the second": [match for match in matches if not match.first],
     }
     for number, (title, rows) in enumerate(groups.items()):
-        yield from [""] * (number > 0)
-        cells = [[own.first, own.second, own.name] for own in rows]
+        if number:
+            yield ""
+        cells = [[match.first, match.second, match.name] for match in rows]
         table = Table(f"{title}: {len(rows):,}", ["first", "second", "constraint"], cells)
         yield from table_lines(table, (2,)) if rows else [table.title]

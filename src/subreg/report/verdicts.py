@@ -14,7 +14,7 @@ from subreg.core.verdicts import Fault, Verdict, Verdicts
 from subreg.matching.violations import Violation
 
 # Characters in a batch, if each symbol were as long as the longest.
-_MOST_PADDED = 2_000_000
+_MAX_PADDED = 2_000_000
 
 
 def verdict_lines(verdict: Verdict[Fault]) -> Iterator[str]:
@@ -25,7 +25,7 @@ def verdict_lines(verdict: Verdict[Fault]) -> Iterator[str]:
     if verdict.unknown:
         names = ", ".join(map(_unknown_text, verdict.unknown[:20]))
         more = f" and {len(verdict.unknown) - 20:,} more" if len(verdict.unknown) > 20 else ""
-        yield f"  unknown symbol{'s' * (len(verdict.unknown) > 1)}: {names}{more}"
+        yield f"  unknown symbol{'s' if len(verdict.unknown) > 1 else ''}: {names}{more}"
     for violation in verdict.violations:
         yield from ("  " + line for line in violation.lines())
     if verdict.more_violations:
@@ -57,7 +57,7 @@ def batch_text(verdicts: Verdicts[Fault], as_json: bool) -> str:
     if (
         not (isinstance(words, WordItems) and words.source and batch.sizes.all())
         or len(notable) == len(words)
-        or batch.sizes.sum() * max(map(len, batch.symbols)) > _MOST_PADDED
+        or batch.sizes.sum() * max(map(len, batch.symbols)) > _MAX_PADDED
     ):
         return "\n".join(verdict_text(verdict, as_json) for verdict in verdicts)
     text = _as_accepted(batch, words, as_json, scores)
@@ -77,7 +77,7 @@ def _as_accepted(batch: Batch, words: WordItems, as_json: bool, scores: list[Any
     before, between, after = f"accepted  {source}:%d  ", " ", ""
     if as_json:
         before = '{"accepted": true, "violations": [], "unknown": [], "more_violations": false, '
-        before += '"score": %s, ' * bool(scores) + '"item": ['
+        before += '"score": %s, "item": [' if scores else '"item": ['
         between, after = ", ", f'], "source": {source}, "line": %d, "id": null}}'
     symbols = [(json_line if as_json else quoted)(s).replace("%", "%%") for s in batch.symbols]
     # NumPy pads these with NUL, which no written symbol holds. The second half end a word.

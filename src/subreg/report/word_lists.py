@@ -12,7 +12,7 @@ from subreg.formats.samples.word_lists import WordList
 
 
 def word_lines(words: Coded, reading: Reading) -> Iterator[str]:
-    """Spaced or not, as the model's own sample was; as JSON arrays where that would be misread."""
+    """Spaced or not, as the training sample was; as JSON arrays where that would be misread."""
     for glue in (" ", "") if reading.segment not in (None, "characters") else ("", " "):
         if _reads_back(_lines(words, glue), words):
             return _lines(words, glue)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from subreg.core.displays import Bounds
+from subreg.core.displays import Bounds, Explained
 from subreg.core.limits import PREVIEW_BUDGET
 from subreg.core.model import Model
 from subreg.core.text.item_text import item_text
@@ -11,8 +11,6 @@ from subreg.core.trees import Tree
 from subreg.core.verdicts import Fault, Verdict
 from subreg.experiments.analysis import Analysis
 from subreg.experiments.evaluation import Scores
-from subreg.grammars.exceptions import Exceptions
-from subreg.grammars.explanation import Explanation
 from subreg.languages.classification import Classification
 from subreg.languages.diagnosis import Diagnosis
 from subreg.report.analyses import overview_lines, regression_tables
@@ -27,11 +25,11 @@ from subreg.report.syllables import example_table, named_acceptor
 from subreg.report.verdicts import verdict_lines
 from subreg.stress.system import StressSystem
 
-_MOST_ROWS = 20
+_MAX_ROWS = 20
 
 
 def model_html(model: Model[Any]) -> str:
-    display = model.display(Bounds(_MOST_ROWS, budget=PREVIEW_BUDGET))
+    display = model.display(Bounds(_MAX_ROWS, budget=PREVIEW_BUDGET))
     diagram = drawn(machine_picture, display.parts) if display.parts else None
     tables = [] if diagram and diagram.picture else display.tables()
     return _html(diagram, title=repr(model).strip("<>"), tables=tables)
@@ -51,7 +49,7 @@ def cell_html(result: object) -> str | None:
             return _html(found, [] if found.picture else verdict_lines(result))
         case Fault():
             return cell_html(Verdict(result.item, (result,)))
-        case Explanation() | Exceptions():
+        case Explained():
             return _html(lines=result.lines())
         case Scores():
             return _html(lines=scores_lines(result))

@@ -21,7 +21,7 @@ from subreg.report.verdicts import verdict_lines
 from subreg.stress.system import StressSystem
 
 # Once a page's pictures have this many shapes, further items are explained in text.
-_MOST_SHAPES = 40_000
+_MAX_SHAPES = 40_000
 _NO_ROOM = Drawn(None, "The page has no room for more pictures. `subreg draw` draws any item.")
 
 
@@ -48,14 +48,14 @@ class Checked:
     rejected: list[Rejection] = field(default_factory=list)
 
 
-def checked_items(verdicts: Iterable[Verdict[Any]], most: int) -> Checked:
-    """All are counted. Up to `most` accepted items are kept, and as many rejected ones."""
+def checked_items(verdicts: Iterable[Verdict[Any]], limit: int) -> Checked:
+    """All are counted. Up to `limit` accepted items are kept, and as many rejected ones."""
     checked, shapes = Checked(), 0
     for verdict in verdicts:
         checked.total += 1
         checked.accepted_count += verdict.accepted
         checked.unknown_count += bool(verdict.unknown)
-        if len(checked.accepted if verdict.accepted else checked.rejected) >= most:
+        if len(checked.accepted if verdict.accepted else checked.rejected) >= limit:
             continue
         item = verdict.item.without_folders()
         if verdict.accepted:
@@ -64,7 +64,7 @@ def checked_items(verdicts: Iterable[Verdict[Any]], most: int) -> Checked:
         singles = [Verdict(item, (fault,)) for fault in verdict.violations]
         if verdict.unknown:
             singles.insert(0, Verdict(item, (), verdict.unknown))
-        reasons = [_reason(single, shapes < _MOST_SHAPES) for single in singles]
+        reasons = [_reason(single, shapes < _MAX_SHAPES) for single in singles]
         pictures = filter(None, (reason.drawn.picture for reason in reasons))
         shapes += sum(len(picture.scene.shapes) for picture in pictures)
         places = [place for fault in verdict.violations for place in fault.places]

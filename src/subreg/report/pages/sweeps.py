@@ -24,7 +24,7 @@ from subreg.report.pictures.painting import image_of
 from subreg.report.plots import figures
 from subreg.stress import catalogue
 
-_MOST_TARGETS = 2_000
+_MAX_TARGETS = 2_000
 # In pixels: a plot shrinks until its smallest type is this size, and then scrolls.
 _SMALLEST_TYPE = 8.5
 
@@ -33,16 +33,16 @@ def sweep_page(analysis: Analysis, runs: Iterable[Run], title: str) -> str:
     """Without the `runs`, it cannot tell what one setting of a learner made of each target."""
     overall = analysis.overall
     facts = {
-        "runs" + " after pruning" * bool(analysis.pruned_runs): f"{overall.runs:,}",
+        "runs after pruning" if analysis.pruned_runs else "runs": f"{overall.runs:,}",
         "of them learned the target": f"{overall.learned / overall.runs:.1%}",
         "targets learned": f"{overall.targets_learned:,} of {overall.targets:,}",
     }
     winners = best_settings(analysis)
     if winners:
-        tie = f", tied with {len(winners) - 1:,} more" * (len(winners) > 1)
+        tie = f", tied with {len(winners) - 1:,} more" if len(winners) > 1 else ""
         facts[f"the best setting of all{tie}"] = setting_name(winners[0])
     targets = sorted({target for tallies in analysis.by_target.values() for target in tallies})
-    by_best = _enough(winners[0], runs, analysis.amount) if winners else {}
+    by_best = _sufficient_amounts(winners[0], runs, analysis.amount) if winners else {}
     rows = [
         {
             "name": printable(target),
@@ -50,7 +50,7 @@ def sweep_page(analysis: Analysis, runs: Iterable[Run], title: str) -> str:
             "best": _best_text(by_best, target, analysis.amount),
             "cells": [_cell(by.get(target), analysis.amount) for by in analysis.by_target.values()],
         }
-        for target in targets[:_MOST_TARGETS]
+        for target in targets[:_MAX_TARGETS]
     ]
     return render(
         "sweep.html",
@@ -99,13 +99,14 @@ def _languages(target: str) -> str:
     return "; ".join(catalogue.find(name).languages) if name in catalogue.names() else ""
 
 
-def _enough(setting: Setting, runs: Iterable[Run], amount: str) -> dict[str, list[Any]]:
+def _sufficient_amounts(setting: Setting, runs: Iterable[Run], amount: str) -> dict[str, list[Any]]:
     """For each target that the setting tried, the sizes or lengths from which it learned that."""
     amounts: dict[str, list[Any]] = {}
     for run in runs:
         if (run.learner.lower(), run.k, run.l) == setting:
-            own = amounts.setdefault(run.target, [])
-            own += [getattr(run, amount)] * (run.outcome.lower() == "learned")
+            sufficient = amounts.setdefault(run.target, [])
+            if run.outcome.lower() == "learned":
+                sufficient.append(getattr(run, amount))
     return amounts
 
 
@@ -121,6 +122,7 @@ def _cell(tally: Tally | None, amount: str) -> dict[str, Any] | None:
         return None
     least = tally.least_length if amount == "length" else tally.least_size
     notes = [f"from {amount} {least:,}"] if least is not None else []
-    notes += [f"{tally.gave_up:,} gave up"] * bool(tally.gave_up)
+    if tally.gave_up:
+        notes.append(f"{tally.gave_up:,} gave up")
     text = f"{tally.learned:,} of {tally.runs:,}"
     return {"share": tally.learned / tally.runs, "text": text, "note": "; ".join(notes)}

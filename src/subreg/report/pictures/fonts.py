@@ -17,7 +17,7 @@ from subreg.core.log import notes
 
 FAMILY = "DejaVu Sans"
 
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 def text_width(text: str, size: float) -> float:
@@ -46,11 +46,11 @@ def families_for(texts: Iterable[str]) -> list[str]:
         if not lacking:
             break
     if lacking:
-        named = [f"{chr(code)} (U+{code:04X})" for code in sorted(lacking)[:_MOST_NAMED]]
+        named = [f"{chr(code)} (U+{code:04X})" for code in sorted(lacking)[:_MAX_NAMED]]
         notes.warning(
             "No installed font has %s, so the picture has boxes instead. Install one that does, "
             "such as a Noto font.",
-            ", ".join(named) + " and more" * (len(lacking) > _MOST_NAMED),
+            ", ".join(named) + (" and more" if len(lacking) > _MAX_NAMED else ""),
         )
     return families
 

@@ -6,7 +6,8 @@ from subreg.core.symbols import counted
 from subreg.languages.classification import Classification
 from subreg.languages.hierarchy.classes import HIERARCHY, SEARCHED, WITH_K
 from subreg.report.pictures.fonts import text_width
-from subreg.report.pictures.picture import (
+from subreg.report.pictures.picture import Picture
+from subreg.report.pictures.scenes import (
     AMBER,
     BLUE,
     FAINT,
@@ -14,7 +15,6 @@ from subreg.report.pictures.picture import (
     RULE,
     TINTS,
     Box,
-    Picture,
     Point,
     Scene,
     Shape,
@@ -53,9 +53,9 @@ def hierarchy_picture(results: Sequence[Classification]) -> Picture:
         for name, (column, row) in _PLACES.items()
     }
     shapes: list[Shape] = []
-    for name, own in HIERARCHY.items():
+    for name, language_class in HIERARCHY.items():
         (x, y), holds = centres[name], any(found.holds(name) for found in results)
-        for to_x, to_y in map(centres.__getitem__, own.within):
+        for to_x, to_y in map(centres.__getitem__, language_class.within):
             ends = [(x, y - _HEIGHT / 2), (to_x, to_y + _HEIGHT / 2)]
             shapes.append(Stroke(ends, BLUE if holds else RULE))
     for name, centre in centres.items():
@@ -75,8 +75,9 @@ def _box(name: str, centre: Point, results: Sequence[Classification]) -> list[Sh
     colour = BLUE if any(answers) else AMBER if None in answers else FAINT
     fill, ink = TINTS.get(colour, PAPER), colour
     if len(results) > 1:
-        open_ = answers.count(None)
-        below = f"{answers.count(True):,} of {len(results):,}" + f"; {open_:,} open" * bool(open_)
+        below = f"{answers.count(True):,} of {len(results):,}"
+        if undecided := answers.count(None):
+            below += f"; {undecided:,} open"
     else:
         below = _answer(results[0], name)
         fill, ink = (BLUE, PAPER) if name in results[0].smallest else (fill, ink)

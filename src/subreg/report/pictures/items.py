@@ -15,7 +15,8 @@ from subreg.core.text.item_text import item_text
 from subreg.core.verdicts import Fault, Verdict
 from subreg.matching.violations import Violation
 from subreg.report.pictures.fonts import text_width
-from subreg.report.pictures.picture import (
+from subreg.report.pictures.picture import Picture
+from subreg.report.pictures.scenes import (
     AMBER,
     BLUE,
     FAINT,
@@ -25,7 +26,6 @@ from subreg.report.pictures.picture import (
     RED,
     TINTS,
     Box,
-    Picture,
     Point,
     Scene,
     Shape,
@@ -95,7 +95,7 @@ def _word_scene(nodes: Sequence[Node]) -> Scene:
 def _tiered_word_scene(nodes: Sequence[Node], on_tier: Sequence[int], link: Sequence[int]) -> Scene:
     """The first and last nodes are the edges. Those in `link` are joined by red arches."""
     xs, width = _centres(nodes)
-    top = _ARCH * 0.75 * (len(link) > 1)
+    top = _ARCH * 0.75 if len(link) > 1 else 0
     tier_y, word_y = top + _HEIGHT / 2, top + _HEIGHT * 1.5 + _RISE
     shapes: list[Shape] = []
     for left, right in pairwise(xs[place] for place in link):
@@ -133,13 +133,13 @@ def _tree_scene(nodes: Sequence[Node], depths: Sequence[int], link: Sequence[int
     for depth, (start, end) in enumerate([*outline[1:], (0, 0)]):
         # Branches that spread far need more height to be told apart.
         branch = _BRANCH_HEIGHT + min((end - start) / 40, 24)
-        tops.append(tops[-1] + _HEIGHT + _FORM_HEIGHT * (depth in with_forms) + branch)
+        tops.append(tops[-1] + _HEIGHT + (_FORM_HEIGHT if depth in with_forms else 0) + branch)
     xs: list[float] = []
     shapes: list[Shape] = []
     for place, (node, depth, parent) in enumerate(zip(nodes, depths, parents, strict=True)):
         xs.append(xs[parent] + offsets[place] if depth else -left)
         if depth:
-            foot = tops[depth - 1] + _HEIGHT + _FORM_HEIGHT * bool(nodes[parent].form)
+            foot = tops[depth - 1] + _HEIGHT + (_FORM_HEIGHT if nodes[parent].form else 0)
             ends = [(xs[parent], foot), (xs[place], tops[depth])]
             shapes.append(
                 Stroke(ends, RED, 2.5) if (parent, place) in pairwise(link) else Stroke(ends)
@@ -204,7 +204,7 @@ def verdict_picture(verdict: Verdict[Fault]) -> Picture:
     scenes = []
     if verdict.unknown:
         scenes.append(_titled(f"unknown: {spaced(verdict.unknown)}", AMBER, _unknown(verdict)))
-    scenes += (_titled(own.brief(), RED, _fault(own)) for own in verdict.violations[:FAULTS_DRAWN])
+    scenes += (_titled(f.brief(), RED, _fault(f)) for f in verdict.violations[:FAULTS_DRAWN])
     answer, colour = ("accepted", GREEN) if verdict.accepted else ("rejected", RED)
     if not scenes:
         scenes.append(_titled(answer, colour, _plain(item, {})))
@@ -245,7 +245,7 @@ def _fault(fault: Fault) -> Scene:
         return _plain(item, {})
     at = fault.places[0] or 0
     nodes = _nodes_of(item, dict.fromkeys(range(at, len(item.symbols)), FAINT) | {at: RED})
-    return _word_scene(nodes + [Node(END, RED)] * (at == len(nodes)))
+    return _word_scene([*nodes, Node(END, RED)] if at == len(nodes) else nodes)
 
 
 def _short_labels(fault: Fault) -> Mapping[str, str]:

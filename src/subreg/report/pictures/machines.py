@@ -10,13 +10,13 @@ from subreg.core.errors import LimitExceeded, SubregError
 from subreg.core.limits import MAX_DRAWN_ARROWS, MAX_DRAWN_STATES
 from subreg.core.symbols import json_line
 from subreg.report.pictures.fonts import text_width
-from subreg.report.pictures.picture import (
+from subreg.report.pictures.picture import Picture
+from subreg.report.pictures.scenes import (
     BLUE,
     FAINT,
     PAPER,
     TINTS,
     Box,
-    Picture,
     Point,
     Scene,
     Shape,
@@ -31,7 +31,7 @@ from subreg.report.pictures.picture import (
 _RADIUS, _RING = 17, 3.5
 _SIZE, _LINE = 12, 14
 # Graphviz keeps no more room for a loop's label than its state takes.
-_LABEL_WIDTH, _LOOP_WIDTH, _MOST_LINES = 90, 50, 8
+_LABEL_WIDTH, _LOOP_WIDTH, _MAX_LINES = 90, 50, 8
 
 
 def machine_picture(parts: Sequence[Acceptor]) -> Picture:
@@ -60,7 +60,7 @@ def _diagram(part: Acceptor, symbols: dict[tuple[int, int], list[Label]]) -> Sce
         (source, target): _label_lines(listed, _LOOP_WIDTH if source == target else _LABEL_WIDTH)
         for (source, target), listed in symbols.items()
     }
-    labels |= {(f"start{q}", q): [chance] for q, chance in start_chances(part).items() if chance}
+    labels |= {(f"start{q}", q): [p] for q, p in start_chances(part).items() if p}
     graph = _laid_out(part, labels)
     width, height = map(float, graph.graph_attr["bb"].split(",")[2:])
 
@@ -118,7 +118,7 @@ def _label_lines(symbols: list[Label], width: float) -> list[str]:
     for done, label in enumerate(others, 1):
         if text_width(longer := f"{lines[-1]}, {label}", _SIZE) <= width:
             lines[-1] = longer
-        elif len(lines) < _MOST_LINES:
+        elif len(lines) < _MAX_LINES:
             lines.append(label)
         else:
             return [*lines, f"… {len(symbols) - done:,} more"]
@@ -133,11 +133,11 @@ def _arrowhead(base: Point, tip: Point) -> Stroke:
 
 def _state(part: Acceptor, number: int, centre: Point) -> Iterator[Shape]:
     final, (x, y) = bool(part.final[number]), centre
-    for radius in (_RADIUS, _RADIUS - _RING)[: 1 + final]:
+    for radius in (_RADIUS, _RADIUS - _RING) if final else (_RADIUS,):
         fill = TINTS[BLUE] if final else PAPER
         yield Box.around(centre, (2 * radius, 2 * radius), radius, BLUE, fill)
-    if chance := stop_chance(part, number):
+    if probability := stop_chance(part, number):
         yield Text([(x, y - 5)], str(number), 11)
-        yield Text([(x, y + 5)], f"{float(chance):.2g}".removeprefix("0"), 9)
+        yield Text([(x, y + 5)], f"{float(probability):.2g}".removeprefix("0"), 9)
     else:
         yield Text([centre], str(number), 13)

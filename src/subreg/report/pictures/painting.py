@@ -12,12 +12,12 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from subreg.report.pictures.fonts import families_for
-from subreg.report.pictures.picture import Box, Scene, Stroke, Text
+from subreg.report.pictures.scenes import Box, Scene, Stroke, Text
 
 _PIXELS_PER_INCH = 96
 _POINTS_PER_PIXEL = 0.75
 # A larger PNG gets fewer dots per inch.
-_MOST_DOTS, _LONGEST_SIDE = 40_000_000, 60_000
+_MAX_DOTS, _LONGEST_SIDE = 40_000_000, 60_000
 # Without a date, the same picture is the same file. The name tells which files may be replaced.
 _METADATA: dict[str, dict[str, Any]] = {
     "pdf": {"CreationDate": None, "Creator": "subreg"},
@@ -47,7 +47,7 @@ def with_fonts(figure: Figure) -> Figure:
 
 def image_of(figure: Figure, image_format: str, dpi: float) -> bytes:
     width, height = figure.get_size_inches()
-    dpi = min(dpi, math.sqrt(_MOST_DOTS / (width * height)), _LONGEST_SIDE / max(width, height))
+    dpi = min(dpi, math.sqrt(_MAX_DOTS / (width * height)), _LONGEST_SIDE / max(width, height))
     # Publishers want Type 42 fonts, but only a TrueType font can be one, and a fallback may not be.
     fallback = any(len(each.get_fontfamily()) > 1 for each in figure.findobj(text.Text))
     settings: dict[Any, Any] = {"pdf.fonttype": 3 if fallback else 42, "svg.hashsalt": "subreg"}

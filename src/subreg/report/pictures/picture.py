@@ -1,120 +1,20 @@
-"""A picture: the few shapes that it is made of, and its SVG.
-
-Lengths are in pixels, and y grows downwards.
-"""
+"""A picture, its SVG, and its file."""
 
 import math
 import os
-import unicodedata
-from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
-from textwrap import wrap
-from typing import Literal, NamedTuple
 
 from subreg.core.errors import InputError
-from subreg.core.symbols import quoted, shortened
-from subreg.formats.output import write_atomically
-from subreg.report.pictures.fonts import FAMILY, text_width
+from subreg.core.symbols import shortened
+from subreg.formats.output import require_output, write_atomically
+from subreg.report.pictures.fonts import FAMILY
+from subreg.report.pictures.scenes import PAPER, Box, Scene, Shape, Text
 
-Point = tuple[float, float]
-
-INK, FAINT, RULE, PAPER = "#1c2430", "#687180", "#a9b1bd", "#ffffff"
-BLUE, RED, AMBER, GREEN = "#1f5fa8", "#b3202c", "#8a5a00", "#1d6f42"
-TINTS = {BLUE: "#e6effa", RED: "#fde9ea", AMBER: "#fdf1d6"}
-
-_CAPTION_SIZE, _CAPTION_LINE = 14, 20
-_LONGEST_CAPTION, LONGEST_LABEL = 400, 32
-SUFFIXES = (".svg", ".png", ".pdf")
+_SUFFIXES = (".svg", ".png", ".pdf")
 
 _MARGIN = 12
 _FONTS = f"'{FAMILY}', 'Segoe UI', 'Lucida Grande', Arial, sans-serif"
-
-
-class Text(NamedTuple):
-    # One point, halfway up the line.
-    points: Sequence[Point]
-    text: str
-    size: float
-    colour: str = INK
-    centred: bool = True
-
-    @property
-    def baseline(self) -> Point:
-        return self.points[0][0], self.points[0][1] + 0.35 * self.size
-
-
-class Stroke(NamedTuple):
-    # A curve is a start and then three points for each cubic Bézier segment.
-    points: Sequence[Point]
-    colour: str = RULE
-    width: float = 1.2
-    style: Literal["line", "dotted", "curve", "filled"] = "line"
-
-
-class Box(NamedTuple):
-    # The top left and bottom right corners.
-    points: Sequence[Point]
-    radius: float
-    colour: str
-    fill: str
-
-    @classmethod
-    def around(cls, centre: Point, size: Point, radius: float, colour: str, fill: str) -> "Box":
-        (x, y), (width, height) = centre, size
-        corners = (x - width / 2, y - height / 2), (x + width / 2, y + height / 2)
-        return cls(corners, radius, colour, fill)
-
-
-Shape = Text | Stroke | Box
-
-
-class Scene(NamedTuple):
-    width: float
-    height: float
-    # Later shapes cover earlier ones.
-    shapes: Sequence[Shape]
-
-    def moved(self, right: float, down: float) -> list[Shape]:
-        return [
-            shape._replace(points=[(x + right, y + down) for x, y in shape.points])
-            for shape in self.shapes
-        ]
-
-
-def stacked(scenes: Iterable[Scene], gap: float) -> Scene:
-    shapes: list[Shape] = []
-    width = top = 0.0
-    for scene in scenes:
-        shapes += scene.moved(0, top)
-        width, top = max(width, scene.width), top + scene.height + gap
-    return Scene(width, top - gap, shapes)
-
-
-def beside(left: Scene, right: Scene, gap: float) -> Scene:
-    shapes = [*left.shapes, *right.moved(left.width + gap, 0)]
-    return Scene(left.width + gap + right.width, max(left.height, right.height), shapes)
-
-
-def caption(text: str, colour: str = INK, size: float = _CAPTION_SIZE) -> Scene:
-    lines = wrap(shortened(text, _LONGEST_CAPTION), 72, break_on_hyphens=False)
-    shapes = [
-        Text([(0, (number + 0.5) * _CAPTION_LINE)], in_order(line), size, colour, centred=False)
-        for number, line in enumerate(lines)
-    ]
-    width = max((text_width(line, size) for line in lines), default=0)
-    return Scene(width, len(lines) * _CAPTION_LINE, shapes)
-
-
-def label_of(symbol: str) -> str:
-    return shortened(quoted(symbol), LONGEST_LABEL)
-
-
-def in_order(symbols: str) -> str:
-    """Spaced symbols that stay in their order, also in a script that runs from right to left."""
-    if any(unicodedata.bidirectional(c) in ("R", "AL") for c in symbols):
-        return "\N{LEFT-TO-RIGHT MARK}" + symbols.replace(" ", "\N{LEFT-TO-RIGHT MARK} ")
-    return symbols
 
 
 class Picture:
@@ -139,7 +39,7 @@ class Picture:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as `.svg`, `.png` or `.pdf`, by the extension."""
-        suffix = picture_suffix(Path(path))
+        suffix = _suffix(Path(path))
         if suffix == ".svg":
             write_atomically(Path(path), [self.svg])
         else:
@@ -154,8 +54,13 @@ class Picture:
         return f"<picture: {self.description}>"
 
 
-def picture_suffix(path: Path) -> str:
-    if path.suffix.lower() not in SUFFIXES:
+def require_picture_output(path: Path) -> None:
+    _suffix(path)
+    require_output(path)
+
+
+def _suffix(path: Path) -> str:
+    if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"{path}: a picture's name ends in .svg, .png or .pdf. Rename it.")
     return path.suffix.lower()
 
@@ -163,7 +68,7 @@ def picture_suffix(path: Path) -> str:
 def _element(shape: Shape) -> str:
     if isinstance(shape, Text):
         x, y = shape.baseline
-        anchor = ' text-anchor="middle"' * shape.centred
+        anchor = ' text-anchor="middle"' if shape.centred else ""
         return (
             f'<text x="{x:.1f}" y="{y:.1f}" font-size="{shape.size}" fill="{shape.colour}"{anchor}>'
             f"{escape(shape.text)}</text>"
@@ -179,7 +84,7 @@ def _element(shape: Shape) -> str:
     path = f"M{start}{'C' if shape.style == 'curve' else 'L'}{' '.join(others)}"
     if shape.style == "filled":
         return f'<path d="{path}Z" fill="{shape.colour}"/>'
-    dots = ' stroke-dasharray="2 3"' * (shape.style == "dotted")
+    dots = ' stroke-dasharray="2 3"' if shape.style == "dotted" else ""
     return (
         f'<path d="{path}" fill="none" stroke="{shape.colour}" stroke-width="{shape.width}"{dots}/>'
     )

@@ -77,7 +77,7 @@ function showListing(listing) {
 
   function search() {
     const { fitsFactor, fitsTier, symbols, unknown } = query(factorInput.value, tierInput.value);
-    const tiers = new Set(listing.sections.flatMap(([, own]) => own.filter(fitsTier)));
+    const tiers = new Set(listing.sections.flatMap(([, listed]) => listed.filter(fitsTier)));
     found = all.filter(({ tier, entry }) => tiers.has(tier) && fitsFactor(entry));
     count.replaceChildren(`${number(found.length)} of the ${number(all.length)} on this page. `);
     if (!found.length && unknown.length) {
@@ -93,13 +93,13 @@ function showListing(listing) {
   // For each pair of charted symbols, how far apart it is banned: 1 side by side, 2 on a tier, 3 anywhere.
   function reaches() {
     const charted = new Set(listing.charted), reach = new Map();
-    const members = listing.classes.map((own) => own.filter((n) => charted.has(n)));
+    const members = listing.classes.map((symbols) => symbols.filter((n) => charted.has(n)));
     for (const { tier, entry: [ban, factors] } of all) {
       const size = listing.classes[tier[0]].length;
       for (const [left, right] of factors.filter((factor) => factor.length === 2 && !factor.includes(-1))) {
         for (const a of members[left]) for (const b of members[right]) {
-          const own = ban.includes(" … ") || size === (a === b ? 1 : 2) ? 3 : size < listing.symbols.length ? 2 : 1;
-          reach.set(`${a} ${b}`, Math.max(own, reach.get(`${a} ${b}`) ?? 0));
+          const distance = ban.includes(" … ") || size === (a === b ? 1 : 2) ? 3 : size < listing.symbols.length ? 2 : 1;
+          reach.set(`${a} ${b}`, Math.max(distance, reach.get(`${a} ${b}`) ?? 0));
         }
       }
     }
