@@ -59,15 +59,16 @@ def check(
             raise InputError(Sentence("%s needs just one data file.", Option("format", format)))
         rows = checked_rows(judge, data[0], Reading.of(reading), format, max_violations)
         console.write_lines(_tallied(rows, tally, rejected))
-    for verdicts in () if format in SEPARATORS else judge.check_batches(sample, max_violations):
-        refused = [verdict for verdict in verdicts.notable.values() if not verdict.accepted]
-        tally["accepted"] += len(verdicts.batch.items) - len(refused)
-        tally["rejected"] += len(refused)
-        tally["unknown"] += sum(bool(verdict.unknown) for verdict in refused)
-        if rejected:
-            console.write_lines(verdict_text(verdict, json) for verdict in refused)
-        else:
-            console.write_lines([batch_text(verdicts, json)])
+    else:
+        for verdicts in judge.check_batches(sample, max_violations):
+            refused = [verdict for verdict in verdicts.notable.values() if not verdict.accepted]
+            tally["accepted"] += len(verdicts.batch.items) - len(refused)
+            tally["rejected"] += len(refused)
+            tally["unknown"] += sum(bool(verdict.unknown) for verdict in refused)
+            if rejected:
+                console.write_lines(verdict_text(verdict, json) for verdict in refused)
+            else:
+                console.write_lines([batch_text(verdicts, json)])
     total = tally["accepted"] + tally["rejected"]
     summary = (
         f"Accepted {tally['accepted']:,} of {counted(total, judge.kind[:-1])} "

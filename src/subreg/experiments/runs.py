@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple, cast
 
 from subreg.automata.building import build_acceptor
@@ -11,15 +12,20 @@ from subreg.automata.equivalence import Comparison, first_difference
 from subreg.automata.prefix_tree import PrefixTree
 from subreg.core.coded import Coded
 from subreg.core.errors import LimitExceeded
-from subreg.core.samples import spelled_sample
+from subreg.core.items import Item
+from subreg.core.model import Model
+from subreg.core.samples import ValueSample, spelled_sample
 from subreg.core.symbols import word_text
-from subreg.experiments.plan import Amount, Plan, Setting, Target
-from subreg.experiments.tree_runs import tree_outcomes
+from subreg.core.trees import Tree
+from subreg.experiments.plan import Amount, Plan, Setting, Target, TreeTarget
 from subreg.formats.sheets.sweep_tables import Run
+from subreg.languages.comparison import compare_models
 from subreg.languages.conversion import automaton_of
 from subreg.languages.divergence import divergence_from
+from subreg.languages.language_index import exact_index
 from subreg.languages.sampling.covering import covering_words
 from subreg.languages.sampling.mistakes import near_misses
+from subreg.languages.sampling.random_trees import tree_source
 from subreg.languages.sampling.random_words import Lengths, graded_scores
 from subreg.languages.sampling.shortest_words import shortest_words
 
@@ -38,6 +44,8 @@ class Task(NamedTuple):
 _Outcome = dict[str, Any]
 
 _GAVE_UP: _Outcome = {"outcome": "gave_up"}
+# The share of a target of trees that a model accepts is estimated from so many more of its trees.
+_TEST_TREES = 1_000
 
 
 def run_task(task: Task) -> list[Run]:
@@ -57,8 +65,10 @@ def run_task(task: Task) -> list[Run]:
 
 
 def _sized_outcomes(task: Task) -> tuple[int | None, list[_Outcome]]:
-    if trees := task.target.trees:
-        return tree_outcomes(task.plan, trees, task.settings, task.amount.size, task.seed)
+    if target := task.target.trees:
+        trees, tested = _tree_samples(target, task.amount.size or 0, task.seed or 0)
+        outcomes = (_tree_outcome(task.plan, s, target.model, trees, tested) for s in task.settings)
+        return len(trees), list(outcomes)
     tree = PrefixTree(_sample(task))
     return len(tree.words), _outcomes(task, tree)
 
@@ -120,16 +130,51 @@ def _outcome(task: Task, tree: PrefixTree, setting: Setting) -> _Outcome:
     return outcome
 
 
-def _judged(states: int, comparison: Comparison[Word], settled: bool = True) -> _Outcome:
+def _tree_samples(target: TreeTarget, size: int, seed: int) -> tuple[list[Item], list[Item]]:
+    """The trees to learn from, and those to test on."""
+    if target.sizes is None:
+        index = exact_index(target.model)
+        return list(index.witnesses) if index else [], []
+    groups = tree_source(target.model, target.sizes)(_TEST_TREES + size, seed)
+    drawn = list(chain.from_iterable(groups))
+    return drawn[_TEST_TREES:], drawn[:_TEST_TREES]
+
+
+def _tree_outcome(
+    plan: Plan, setting: Setting, target: Model[Any], trees: list[Item], tested: list[Item]
+) -> _Outcome:
+    outcome, rejected = dict(_GAVE_UP), tested
+    with suppress(LimitExceeded):
+        if trees:
+            model = plan.learner(setting)(ValueSample(trees, target.reading, "trees"))
+            rejected = [verdict.item for verdict in model.check(tested, 0) if not verdict.accepted]
+        if tested:
+            outcome["target_accepted"] = 1 - len(rejected) / len(tested)
+        # Most wrong models show it on a random tree, which spares the exact comparison.
+        if rejected:
+            smallest = Tree.from_item(min(rejected, key=lambda tree: len(tree.symbols)))
+            outcome |= _judged(None, Comparison(None, smallest), settled=False)
+        elif trees:
+            outcome |= _judged(None, compare_models(model, target, plan.max_states))
+    return outcome
+
+
+def _judged(states: int | None, comparison: Comparison[Any], settled: bool = True) -> _Outcome:
     sides = zip(("over", "under"), comparison, strict=True)
-    found = [(len(word), word, side) for side, word in sides if word is not None]
+    found = {side: item for side, item in sides if item is not None}
     if not found:
         return {"outcome": "learned", "states": states}
-    _, word, side = min(found)
+    side = min(found, key=lambda side: _rank(found[side]))
+    item = found[side]
     return {
         "outcome": "wrong",
         "error": side,
-        "counterexample": word_text(word),
+        "counterexample": str(item) if isinstance(item, Tree) else word_text(item),
         "both_errors": len(found) == 2 if settled else None,
         "states": states,
     }
+
+
+def _rank(item: Word | Tree) -> tuple[int, Word]:
+    """By size, and words of one size in the order of the alphabet."""
+    return (len(item.item().symbols), ()) if isinstance(item, Tree) else (len(item), item)
