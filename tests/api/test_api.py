@@ -1,10 +1,14 @@
 """The Python interface."""
 
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
 import pytest
 
 import subreg
 from helpers import EXAMPLES
 from subreg import InputError, Item, Tree, UnknownSymbol
+from subreg.cli import console
 
 
 def test_every_exported_name_resolves():
@@ -86,3 +90,25 @@ def test_misuse():
         list(subreg.learn(["a"]).check("aa"))
     with pytest.raises(InputError, match="cannot be merged"):
         subreg.merge(subreg.learn(["a"]), subreg.learn([Tree("a")]))
+
+
+@pytest.mark.parametrize("learner", ["mtsl", "cutia", "sl", "tsl", "sp", "robust", "weighted"])
+def test_every_model_of_constraints_is_a_grammar(learner):
+    assert isinstance(subreg.learn(["abc", "ebd"], learner), subreg.Grammar)
+    assert not isinstance(subreg.load("regex:abc"), subreg.Grammar)
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("contxt", "context"), ("colum", "column")])
+def test_a_mistyped_option_of_the_learner_or_the_reader_is_named(typed, meant):
+    with pytest.raises(InputError, match=f"no option '{typed}'. Did you mean '{meant}'"):
+        subreg.learn(["abc"], **{typed: 2})
+
+
+def test_notes_from_workers_name_options_as_the_caller_does(write, caplog, capsys):
+    files = [Path(write(name, "#ab#\n#ba#\n#aba#\n")) for name in ("one.txt", "two.txt")]
+    with ThreadPoolExecutor(2) as executor:
+        subreg.learn(files, executor=executor)
+        assert caplog.text.count("add edge='#'") == 2
+        with console.showing_status():
+            subreg.learn(files, executor=executor)
+    assert capsys.readouterr().err.count("add --edge '#'") == 2

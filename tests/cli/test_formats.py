@@ -31,8 +31,11 @@ USES = {
     "stress apply": ["stress apply latin LHL"],
     "stress learn": ["stress learn stressed.txt"],
     "stress identify": ["stress identify stressed.txt"],
+    "stress rules": ["stress rules latin"],
+    "stress transducer": ["stress transducer latin"],
 }
-WITHOUT_JSON = {"draw", "report", "stress rules", "stress transducer"}
+# They only write a file.
+WITHOUT_JSON = {"draw", "report"}
 
 
 @pytest.fixture(autouse=True)

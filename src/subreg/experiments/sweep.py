@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 
 from subreg.automata.building import build_acceptor
+from subreg.automata.transduction import syllable_symbol
 from subreg.core.log import notes, progress
 from subreg.core.symbols import counted
 from subreg.experiments.journal import Journal, opened_journal
@@ -65,7 +66,7 @@ def _series(task: Task, amounts: tuple[Amount, ...], journal: Journal) -> Iterat
 
 def _compile(plan: Plan) -> None:
     """Once and here, where it can be reported, rather than in each worker."""
-    target = Target(build_acceptor([(0, "w0.s0", 0)], [0], [0]))
+    target = Target(build_acceptor([(0, syllable_symbol(0, 0), 0)], [0], [0]))
     # With k=2, `mtsl` has kernels of its own.
     ours = (s for s in plan.settings if s.learner in BUILT_IN and not plan.options)
     settings = tuple({(s.learner, s.k == 2): s for s in ours}.values())
