@@ -59,6 +59,20 @@ class PathIndex:
         return 1 - len(np.unique(rows["witness"][rows["count"] == 1])) / self.item_count
 
     @property
+    def acceptance_without_repeats(self) -> float:
+        """A rough `expected_acceptance` for the different items, however often each recurred.
+
+        The sets that a witness alone shows are its rarest. Where few items show no set alone,
+        about half as many do so as show just one. It is too low where many show none.
+        """
+        witnesses, counts = self.coded.rows["witness"], self.coded.rows["count"]
+        rarest = np.full(len(self.witnesses), counts.max())
+        np.minimum.at(rarest, witnesses, counts)
+        shown_alone = np.bincount(witnesses[counts == rarest[witnesses]])
+        accepted = (int(np.count_nonzero(shown_alone == 1)) + 1) / 2
+        return accepted / (accepted + len(self.witnesses))
+
+    @property
     def factor_count(self) -> int:
         """A bound on the numbers of the dense factors, which in a trie are all."""
         return pair_count(len(self.alphabet.symbols)) if self.trie is None else len(self.trie)

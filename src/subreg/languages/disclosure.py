@@ -1,7 +1,8 @@
 """Whether a learned model gives its sample away. `docs/reference/model-files.md` has the rule.
 
 It is measured on the model alone, so it is the same after an update, a merge or a reload. Of the
-sample, a model knows the number of items and their mean length.
+sample, a model knows the number of items and their mean length. Repeats swell that number and the
+expected acceptance, though they hide nothing, so they are discounted where the model allows.
 """
 
 import math
@@ -13,11 +14,14 @@ from subreg.automata.automaton import Automaton
 from subreg.automata.determinisation import Word, determinisations, too_many_states
 from subreg.automata.probabilistic.distributions import drawn_words
 from subreg.constraints.bundles import features_of
+from subreg.core.abilities import KnowsItsSample
 from subreg.core.batches import Batch
 from subreg.core.errors import LimitExceeded, MissingAbility
 from subreg.core.items import Item, WordItems
 from subreg.core.limits import DEFAULT_MAX_STATES
 from subreg.core.model import Fields, Model, Training
+from subreg.grammars.contexts.grammar import ContextGrammar
+from subreg.grammars.indexed import LearnedGrammar
 from subreg.grammars.tier_grammar import tier_grammar
 from subreg.languages.conversion import distribution_of, minimal_acceptor
 from subreg.languages.sampling.counting import PathCounts
@@ -54,7 +58,7 @@ def disclosure(model: Model[Any], fields: Fields) -> str | None:
 
 
 def _disclosure_of_words(model: Model[Any], training: Training, entries: int) -> str | None:
-    if (acceptance := model.expected_acceptance) is not None and acceptance < _LEAST_ACCEPTANCE:
+    if model.expected_acceptance is not None and _acceptance(model, training) < _LEAST_ACCEPTANCE:
         return _ONLY_ITS_SAMPLE
     # Repeats swell the number of items, but a model cannot hold more words than it has entries.
     guesses = max(min(training.item_count, entries), 1)
@@ -70,6 +74,8 @@ def _has_rare_symbols(model: Model[Any], training: Training) -> bool:
     """Nearly every bundle of features is rare, so there the features are counted."""
     mark = model.reading.bundle_mark
     symbols = {feature for symbol in model.alphabet for feature in features_of(symbol, mark)}
+    if model.kind == "trees" and isinstance(model, KnowsItsSample) and model.fingerprints:
+        return len(symbols) > len(model.fingerprints)
     # If many labels are all as rare as the rarest, that is how often the trees were repeated.
     repeats = min(filter(None, training.frequencies), default=1)
     if model.kind == "words" or training.frequencies.count(repeats) < _MANY_LABELS:
@@ -78,11 +84,16 @@ def _has_rare_symbols(model: Model[Any], training: Training) -> bool:
 
 
 def _acceptance(model: Model[Any], training: Training) -> float:
-    """Expected acceptance; or else the share of the items that it does not keep as examples."""
-    if (acceptance := model.expected_acceptance) is not None:
-        return acceptance
-    grammar = tier_grammar(model)
-    return 1 - len(grammar.examples) / training.item_count if grammar else 1.0
+    """Expected acceptance, or else the share of the items that it does not keep as examples.
+
+    For the grammar of a path index, it is at most the estimate that leaves out repeats.
+    """
+    grammar = model.over_pairs if isinstance(model, ContextGrammar) else tier_grammar(model)
+    if (acceptance := model.expected_acceptance) is None:
+        acceptance = 1 - len(grammar.examples) / training.item_count if grammar else 1.0
+    if isinstance(grammar, LearnedGrammar):
+        return min(acceptance, grammar.index.acceptance_without_repeats)
+    return acceptance
 
 
 def _entry_count(value: Any) -> int:
