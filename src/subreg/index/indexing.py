@@ -8,6 +8,7 @@ from subreg.core.batches import Batch, Inventory
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind
 from subreg.core.log import progress
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted
 from subreg.index.coding import Alphabet, pair_count, recoding
 from subreg.index.path_index import PathIndex
@@ -43,8 +44,13 @@ class _Builder:
     def __init__(self, kind: Kind, k: int) -> None:
         if kind == "trees" and k != 2:
             raise InputError(
-                f"for this learner, -k {k} is for words only: a factor of a tree is a parent and a "
-                "child, or two siblings. Leave -k out. For three nodes, use --learner robust."
+                Sentence(
+                    "for this learner, %s is for words only: a factor of a tree is a parent and a "
+                    "child, or two siblings.",
+                    Option("k", k),
+                ),
+                Sentence("Leave %s out.", Option("k")),
+                Sentence("For three nodes, use %s.", Option("learner", "robust")),
             )
         self.kind, self.k = kind, k
         self.factors = None if k == 2 else GrowingTrie()

@@ -119,7 +119,7 @@ def classify_trees(model: Model[Any]) -> Classification:
     try:
         index, trees, gave_up = exact_index(model), dict[str, Any](), []
     except LimitExceeded as error:
-        notes.warning("Gave up: %s", error.on_command_line)
+        notes.warning("Gave up: %s", error)
         # A list of banned pairs is MTSL whatever its paths are.
         open_questions = ("cuti",) if tier_grammar(model) else ("mtsl", "cuti")
         mtsl = 2 if tier_grammar(model) else None
@@ -133,7 +133,7 @@ def classify_trees(model: Model[Any]) -> Classification:
             if tree := compare_models(grammar, model, DEFAULT_MAX_STATES).only_first:
                 trees[name] = tree
         except LimitExceeded as error:
-            notes.warning("Gave up on %s: %s", name, error.on_command_line)
+            notes.warning("Gave up on %s: %s", name, error)
             gave_up.append(name)
     mtsl = None if "mtsl" in (*trees, *gave_up) else 2
     cuti = None if "cuti" in gave_up else "cuti" not in trees
@@ -147,7 +147,7 @@ class _Classifier:
         self._answers: dict[str, Any] = {}
         self._witnesses: dict[str, Witness] = {}
         self._settled: set[str] = set()
-        self._refusals: list[str] = []
+        self._refusals: list[LimitExceeded] = []
 
     def classification(self, width: int | None) -> Classification:
         self._for_every_k()
@@ -273,4 +273,4 @@ class _Classifier:
         try:
             yield
         except LimitExceeded as error:
-            self._refusals.append(error.on_command_line)
+            self._refusals.append(error)

@@ -12,6 +12,7 @@ from subreg.constraints.factors import TwoPath
 from subreg.core.batches import batches
 from subreg.core.errors import InputError
 from subreg.core.items import Item
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model, Training
 from subreg.core.samples import Sample
 from subreg.core.verdicts import Verdict
@@ -105,12 +106,12 @@ def diagnose_sample(
         language = Automaton([paired_acceptor(minimal_acceptor(target, max_states))])
     learned = from_index(build_index(items, k=k))
     whole, undecided = whole_index(language, k, max_states, budget, learned.index.witnesses)
-    if whole is None:
+    if whole is None and undecided:
         raise InputError(
-            "no tree of the target was found. Raise --budget."
-            if undecided
-            else "the target accepts nothing, so no sample can be drawn from it."
+            "no tree of the target was found.", Sentence("Raise %s.", Option("budget"))
         )
+    if whole is None:
+        raise InputError("the target accepts nothing, so no sample can be drawn from it.")
     missing, missing_count = _missing(learned.index, whole, limit)
     spurious, all_spurious = (
         _spurious(learned, whole, limit, budget) if missing_count else ([], True)

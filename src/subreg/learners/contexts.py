@@ -1,4 +1,4 @@
-"""The work of `mtsl` and `tsl` with `--context 2`."""
+"""The work of `mtsl` and `tsl` with `context=2`."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -9,6 +9,7 @@ from subreg.core.batches import Batch
 from subreg.core.coded import require_sample_size
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import EASY_STATES, MAX_MTSL_WIDTH
+from subreg.core.messages import Option, Sentence
 from subreg.grammars.baselines import TierBaseline
 from subreg.grammars.contexts.grammar import LearnedContextGrammar
 from subreg.grammars.contexts.pairs import paired_acceptor, paired_batches, unpaired
@@ -48,8 +49,8 @@ def on_one_tier(
         tier = Scope(unpaired(attested), contexts=True).tier(text) & attested
         if not tier:
             raise InputError(
-                "no symbol of --tier occurs in the data. Check their spelling, and put spaces "
-                "between them."
+                Sentence("no symbol of %s occurs in the data.", Option("tier")),
+                "Check their spelling, and put spaces between them.",
             )
     return LearnedContextGrammar(collector.grammar(coded, tier))
 

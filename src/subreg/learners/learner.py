@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import MISSING, Field, dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from subreg.core import messages
 from subreg.core.errors import InputError, MissingAbility
-from subreg.core.keywords import flag
 from subreg.core.limits import MAX_WIDTH
+from subreg.core.messages import Sentence
 from subreg.core.symbols import shortened
 
 if TYPE_CHECKING:
@@ -134,8 +135,13 @@ class Learner(ABC):
         if self.needs_bad and sample.bad is None:
             raise InputError(
                 f"{self.name} learns from good and bad words, and would accept everything without "
-                "the bad ones. Give them with --bad, or give a file that has both: a sheet with "
-                "--label-column, or an Abbadingo file."
+                "the bad ones.",
+                Sentence(
+                    "Give them with %s, or give a file that has both: a sheet with %s, or an "
+                    "Abbadingo file.",
+                    messages.Option("bad"),
+                    messages.Option("label_column"),
+                ),
             )
         if earlier:
             model = self.update(earlier, sample)
@@ -209,20 +215,22 @@ class Learner(ABC):
         return [None] * len(grid)
 
     def _checked(self, declared: Option, value: Any) -> Any:
-        name, kind, values = flag(declared.name), declared.type, declared.values
+        name, kind, values = messages.Option(declared.name), declared.type, declared.values
         try:
             value = kind(value) if isinstance(value, str) and kind in (int, float) else value
             value = value.__index__() if kind is int else value
         except (ValueError, AttributeError):
             wanted = "whole number" if kind is int else "number"
-            raise InputError(f"{name} takes a {wanted}, not {shortened(repr(value))}.") from None
+            given = shortened(repr(value))
+            raise InputError(Sentence("%s takes a %s, not %s.", name, wanted, given)) from None
         if values is None or value in values:
             return value
-        span = f"from {values[0]}" + f" to {values[-1]}" * (values != WHOLE_NUMBERS)
-        wanted = (
-            f"a whole number {span} for {name}" if len(values) > 1 else f"only {name} {values[0]}"
-        )
-        raise InputError(f"{self.name} takes {wanted}.")
+        if len(values) == 1:
+            raise InputError(
+                Sentence("%s takes only %s.", self.name, name._replace(value=values[0]))
+            )
+        span = "from 0" if values == WHOLE_NUMBERS else f"from {values[0]} to {values[-1]}"
+        raise InputError(Sentence("%s takes a whole number %s for %s.", self.name, span, name))
 
 
 @dataclass(frozen=True)

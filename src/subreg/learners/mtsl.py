@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from subreg.core.errors import InputError
 from subreg.core.limits import MAX_MTSL_WIDTH, suggesting_smaller_k
+from subreg.core.messages import Option, Sentence
 from subreg.learners.learner import Learner, option, width_option
 
 if TYPE_CHECKING:
@@ -71,8 +72,11 @@ class Mtsl(Learner):
 
         if self != Mtsl():
             raise InputError(
-                f"{self.described()} takes each label as a whole. For bundles of features, use "
-                "--learner robust, weighted or bufia."
+                f"{self.described()} takes each label as a whole.",
+                Sentence(
+                    "For bundles of features, use %s, weighted or bufia.",
+                    Option("learner", "robust"),
+                ),
             )
         return Bufia()
 

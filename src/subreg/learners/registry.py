@@ -6,8 +6,9 @@ from pkgutil import resolve_name
 from typing import Any, cast
 
 from subreg.core.errors import InputError, SubregError
-from subreg.core.keywords import flag, no_such
+from subreg.core.keywords import no_such
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
 from subreg.learners.learner import FunctionLearner, Learner
 
@@ -47,7 +48,7 @@ def registered(wanted: Collection[str] | None = None) -> dict[str, Learner]:
             except SubregError as error:
                 if wanted is not None:
                     raise
-                notes.warning("%s", error.on_command_line)
+                notes.warning("%s", error)
     return learners
 
 
@@ -90,10 +91,15 @@ def with_options(
         if not owners:
             others[name] = value
         elif value is not None:
-            refusal = "none of these learners takes"
+            refusal = (
+                f"{learners[0].name} takes no"
+                if len(learners) == 1
+                else "none of these learners takes"
+            )
+            others_too = "".join(f" or {owner}" for owner in owners[1:])
             raise InputError(
-                f"{f'{learners[0].name} takes no' if len(learners) == 1 else refusal} "
-                f"{flag(name)}. Leave it out, or add --learner {' or '.join(owners)}."
+                Sentence("%s %s.", refusal, Option(name)),
+                Sentence("Leave it out, or add %s%s.", Option("learner", owners[0]), others_too),
             )
     given = {name: value for name, value in options.items() if value is not None}
     return [

@@ -8,6 +8,7 @@ from subreg.core.batches import Inventory
 from subreg.core.coded import Coded
 from subreg.core.errors import InputError
 from subreg.core.log import notes, progress
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Training
 from subreg.core.symbols import braced, counted, spaced
 from subreg.grammars.baselines import BaselineGrammar
@@ -53,8 +54,8 @@ class FactorCollector:
         if unseen := tier.difference(alphabet.symbols):
             if unseen == tier:
                 raise InputError(
-                    f"no symbol of the tier {braced(tier)} is in the data. Put spaces between the "
-                    "symbols of --tier."
+                    f"no symbol of the tier {braced(tier)} is in the data.",
+                    Sentence("Put spaces between the symbols of %s.", Option("tier")),
                 )
             notes.warning("The tier's %s never occurs in the data.", spaced(sorted(unseen)))
         trie, numbers = self._table.frozen(recoding(self.inventory.codes, alphabet.codes))

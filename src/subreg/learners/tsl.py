@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from subreg.core.errors import MissingAbility
+from subreg.core.messages import Option, Sentence
 from subreg.learners.learner import option
 from subreg.learners.mtsl import context_option
 from subreg.learners.sl import Sl
@@ -77,8 +78,12 @@ class Tsl(Sl):
             tier = tier or next(iter(earlier))
             if tier is None or earlier != {tier}:
                 raise MissingAbility(
-                    "more data may change the tier, so tsl can go on only from models that were "
-                    "learned with one and the same --tier. Learn from all the data at once."
+                    Sentence(
+                        "more data may change the tier, so tsl can go on only from models that "
+                        "were learned with one and the same %s.",
+                        Option("tier"),
+                    ),
+                    "Learn from all the data at once.",
                 )
         coded = map(collector.inventory.add_batch, chain(head, batches))
         if tier is not None:

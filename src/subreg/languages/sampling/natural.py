@@ -12,6 +12,7 @@ from subreg.automata.transduction import Transducer, input_of, numbered_inputs
 from subreg.core.coded import Coded, require_sample_size
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_TABLE_CELLS
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted, spaced
 from subreg.languages.sampling.counting import PathCounts
 from subreg.languages.sampling.mistakes import with_errors
@@ -36,14 +37,12 @@ class Natural:
     def __post_init__(self) -> None:
         shares = self.weight_shares
         if not (all(share > 0 for share in shares) and math.fsum(shares) <= 1 + 1e-9):
-            raise InputError(
-                "--weight-shares takes numbers above 0 that add up to at most 1, such as 0.7 for "
-                "70% light syllables."
-            )
+            wanted = "numbers above 0 that add up to at most 1, such as 0.7 for 70% light syllables"
+            raise _takes("weight_shares", wanted)
         if not 0 <= self.errors <= 1:
-            raise InputError("--errors takes a share from 0 to 1, such as 0.01.")
+            raise _takes("errors", "a share from 0 to 1, such as 0.01")
         if self.zipf is not None and not (hasattr(self.zipf, "__index__") and self.zipf > 0):
-            raise InputError("--zipf takes the number of words in the vocabulary, such as 2000.")
+            raise _takes("zipf", "the number of words in the vocabulary, such as 2000")
 
     def __bool__(self) -> bool:
         return self != Natural()
@@ -92,8 +91,8 @@ class Natural:
         names = sorted(set(map(input_of, target.alphabet)))
         if not all(name[:1] == "w" and name[1:].isdecimal() for name in names):
             raise InputError(
-                f"--lexicon is for a stress system, with symbols like w0.s2. This model has "
-                f"{spaced(target.alphabet[:5])}."
+                Sentence("%s is for a stress system, with symbols like w0.s2.", Option("lexicon")),
+                f"This model has {spaced(target.alphabet[:5])}.",
             )
         codes = {symbol: code for code, symbol in enumerate(target.alphabet)}
         words: dict[Shape, float] = defaultdict(int)
@@ -105,6 +104,10 @@ class Natural:
             for form in forms:
                 words[tuple(map(codes.__getitem__, form))] += count / len(forms)
         return words, left
+
+
+def _takes(option: str, wanted: str) -> InputError:
+    return InputError(Sentence("%s takes %s.", Option(option), wanted))
 
 
 def _by_length(target: Acceptor, lengths: Lengths, chances: list[float]) -> Acceptor:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from subreg.core.errors import LimitExceeded
 from subreg.core.log import progress
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import counted
 
 Candidate = TypeVar("Candidate")
@@ -42,10 +43,14 @@ def run_searches(
             if not candidates:
                 break
         else:
-            short = f", with only {done:,} of the {number:,} drawn" * bool(done)
+            short = f", with only {done:,} of the {number:,} drawn" if done else ""
             raise LimitExceeded(
-                f"gave up on a random {noun} after {most_tries:,} tries{short}. The grammar may "
-                "have few or none of those sizes: change --word-lengths or --max-length."
+                f"gave up on a random {noun} after {most_tries:,} tries{short}.",
+                Sentence(
+                    "The grammar may have few or none of those sizes: change %s or %s.",
+                    Option("word_lengths"),
+                    Option("max_length"),
+                ),
             )
         yield [results[n] for n in trials]
         done = stop

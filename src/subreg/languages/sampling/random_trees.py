@@ -14,6 +14,7 @@ from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_BUDGET
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model
 from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
 from subreg.index.hitting_sets import Budget, BudgetSpent
@@ -37,7 +38,8 @@ def tree_source(model: Model[Any], sizes: Lengths) -> Callable[[int, int], Itera
     chances = sizes.unrestricted()
     if len(chances) > _LARGEST_GOAL * 2:
         raise LimitExceeded(
-            f"random trees have up to about {_LARGEST_GOAL:,} nodes. Lower --word-lengths."
+            f"random trees have up to about {_LARGEST_GOAL:,} nodes.",
+            Sentence("Lower %s.", Option("word_lengths")),
         )
     try:
         machine = automaton_of_trees(model)

@@ -8,6 +8,7 @@ from subreg.automata.determinisation import Word
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import EASY_STATES
 from subreg.core.log import progress
+from subreg.core.messages import Option, Sentence
 from subreg.grammars.tier_grammar import TierGrammar
 from subreg.languages.sampling.beginnings import Beginnings
 from subreg.languages.sampling.random_search import Search, run_searches
@@ -37,8 +38,10 @@ def words_in_order(
             if (most_tries := most_tries - len(some) * (length + 1) - 50) < 0:
                 raise LimitExceeded(
                     f"the grammar has no small automaton, and the search for its words gave up "
-                    f"among those of {length:,} symbols. Ask for fewer or for random words, or "
-                    "raise --max-states."
+                    f"among those of {length:,} symbols.",
+                    Sentence(
+                        "Ask for fewer or for random words, or raise %s.", Option("max_states")
+                    ),
                 )
             for word, (may_go_on, accepted) in zip(some, growing.screened(some), strict=True):
                 beginnings += [word] * may_go_on
@@ -61,7 +64,8 @@ def random_walks(grammar: TierGrammar, number: int, lengths: Lengths, seed: int)
     if len(grammar.alphabet) > _MOST_WALKED_SYMBOLS:
         raise LimitExceeded(
             f"the grammar has no small automaton, and its {len(grammar.alphabet):,} symbols are "
-            f"over the limit of {_MOST_WALKED_SYMBOLS:,} for random words. Use --method shortest."
+            f"over the limit of {_MOST_WALKED_SYMBOLS:,} for random words.",
+            Sentence("Use %s.", Option("method", "shortest")),
         )
     chances, growing = lengths.unrestricted(), Beginnings.of(grammar)
 

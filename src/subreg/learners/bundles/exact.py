@@ -30,6 +30,7 @@ from subreg.core.batches import Batch
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_CLASS_PAIRS, MAX_SISTER_CONSTRAINTS
 from subreg.core.log import progress
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model, Training
 from subreg.core.samples import HeldSample
 from subreg.grammars.listed import ListedGrammar
@@ -45,6 +46,9 @@ _DEFAULT_FEATURES = 4
 _MOST_COUNTING = 5_000_000_000
 # The number of constraints that hold is estimated from one pair of classes in so many.
 _SAMPLING_STEP = 53
+
+_ROBUST = Option("learner", "robust")
+_FEWER_FEATURES = Sentence("Lower %s, or use %s.", Option("max_features"), _ROBUST)
 
 
 class _Class(NamedTuple):
@@ -92,7 +96,13 @@ def learn_exactly(
     index, words = build_index(sample.batches()), sample.kind == "words"
     symbols, mark = index.alphabet.symbols, sample.reading.bundle_mark
     if words and (daughters or not source):
-        raise InputError("on words, bufia needs --features, and takes no --daughters.")
+        raise InputError(
+            Sentence(
+                "on words, bufia needs %s, and takes no %s.",
+                Option("features"),
+                Option("daughters"),
+            )
+        )
     if words:
         table = source.table(symbols)
         having_each = {f: [index.alphabet.codes[s] for s in own] for f, own in table.values.items()}
@@ -108,7 +118,8 @@ def learn_exactly(
         if wanted or most == 1:
             raise LimitExceeded(
                 f"with {most} features, over {MAX_SISTER_CONSTRAINTS:,} constraints on sisters "
-                "hold, which is the limit. Lower --max-features, or use --learner robust."
+                "hold, which is the limit.",
+                _FEWER_FEATURES,
             )
         most -= 1
     classes = [candidate for candidate in classes if candidate.size <= most]
@@ -145,7 +156,8 @@ def _classes(
             if wanted:
                 raise LimitExceeded(
                     f"with {most} features there are over {MAX_CLASS_PAIRS:,} pairs of classes, "
-                    "which is the limit. Lower --max-features, or use --learner robust."
+                    "which is the limit.",
+                    _FEWER_FEATURES,
                 )
             del levels[-1]
             break
@@ -312,8 +324,8 @@ def _bounds(forest: Forest, classes: list[_Class]) -> Iterator[Constraint]:
     ]
     if len(singles) ** 2 * len(forest.codes) > _MOST_COUNTING:
         raise LimitExceeded(
-            "there are too many features and nodes to try every bound on daughters. Learn from "
-            "fewer trees, or use --learner robust."
+            "there are too many features and nodes to try every bound on daughters.",
+            Sentence("Learn from fewer trees, or use %s.", _ROBUST),
         )
     for mother, daughter in product(singles, singles):
         for tier in (ANY_LABEL, bundle_union(mother, daughter)):

@@ -14,6 +14,7 @@ from subreg.constraints.classes import (
     having,
 )
 from subreg.core.errors import InputError
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import SIDE
 from subreg.learners.search.vocabulary import CHOICE
 from subreg.matching.forests import Forest
@@ -160,6 +161,11 @@ def described(meanings: list[tuple[str, bool]], order: list[str]) -> SymbolClass
 def require_no_table(features: object) -> None:
     if features:
         raise InputError(
-            "the features of a tree come from its labels. Leave out --features. To read labels as "
-            "bundles of features, use --split-labels, or --label for CoNLL-U."
+            "the features of a tree come from its labels.",
+            Sentence("Leave out %s.", Option("features")),
+            Sentence(
+                "To read labels as bundles of features, use %s, or %s for CoNLL-U.",
+                Option("split_labels"),
+                Option("label"),
+            ),
         )

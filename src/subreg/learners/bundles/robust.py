@@ -17,6 +17,7 @@ from subreg.constraints.classes import (
 )
 from subreg.constraints.constraint import Constraint
 from subreg.core.log import notes
+from subreg.core.messages import Option
 from subreg.grammars.automata.trees import tree_automaton
 from subreg.grammars.evidence import counts_text
 from subreg.learners.bundles.distant import Places, chance_disagreements, distant_agreement
@@ -90,10 +91,11 @@ class BundleSearch:
         self._drop_implied()
         for own in sorted(held_back, key=lambda own: own.log_p)[:_HELD_BACK_NAMED]:
             notes.warning(
-                "%s is strong (%s), but has too many exceptions. To take it, "
-                "raise --max-exceptions.",
-                own.constraint, counts_text(len(own.exceptions), own.expected),
-            )  # fmt: skip
+                "%s is strong (%s), but has too many exceptions. To take it, raise %s.",
+                own.constraint,
+                counts_text(len(own.exceptions), own.expected),
+                Option("max_exceptions"),
+            )
 
     def _patterns(self, tiers: list[OnTier]) -> list[Finding]:
         """Those whose idea of chance is so close to the data that being significant is enough."""

@@ -25,6 +25,7 @@ from subreg.core.items import Item
 from subreg.core.keywords import one_or_several
 from subreg.core.limits import MAX_ROBUST_SAMPLE_SIZE, MAX_WEIGHTED_FEATURES
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Training
 from subreg.core.samples import HeldSample
 from subreg.core.symbols import counted
@@ -54,7 +55,9 @@ _Found = tuple[float, float, Constraint]
 def learn_weighted_trees(sample: HeldSample, options: Any) -> WeightedGrammar:
     require_no_table(options.features)
     if options.k != 2:
-        raise InputError("on trees, a factor of weighted has two nodes. Leave -k out.")
+        raise InputError(
+            "on trees, a factor of weighted has two nodes.", Sentence("Leave %s out.", Option("k"))
+        )
     tiers, typed = options.tier, options.constraints
     trees = _different(sample)
     forest = Forest.of(Batch(trees, "trees"), sample.reading.bundle_mark)
@@ -108,7 +111,12 @@ def _slots(forest: Forest) -> Slots:
         if labels.mark is None:
             raise LimitExceeded(
                 f"there are over {MAX_WEIGHTED_FEATURES:,} different labels, which is the limit of "
-                "weighted on trees. Try --drop-words, or bundles with --split-labels."
+                "weighted on trees.",
+                Sentence(
+                    "Try %s, or bundles with %s.",
+                    Option("drop_words", True),
+                    Option("split_labels"),
+                ),
             )
         notes.warning("The rarest %s play no part in the scores.", counted(rest, "feature"))
     return Slots.of(labels, features[:MAX_WEIGHTED_FEATURES])

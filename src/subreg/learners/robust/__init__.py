@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_MAX_EXCEPTIONS
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
 from subreg.learners.learner import Learner, option, width_option
 
@@ -58,10 +59,8 @@ class Robust(Learner):
             share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
             if 0 <= share <= 0.5:
                 return object.__setattr__(self, "max_exceptions", share)
-        raise InputError(
-            "--max-exceptions takes a share of the items, from 0 to 50%, written as 2% or 0.02; "
-            f"not {shortened(text)}."
-        )
+        refusal = "%s takes a share of the items, from 0 to 50%%, written as 2%% or 0.02; not %s."
+        raise InputError(Sentence(refusal, Option("max_exceptions"), shortened(text)))
 
     def learn(self, sample: Sample) -> Model[Any]:
         from subreg.core.compiler import one_thread

@@ -20,6 +20,7 @@ from subreg.core.items import Item, fingerprint
 from subreg.core.keywords import one_or_several
 from subreg.core.limits import MAX_ROBUST_ITEM_SIZE, MAX_ROBUST_SAMPLE_SIZE, MAX_ROBUST_SYMBOLS
 from subreg.core.log import notes
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Training
 from subreg.core.samples import Sample
 from subreg.grammars.evidence import ItemCounts, Support, TrainingEvidence, counts_text
@@ -54,7 +55,7 @@ def learn_robust(sample: Sample, options: Any) -> RobustGrammar:
     training = Training("robust", settings, count, inventory.frequencies(alphabet))
     typed = options.constraints
     if options.daughters and kind == "words":
-        raise InputError("--daughters is for trees. Leave it out.")
+        raise InputError(Sentence("%s is for trees. Leave it out.", Option("daughters")))
     table = options.features.table(alphabet) if options.features else FeatureTable({})
     mark = reading.bundle_mark if kind == "trees" else None
     scope = Scope(alphabet, kind, table, mark)
@@ -172,17 +173,17 @@ def _typed(
     return kept
 
 
-def _is_borne_out(constraint: object, finding: Any, fits: bool) -> bool:
-    if not (finding.is_significant and fits):
-        notes.warning(
-            "%s is left out: %s. %s",
-            constraint,
-            counts_text(len(finding.exceptions), finding.expected),
-            "That is too many for --max-exceptions; `weighted` takes tendencies."
-            if finding.is_significant
-            else "Chance could have left so few.",
+def _is_borne_out(constraint: Constraint, finding: Finding[Any], fits: bool) -> bool:
+    if finding.is_significant and fits:
+        return True
+    reason = Sentence("Chance could have left so few.")
+    if finding.is_significant:
+        reason = Sentence(
+            "That is too many for %s; `weighted` takes tendencies.", Option("max_exceptions")
         )
-    return bool(finding.is_significant and fits)
+    counts = counts_text(len(finding.exceptions), finding.expected)
+    notes.warning("%s is left out: %s. %s", constraint, counts, reason)
+    return False
 
 
 def _evidence(sample: Sample) -> tuple[list[Item], Inventory, int]:
@@ -206,7 +207,8 @@ def _evidence(sample: Sample) -> tuple[list[Item], Inventory, int]:
         raise InputError("there are no items to learn from.")
     if sample.reading.count_column and not sample.reading.repeats:
         notes.warning(
-            "robust counts each different item once. For the counts, add --repeats count."
+            "robust counts each different item once. For the counts, add %s.",
+            Option("repeats", "count"),
         )
     return [item for key in sorted(found) for item in found[key]], inventory, count
 

@@ -19,6 +19,7 @@ from subreg.core.limits import (
     MAX_WEIGHTED_SYMBOLS,
     MAX_WEIGHTED_WORD_SIZE,
 )
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Training
 from subreg.grammars.weighted import weights_of
 from subreg.grammars.weighted_words import WeightedWords
@@ -150,7 +151,8 @@ def _lexicon(batches: Iterable[Batch], k: int) -> tuple[Lexicon, Training]:
         if len(inventory.codes) > MAX_WEIGHTED_SYMBOLS[k]:
             raise LimitExceeded(
                 f"there are over {MAX_WEIGHTED_SYMBOLS[k]} different symbols, which is the limit "
-                f"of weighted with k={k}. Check --segment and --column."
+                f"of weighted with k={k}.",
+                Sentence("Check %s and %s.", Option("segment"), Option("column")),
             )
         for item in batch.items:
             # One string for each symbol, and not for each occurrence, saves most of the memory.
