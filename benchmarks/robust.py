@@ -163,7 +163,7 @@ def constants(data, scratch):
         "search.EXCEPTION_PRICE": (1, 16),
         "search.NAT_PRICE": (0.5, 6),
         "search.LEAST_SCORE": (0, 0.05),
-        "search.TAILORING": (0,),
+        "search.TIER_PENALTY": (0,),
         "search.LOCAL_ROOM": (1,),
         "search.LENIENCE": (1, 25),
         "blocks.BREADTH": (2,),

@@ -214,8 +214,8 @@ def constants(data, scratch):
     measure("the defaults")
     for name, value in {
         "blocks.BEAM": 1,
-        "kinds.MOST_COMMON": 16,
-        "kinds.REACH": 3,
+        "label_classes.MOST_COMMON": 16,
+        "label_classes.REACH": 3,
         "tables.MOST_COUNTED": 1,
     }.items():
         with patch(f"subreg.learners.bundles.{name}", value):

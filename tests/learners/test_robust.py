@@ -15,7 +15,7 @@ import subreg
 from helpers import EXAMPLES, accepted, all_words, gorn, random_tree, trees, words
 from subreg import Constraint, Factor, LimitExceeded, Tree
 from subreg.core.coded import Coded
-from subreg.learners.robust.bans import Ban, Bans
+from subreg.learners.robust.bans import AdoptedBans, CandidateBan
 from subreg.learners.robust.events import Shape, events_of
 from subreg.learners.search.significance import log_p_value
 from subreg.matching.stepwise import Term
@@ -38,7 +38,7 @@ def corpus(items):
 
 def bans_of(items):
     events = events_of(corpus(items), len(CODES))
-    return Bans(events, events)
+    return AdoptedBans(events, events)
 
 
 def mask(symbols):
@@ -48,7 +48,7 @@ def mask(symbols):
 def ban(positions, blockers="", sibling=False):
     """`#` is an edge."""
     tier = mask("#" + "".join(positions) + blockers)
-    return Ban(Term(tier, np.array([list(map(mask, positions))])), sibling)
+    return CandidateBan(Term(tier, np.array([list(map(mask, positions))])), sibling)
 
 
 def random_bans(rng, on_trees):
@@ -87,7 +87,7 @@ def test_exceptions_are_those_of_the_definitions(items, seed):
 @settings(max_examples=60)
 @given(words() | trees(), st.sets(st.sampled_from(CODES[1:])))
 def test_the_observed_counts_on_a_tier_are_its_factors(item, tier):
-    chance, found = bans_of([item]).chance, set()
+    chance, found = bans_of([item]).null_model, set()
     for relation in ["dominance", "sibling"][: 1 + isinstance(item, Tree)]:
         codes, observed, _ = chance.counts(mask({"#", *tier}), Shape(2, relation == "sibling"))
         symbols = [CODES[code] if code else None for code in codes]
@@ -107,7 +107,7 @@ def test_where_there_is_only_chance_the_expected_counts_are_the_observed_ones(on
         items = [random_tree(rng, "aaabbcde", 6) for _ in range(5_000)]
     else:
         items = ["".join(rng.choices("aaabbcde", k=rng.randint(2, 6))) for _ in range(10_000)]
-    chance = bans_of(items).chance
+    chance = bans_of(items).null_model
     for shape in Shape(), Shape(2, True) if on_trees else Shape(3):
         _, observed, expected = chance.counts(mask("#abd"), shape)
         assert (abs(observed - expected) <= 4 * expected**0.5 + 0.05 * expected).all()
@@ -119,7 +119,7 @@ def test_chance_obeys_the_bans_and_keeps_the_frequencies():
     for own in (["ab", "ab"], "c"), (["c", "c"], "ab"):
         bans.add(bans.weighed(ban(*own)))
         assert bans.weighed(ban(*own)).expected == 0
-    _, observed, expected = bans.chance.counts(mask(CODES), Shape())
+    _, observed, expected = bans.null_model.counts(mask(CODES), Shape())
     assert expected[3, 1] / expected[3, 2] == pytest.approx(observed[3, 1] / observed[3, 2], 0.01)
 
 

@@ -65,13 +65,13 @@ class WideFactors:
         for width in range(1, index.k + 1):
             shorter, level = level, []
             for node, prefix in shorter:
-                children, own = self._children(node), set(prefix) - {EDGE}
+                children, symbols = self._children(node), set(prefix) - {EDGE}
                 choices: Collection[int] = self._children(int(trie.links[node]))
-                if len(own) == size:
-                    choices = [symbol for symbol in (EDGE, *sorted(own)) if symbol in choices]
+                if len(symbols) == size:
+                    choices = [symbol for symbol in (EDGE, *sorted(symbols)) if symbol in choices]
                 budget.spend(1 + len(choices) // 16)
                 for symbol in choices:
-                    count = len(own) + (symbol != EDGE and symbol not in own)
+                    count = len(symbols) + (symbol != EDGE and symbol not in symbols)
                     if count > size or count + index.k - width < size - (size == 1):
                         continue
                     codes, child = (*prefix, symbol), children.get(symbol, ROOT)
@@ -84,13 +84,13 @@ class WideFactors:
         self, codes: tuple[int, ...], node: int, budget: Budget
     ) -> Iterator[Absent]:
         budget.spend(3)
-        own, sets = set(codes), self.sets(codes)
+        symbols, sets = set(codes), self.sets(codes)
         of_parts = []
         for places in parts_of(codes):
             part = tuple([codes[place] for place in places])
             # A symbol that the part passes over is off the tier on which the part is sought.
             deleted = set(codes[places[0] : places[-1]]).difference(part)
-            unmet = list(filter((own - deleted).isdisjoint, self.sets(part)))
+            unmet = list(filter((symbols - deleted).isdisjoint, self.sets(part)))
             if deleted:
                 unmet = [[code for code in one if code not in deleted] for one in unmet]
             budget.spend(len(unmet) * len(sets) // 64)

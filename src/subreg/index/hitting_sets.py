@@ -108,7 +108,7 @@ class Family:
                 missed = ~hits(code)
                 still_unmet = unmet & missed
                 if not (last and still_unmet and larger) and (last or still_unmet):
-                    still_critical = [own & missed for own in critical]
+                    still_critical = [met_alone & missed for met_alone in critical]
                     if all(still_critical):
                         if not still_unmet:
                             yield [*self.forced, *chosen, code]

@@ -86,9 +86,9 @@ def _word_only_in(
         words = words_in_order(grammar_of(one, "be searched"), None, None, max_states)
     grammar = tier_grammar(other)
     for turn in count():
-        if not (some := list(islice(words, _WORDS_AT_ONCE))):
+        if not (batch := list(islice(words, _WORDS_AT_ONCE))):
             break
-        if rejected := _rejected(other, map(Item, some)):
+        if rejected := _rejected(other, map(Item, batch)):
             return tuple(rejected[0].symbols)
         # Most differences show in the first words, and those are quicker to try.
         with suppress(LimitExceeded):
@@ -132,8 +132,8 @@ def _has_paths(paths: PathIndex, other: TierGrammar) -> bool:
         return False
     for factor in filter(index.covers, paths.factors()):
         theirs = {entry.interveners for entry in index.sets(factor)}
-        own = {entry.interveners for entry in paths.sets(factor)}
-        if not all(any(map(passed.issuperset, theirs)) for passed in own - theirs):
+        ours = {entry.interveners for entry in paths.sets(factor)}
+        if not all(any(map(passed.issuperset, theirs)) for passed in ours - theirs):
             return False
     return True
 

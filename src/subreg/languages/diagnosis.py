@@ -138,15 +138,12 @@ def _missing(sample: PathIndex, whole: PathIndex, limit: int | None) -> tuple[li
     lacking = np.flatnonzero(rows["count"] == 0)
     widths = both.trie.depths[rows["factor"][lacking]] if both.trie else np.zeros(len(lacking))
     first = lacking[np.lexsort((rows["factor"][lacking], rows["size"][lacking], widths))][:limit]
-    return [
-        Missing(
-            TwoPath(
-                both.factor(int(rows["factor"][row])), both.alphabet.decode(both.coded.codes(row))
-            ),
-            both.witnesses[rows["witness"][row]],
-        )
-        for row in first.tolist()
-    ], len(lacking)
+    missing = []
+    for row in first.tolist():
+        interveners = both.alphabet.decode(both.coded.codes(row))
+        path = TwoPath(both.factor(int(rows["factor"][row])), interveners)
+        missing.append(Missing(path, both.witnesses[rows["witness"][row]]))
+    return missing, len(lacking)
 
 
 def _spurious(

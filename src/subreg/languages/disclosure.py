@@ -8,6 +8,7 @@ expected acceptance, though they hide nothing, so they are discounted where the 
 import math
 import random
 from collections.abc import Iterator, Mapping, Sized
+from itertools import compress
 from typing import Any
 
 from subreg.automata.automaton import Automaton
@@ -15,15 +16,15 @@ from subreg.automata.determinisation import Word, determinisations, too_many_sta
 from subreg.automata.probabilistic.distributions import drawn_words
 from subreg.constraints.bundles import features_of
 from subreg.core.abilities import KnowsItsSample
-from subreg.core.batches import Batch
 from subreg.core.errors import LimitExceeded, MissingAbility
-from subreg.core.items import Item, WordItems
+from subreg.core.items import Item
 from subreg.core.limits import DEFAULT_MAX_STATES
 from subreg.core.model import Fields, Model, Training
 from subreg.grammars.contexts.grammar import ContextGrammar
 from subreg.grammars.indexed import LearnedGrammar
 from subreg.grammars.tier_grammar import tier_grammar
 from subreg.languages.conversion import distribution_of, minimal_acceptor
+from subreg.languages.sampling.beginnings import Beginnings
 from subreg.languages.sampling.counting import PathCounts
 
 # The share of a sample that counts as giving it back.
@@ -156,23 +157,20 @@ def _estimated_counts(model: Model[Any]) -> Iterator[float]:
     words: list[Word] = [()]
     stands_for = 1.0
     while True:
-        may_go_on, accepted = _screened(model, words) if words else ([], [])
-        yield stands_for * sum(accepted)
-        beginnings = [word for word, goes_on in zip(words, may_go_on, strict=True) if goes_on]
+        verdicts = _screened(model, words)
+        yield stands_for * sum(accepted for _, accepted in verdicts)
+        beginnings = list(compress(words, (may_go_on for may_go_on, _ in verdicts)))
         total = len(beginnings) * len(symbols)
         tried = generator.sample(range(total), min(total, _TRIED_PER_LENGTH))
         words = [(*beginnings[n // len(symbols)], symbols[n % len(symbols)]) for n in tried]
         stands_for *= total / max(len(tried), 1)
 
 
-def _screened(model: Model[Any], words: list[Word]) -> tuple[list[bool], list[bool]]:
-    """Which may be the beginning of a word, and which are words."""
-    if (grammar := tier_grammar(model)) is None:
-        verdicts = model.check(map(Item, words), max_violations=0)
-        return [True] * len(words), [verdict.accepted for verdict in verdicts]
-    batch = Batch(WordItems(words, "", range(len(words))), "words")
-    may_go_on, accepted = grammar.screen(batch)
-    return may_go_on.tolist(), accepted.tolist()
+def _screened(model: Model[Any], words: list[Word]) -> list[tuple[bool, bool]]:
+    """Whether each may be the beginning of a word, and whether it is a word."""
+    if words and (grammar := tier_grammar(model)):
+        return Beginnings(grammar).screened(words)
+    return [(True, verdict.accepted) for verdict in model.check(map(Item, words), max_violations=0)]
 
 
 def _likeliest_share(model: Model[Any], guesses: int) -> float:

@@ -38,13 +38,13 @@ def divergence_from(source: Acceptor, model: Model[Any], max_states: int) -> Div
         with suppress(LimitExceeded):
             return _exact(source, other, max_states)
     words = drawn_words(source, _DRAWN, seed=0)
-    own = -log_probabilities(source, words) / math.log(2)
+    costs = -log_probabilities(source, words) / math.log(2)
     scores = np.array([verdict.score for verdict in model.check(map(Item, words), 0)], float)
     # An unknown symbol gives no score, and so fails this too.
     if not (scores > IMPOSSIBLE_STEP * (np.diff(words.bounds) + 1)).all():
-        return Divergence(math.inf, float(own.mean()), 0.0)
-    excess = -scores / math.log(2) - own
-    return Divergence(float(excess.mean()), float(own.mean()), float(excess.std() / _DRAWN**0.5))
+        return Divergence(math.inf, float(costs.mean()), 0.0)
+    excess = -scores / math.log(2) - costs
+    return Divergence(float(excess.mean()), float(costs.mean()), float(excess.std() / _DRAWN**0.5))
 
 
 def _exact(source: Acceptor, other: Acceptor, max_states: int) -> Divergence:
@@ -74,13 +74,17 @@ def _exact(source: Acceptor, other: Acceptor, max_states: int) -> Divergence:
     # An ending is a step to one more pair, which has none.
     steps += [(n, size, stopping[p], other_stopping[q]) for n, (p, q) in enumerate(pairs)]
     table = np.array([step for step in steps if step[2]])
-    sources, targets, own, others = table[:, 0].astype(int), table[:, 1].astype(int), *table.T[2:]
-    flow = coo_array((own, (targets, sources)), shape=(size + 1, size + 1))
+    sources, targets, chances, others = (
+        table[:, 0].astype(int),
+        table[:, 1].astype(int),
+        *table.T[2:],
+    )
+    flow = coo_array((chances, (targets, sources)), shape=(size + 1, size + 1))
     start = np.zeros(size + 1)
     start[0] = 1
     visits, failed = gmres(identity(size + 1) - flow, start, rtol=1e-12, restart=50, maxiter=100)
     if failed:
         raise too_many_states(max_states)
-    taken = visits[sources] * own
-    bits = max(float(taken @ np.log2(own / others)), 0.0) if others.all() else math.inf
-    return Divergence(bits, abs(float(taken @ np.log2(own))))
+    taken = visits[sources] * chances
+    bits = max(float(taken @ np.log2(chances / others)), 0.0) if others.all() else math.inf
+    return Divergence(bits, abs(float(taken @ np.log2(chances))))

@@ -1,7 +1,7 @@
 """Searching all the trees of a listed grammar, small ones first.
 
 What a forest can be part of depends only on its roots on each tier. So there are finitely many
-kinds of forest, and one of each kind is enough. There can be exponentially many, so the search
+signatures, and one forest with each is enough. There can be exponentially many, so the search
 spends a `Budget`.
 """
 
@@ -16,7 +16,7 @@ from subreg.core.items import Item
 from subreg.index.hitting_sets import Budget
 
 
-class _Kind(NamedTuple):
+class _Signature(NamedTuple):
     """Each integer has a field for each tier, with a bit for the edge and for each symbol."""
 
     # The whole field, if the forest has a node on the tier.
@@ -28,7 +28,7 @@ class _Kind(NamedTuple):
     shown: bool = False
 
 
-_Forests = dict[_Kind, tuple[tuple[str, ...], tuple[int, ...]]]
+_Forests = dict[_Signature, tuple[tuple[str, ...], tuple[int, ...]]]
 
 
 class TreeSearch:
@@ -45,13 +45,13 @@ class TreeSearch:
         self._cost = 1 + len(by_tier) * self._width // 2_000
 
     def trees(self, budget: Budget, probe: Constraint | None = None) -> Iterator[Item]:
-        """A smallest accepted tree of each kind; with `probe`, of each kind that violates it."""
+        """A smallest accepted tree of each signature; with `probe`, only those that violate it."""
         rules = self._rules.with_probe(probe) if probe else self._rules
-        forests: list[_Forests] = [{_Kind(0, 0, 0, 0): ((), ())}]
+        forests: list[_Forests] = [{_Signature(0, 0, 0, 0): ((), ())}]
         trees: list[_Forests] = [{}]
-        known_trees: set[_Kind] = set()
+        known_trees: set[_Signature] = set()
         known_forests = set(forests[0])
-        # The sizes that have some new kind.
+        # The sizes that have some new signature.
         sizes = [0]
         for size in count(1):
             if size > 2 * sizes[-1] + 1:
@@ -59,30 +59,33 @@ class TreeSearch:
             trees.append({})
             for (below, (labels, depths)), label in product(forests[-1].items(), self._places):
                 budget.spend(self._cost)
-                if (kind := rules.under(label, below)) and kind not in known_trees:
-                    known_trees.add(kind)
-                    trees[size][kind] = (label, *labels), (0, *(depth + 1 for depth in depths))
-                    if (whole := rules.under(None, kind)) and (whole.shown or not probe):
-                        yield Item(*trees[size][kind])
+                if (signature := rules.under(label, below)) and signature not in known_trees:
+                    known_trees.add(signature)
+                    trees[size][signature] = (label, *labels), (0, *(depth + 1 for depth in depths))
+                    if (whole := rules.under(None, signature)) and (whole.shown or not probe):
+                        yield Item(*trees[size][signature])
             forests.append({})
             for left_size in sizes:
                 for left, right in product(forests[left_size], trees[size - left_size]):
                     budget.spend(self._cost)
-                    if (kind := rules.beside(left, right)) and kind not in known_forests:
-                        known_forests.add(kind)
+                    if (signature := rules.beside(left, right)) and signature not in known_forests:
+                        known_forests.add(signature)
                         one, other = forests[left_size][left], trees[size - left_size][right]
-                        forests[size][kind] = one[0] + other[0], one[1] + other[1]
+                        forests[size][signature] = one[0] + other[0], one[1] + other[1]
             budget.spend(len(sizes))
-            sizes += [size] * bool(trees[size] or forests[size])
+            if trees[size] or forests[size]:
+                sizes.append(size)
 
 
 class _Rules:
-    """How kinds of forest combine. The label None is ⋊."""
+    """How the signatures of forests combine. The label None is ⋊."""
 
     def __init__(self, places: dict[str, int]) -> None:
         self._places, self._field = places, (2 << len(places)) - 1
-        # For each label: the kind of a tree with that root, in the fields of its own tiers.
-        self._roots: dict[str | None, _Kind] = dict.fromkeys([None, *places], _Kind(0, 0, 0, 0))
+        # For each label: the signature of a tree with that root, in the fields of its own tiers.
+        self._roots: dict[str | None, _Signature] = dict.fromkeys(
+            [None, *places], _Signature(0, 0, 0, 0)
+        )
         self._bits = dict.fromkeys(self._roots, 0)
         self._banned_leaves = 0
 
@@ -95,11 +98,11 @@ class _Rules:
     def add(self, tier: frozenset[str], constraints: list[Constraint], shift: int) -> None:
         parents, following = dict.fromkeys(tier, 0), dict.fromkeys(tier, 0)
         # Only a root that cannot follow some sibling needs to be told from others.
-        choosy = 0
+        restricted = 0
         for constraint in constraints:
             left, right = constraint.factor.positions
             if constraint.factor.relation == "sibling":
-                choosy |= self._mask(right)
+                restricted |= self._mask(right)
                 following |= {s: following[s] | self._mask(right) for s in members(left)}
             elif right is None:
                 self._banned_leaves |= self._mask(left) << shift
@@ -109,15 +112,17 @@ class _Rules:
         for label in tier:
             bit = self._mask(label)
             self._bits[label] |= bit << shift
-            own = (self._field, parents[label], bit & choosy, following[label])
-            fields = (old | new << shift for old, new in zip(self._roots[label], own, strict=False))
-            self._roots[label] = _Kind(*fields)  # type: ignore[arg-type]
+            added = (self._field, parents[label], bit & restricted, following[label])
+            fields = (
+                old | new << shift for old, new in zip(self._roots[label], added, strict=False)
+            )
+            self._roots[label] = _Signature(*fields)  # type: ignore[arg-type]
 
-    def under(self, label: str | None, below: _Kind) -> _Kind | None:
+    def under(self, label: str | None, below: _Signature) -> _Signature | None:
         faults = (below.banned_parents | self._banned_leaves & ~below.filled) & self._bits[label]
         root = self._roots[label]
         others = ~root.filled
-        return self._kind(
+        return self._signature(
             faults,
             below.shown,
             below.filled | root.filled,
@@ -126,8 +131,8 @@ class _Rules:
             below.banned_next & others | root.banned_next,
         )
 
-    def beside(self, left: _Kind, right: _Kind) -> _Kind | None:
-        return self._kind(
+    def beside(self, left: _Signature, right: _Signature) -> _Signature | None:
+        return self._signature(
             left.banned_next & right.first_root,
             left.shown or right.shown,
             left.filled | right.filled,
@@ -136,15 +141,15 @@ class _Rules:
             right.banned_next | left.banned_next & ~right.filled,
         )
 
-    def _kind(
+    def _signature(
         self, faults: int, shown: bool, filled: int, parents: int, first: int, following: int
-    ) -> _Kind | None:
+    ) -> _Signature | None:
         if faults > self._field:
             return None
         if not (faults or shown):
-            return _Kind(filled, parents, first, following)
+            return _Signature(filled, parents, first, following)
         rest = ~self._field
-        return _Kind(filled & rest, parents & rest, first & rest, following & rest, True)
+        return _Signature(filled & rest, parents & rest, first & rest, following & rest, True)
 
     def _mask(self, position: Position) -> int:
         return sum(1 << self._places[symbol] for symbol in members(position)) or 1

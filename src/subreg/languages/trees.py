@@ -36,4 +36,4 @@ def compare_automata(first: Model[Any], second: Model[Any]) -> Comparison[Any]:
     alphabet = sorted({*first.alphabet, *second.alphabet})
     one, other = (automaton_of_trees(model, alphabet) for model in (first, second))
     only = (a.intersected(b.complement()).smallest() for a, b in ((one, other), (other, one)))
-    return Comparison(*(own and Tree.from_item(own) for own in only))
+    return Comparison(*(item and Tree.from_item(item) for item in only))

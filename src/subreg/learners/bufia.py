@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from subreg.learners.learner import Learner, option
+from subreg.learners.learner import FEATURES_HELP, Learner, option
 
 if TYPE_CHECKING:
     from subreg.core.model import Model
@@ -30,9 +30,7 @@ class Bufia(Learner):
     [True, False]
     """
 
-    features: Any = option(
-        None, "a table of the symbols' features, or the built-in ipa or arpabet", "FILE|NAME"
-    )
+    features: Any = option(None, FEATURES_HELP, "FILE|NAME")
     max_features: int | None = option(
         None,
         "the most features in one constraint; by default 4, or fewer if that is too slow",

@@ -25,6 +25,11 @@ if TYPE_CHECKING:
 WHOLE_NUMBERS = range(2**62)
 _TYPES = {"int": int, "float": float, "bool": bool}
 
+# A table of features is opened before learning, and is then something with a `table` method.
+FEATURES_HELP = "a table of the symbols' features, or the built-in ipa or arpabet"
+TIER_HELP = "search just this tier, such as 'a e i' or '[+syl]'"
+CONSTRAINTS_HELP = "test the constraints in this file, and search for no others"
+
 
 class Option(NamedTuple):
     name: str
@@ -60,6 +65,11 @@ def width_option(least: int = 1, most: int = MAX_WIDTH) -> Any:
     return option(
         2, "the most symbols in a row that a constraint may ban", values=range(least, most + 1)
     )
+
+
+def context_option() -> Any:
+    about = "with 2, a symbol's neighbour may decide whether it is on a tier"
+    return option(None, about, values=range(1, 3))
 
 
 @dataclass(frozen=True)
@@ -108,12 +118,12 @@ class Learner(ABC):
 
     @classmethod
     def options(cls) -> dict[str, Option]:
-        def declared(own: Field[Any]) -> Option:
-            annotation = str(getattr(own.type, "__name__", own.type)).removesuffix(" | None")
-            default = None if own.default is MISSING else own.default
-            return Option(own.name, _TYPES.get(annotation, str), default, **own.metadata)
+        def declared(member: Field[Any]) -> Option:
+            annotation = str(getattr(member.type, "__name__", member.type)).removesuffix(" | None")
+            default = None if member.default is MISSING else member.default
+            return Option(member.name, _TYPES.get(annotation, str), default, **member.metadata)
 
-        return {own.name: declared(own) for own in fields(cls) if own.init}
+        return {member.name: declared(member) for member in fields(cls) if member.init}
 
     @property
     def settings(self) -> dict[str, Any]:

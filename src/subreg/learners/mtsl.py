@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from subreg.core.errors import InputError
 from subreg.core.limits import MAX_MTSL_WIDTH, suggesting_smaller_k
 from subreg.core.messages import Option, Sentence
-from subreg.learners.learner import Learner, option, width_option
+from subreg.learners.learner import Learner, context_option, width_option
 
 if TYPE_CHECKING:
     from subreg.automata.acceptor import Acceptor
@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     from subreg.grammars.indexed import LearnedGrammar
     from subreg.grammars.tier_grammar import TierGrammar
     from subreg.index.path_index import PathIndex
-
-
-def context_option() -> Any:
-    return option(
-        None, "with 2, a symbol's neighbour may decide whether it is on a tier", values=range(1, 3)
-    )
 
 
 @dataclass(frozen=True)
@@ -64,8 +58,8 @@ class Mtsl(Learner):
     def continues(self, model: Model[Any]) -> bool:
         from subreg.grammars.indexed import LearnedGrammar
 
-        own = getattr(model, "over_pairs", None) if self.context == 2 else model
-        return isinstance(own, LearnedGrammar) and own.k == self.k
+        grammar = getattr(model, "over_pairs", None) if self.context == 2 else model
+        return isinstance(grammar, LearnedGrammar) and grammar.k == self.k
 
     def for_bundles(self) -> Learner:
         from subreg.learners.bufia import Bufia

@@ -75,8 +75,8 @@ def as_learner(given: LearnerLike, name: str = "") -> Learner:
         raise InputError(
             f"a learner is a name, a Learner or a function; not {shortened(repr(given))}."
         )
-    own = getattr(getattr(given, "func", given), "__name__", type(given).__name__)
-    return FunctionLearner(cast(Any, given), name or own.strip("<>").lower())
+    called = getattr(getattr(given, "func", given), "__name__", type(given).__name__)
+    return FunctionLearner(cast(Any, given), name or called.strip("<>").lower())
 
 
 def with_options(
@@ -87,7 +87,7 @@ def with_options(
     for name, value in options.items():
         if any(name in learner.options() for learner in learners):
             continue
-        owners = [own for own, learner in registered(()).items() if name in learner.options()]
+        owners = [owner for owner, learner in registered(()).items() if name in learner.options()]
         if not owners:
             others[name] = value
         elif value is not None:
@@ -110,7 +110,7 @@ def with_options(
 
 def labelled(learners: list[Learner]) -> dict[str, Learner]:
     """By name; with the settings that differ where several have one name."""
-    different = [own for n, own in enumerate(learners) if own not in learners[:n]]
+    different = [each for n, each in enumerate(learners) if each not in learners[:n]]
     by_label = {}
     for learner in different:
         namesakes = [other.settings for other in different if other.name == learner.name]

@@ -62,7 +62,7 @@ class Sl(Learner):
     def representative(self, minimal: Acceptor) -> Coded:
         from subreg.languages.sampling.representative import representative_words
 
-        return representative_words(minimal, self.k, self._passing, "tier" in self.options())
+        return representative_words(minimal, self.k, self._passing)
 
     def _grammar_class(self) -> type[BaselineGrammar]:
         from subreg.grammars.baselines import BaselineGrammar

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from subreg.core.errors import MissingAbility
 from subreg.core.messages import Option, Sentence
-from subreg.learners.learner import option
-from subreg.learners.mtsl import context_option
+from subreg.learners.learner import context_option, option
 from subreg.learners.sl import Sl
 
 if TYPE_CHECKING:
@@ -54,9 +53,8 @@ class Tsl(Sl):
     def representative(self, minimal: Acceptor) -> Coded:
         from subreg.languages.sampling.representative import representative_words
 
-        if self.context == 2:
-            return representative_words(minimal, self.k, in_pairs=True)
-        return super().representative(minimal)
+        in_pairs = self.context == 2
+        return representative_words(minimal, self.k, "nothing", blockers=True, in_pairs=in_pairs)
 
     def _grammar_class(self) -> type[BaselineGrammar]:
         from subreg.grammars.baselines import TierBaseline

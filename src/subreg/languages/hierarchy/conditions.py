@@ -41,7 +41,7 @@ class Conditions:
         every = (Factor(left, right) for left, right in product(sides, sides))
         sets = ((f, [entry.interveners for entry in index.sets(f)]) for f in every)
         # The factors that the language lacks, each with its minimal intervener sets.
-        self._sets = {factor: own for factor, own in sets if all(own)}
+        self._sets = {factor: minimal_sets for factor, minimal_sets in sets if all(minimal_sets)}
 
     def dependent(self) -> Witness | None:
         """A factor's only tier that can be independent is the one that CUTIA gives it."""
@@ -86,9 +86,9 @@ class Conditions:
         while waiting:
             off_tier = waiting.pop()
             options = []
-            for own in violating:
-                self._spend(len(own))
-                wider = [(f, passed | off_tier.get(f, passed)) for f, passed in own]
+            for word_paths in violating:
+                self._spend(len(word_paths))
+                wider = [(f, passed | off_tier.get(f, passed)) for f, passed in word_paths]
                 if not any(off_tier.get(f) == off for f, off in wider):
                     options.append([(f, off) for f, off in wider if self._banned(f, off)])
             if not options:
@@ -111,7 +111,9 @@ class Conditions:
         """A constraint of the canonical grammar whose tier has none of these."""
         sets = self._sets[factor]
         tier = set().union(*sets) - off_tier
-        for symbol in sorted(tier.difference(*(own for own in sets if len(own) == 1))):
+        for symbol in sorted(
+            tier.difference(*(interveners for interveners in sets if len(interveners) == 1))
+        ):
             if not any(map((tier - {symbol}).isdisjoint, sets)):
                 tier.remove(symbol)
         return Constraint(factor, factor.symbols | tier)
@@ -119,13 +121,15 @@ class Conditions:
     def _tied(self, constraint: Constraint) -> tuple[str, ...]:
         """A smallest intervener set of a tier symbol that breaks independence, or nothing."""
         sets, smallest = self._sets[constraint.factor], dict[str, int]()
-        for own in sets:
-            for symbol in own:
-                smallest.setdefault(symbol, len(own))
-        for own in sets:
-            new_on_tier = {s for s in own & constraint.tier if smallest[s] == len(own)}
-            if new_on_tier and new_on_tier != own:
-                return tuple(sorted(own))
+        for interveners in sets:
+            for symbol in interveners:
+                smallest.setdefault(symbol, len(interveners))
+        for interveners in sets:
+            new_on_tier = {
+                s for s in interveners & constraint.tier if smallest[s] == len(interveners)
+            }
+            if new_on_tier and new_on_tier != interveners:
+                return tuple(sorted(interveners))
         return ()
 
     def _wrongly_accepted(self, constraints: Iterable[Constraint]) -> list[Word]:
@@ -145,9 +149,8 @@ class Conditions:
 
 
 def _complement(minimal: Acceptor) -> Acceptor:
-    table = np.pad(minimal.table(), ((0, 1), (0, 0)), constant_values=-1) % (
-        minimal.state_count + 1
-    )
+    table = np.pad(minimal.table(), ((0, 1), (0, 0)), constant_values=-1)
+    table[table < 0] = minimal.state_count
     sources, symbols = np.indices(table.shape).reshape(2, -1)
     final = ~np.append(minimal.final, False)
     return Acceptor.of(minimal.alphabet, [0], final, sources, symbols, table.ravel())

@@ -119,7 +119,7 @@ class TierSearch:
     def _parted(self, one: _Way, other: _Way) -> tuple[tuple[int, ...], Word]:
         """One of two ways, and an ending that only the other takes."""
         sides = [
-            [replace(self._language, starts=np.array([state] * (state >= 0), np.int32))]
+            [replace(self._language, starts=np.array([state] if state >= 0 else [], np.int32))]
             for state, _ in (one, other)
         ]
         if (ending := only_in(sides[0], sides[1], self._max_states)) is not None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subreg.automata.determinisation import Word, too_many_states
+from subreg.automata.walks import labels_to
 from subreg.core.limits import MAX_TABLE_CELLS
 from subreg.core.log import progress
 from subreg.languages.hierarchy.state_pairs import StatePairs
@@ -36,13 +37,13 @@ def _counter(machine: StatePairs, states: NDArray[np.intp]) -> tuple[int, Word] 
     inner[states] = range(count)
     by_symbol = np.pad(inner[machine.table[states]].T, ((0, 0), (0, 1)), constant_values=count)
     identity = np.arange(count + 1, dtype=inner.dtype)
-    # Each element, with the number of the one before it and its last symbol.
-    elements, ways = [identity.tobytes()], [(0, 0)]
+    # Each element, with the length of its word, the element before it and its last symbol.
+    elements, ways = [identity.tobytes()], {0: (0, 0, "")}
     seen = set(elements)
     for number, element in enumerate(elements):
         machine.spend(2_000 + by_symbol.size)
         products = by_symbol.take(np.frombuffer(element, inner.dtype).astype(np.intp), axis=1)
-        for symbol, product in enumerate(products):
+        for symbol, product in zip(machine.alphabet, products, strict=True):
             if (key := product.tobytes()) in seen:
                 continue
             seen.add(key)
@@ -51,21 +52,12 @@ def _counter(machine: StatePairs, states: NDArray[np.intp]) -> tuple[int, Word] 
                 raise too_many_states(machine.max_states)
             if not (product[product != product.min()] < count).any():
                 continue
+            ways[len(elements)] = ways[number][0] + 1, number, symbol
             elements.append(key)
-            ways.append((number, symbol))
             settled = product
             for _ in range(count.bit_length()):
                 settled = settled[settled]
             if (cycling := settled[product[settled] != settled]).size:
-                return int(states[cycling.min()]), _word(machine, ways)
+                return int(states[cycling.min()]), tuple(labels_to(len(elements) - 1, ways))
         progress.info("%d elements of the monoid listed", len(seen))
     return None
-
-
-def _word(machine: StatePairs, ways: list[tuple[int, int]]) -> Word:
-    """That of the last element."""
-    backwards, number = [], len(ways) - 1
-    while number:
-        number, symbol = ways[number]
-        backwards.append(machine.alphabet[symbol])
-    return tuple(reversed(backwards))

@@ -52,12 +52,9 @@ def blinding_loops(machine: StatePairs) -> Iterator[tuple[Word, Family]]:
     symbol of any such loop, and none of these can be on the tier of a strictly local grammar."""
     live, covered = _live(machine), set[str]()
     for place, symbol in enumerate(machine.alphabet):
-        found = (
-            None
-            if symbol in covered
-            else next(pairs_in(machine.on_cycle[:, :, place] & live), None)
-        )
-        if found:
+        if symbol in covered:
+            continue
+        if found := next(pairs_in(machine.on_cycle[:, :, place] & live), None):
             p, q = found
             moved = machine.after(p, (symbol,)), machine.after(q, (symbol,))
             loop = (symbol, *machine.joint_way(moved, found))
@@ -155,6 +152,6 @@ def _swapped(machine: StatePairs, p: int, q: int, shared: Pattern) -> Family:
     ending = machine.telling(*ends)
     if machine.final[machine.after(ends[0], ending)]:
         p, q, ends = q, p, ends[::-1]
-    own = machine.joint_way((ends[0], ends[0]), np.diag(machine.final))
+    completion = machine.joint_way((ends[0], ends[0]), np.diag(machine.final))
     one, other = ((*machine.way_in(state), *shared) for state in (p, q))
-    return Family(((*one, *own), (*other, *ending)), (*one, *ending))
+    return Family(((*one, *completion), (*other, *ending)), (*one, *ending))

@@ -48,16 +48,16 @@ class Widths:
         self._off_tier = sum(1 << place for place in np.flatnonzero(neutral[kept]).tolist())
 
     def failures(
-        self, name: str, least: int, most: int, hints: Sequence[Word] = ()
+        self, name: str, min_k: int, max_k: int, hints: Sequence[Word] = ()
     ) -> Iterator[Witness]:
-        """Witnesses against ever larger k, from `least` on. They end before `most` if a k will do.
+        """Witnesses against ever larger k, from `min_k`. They end before `max_k` if a k will do.
 
         The `hints` are words outside the language that may be witnesses.
         """
         if name == "itsl":
-            return self._on_one_tier_of_pairs(least, most)
+            return self._on_one_tier_of_pairs(min_k, max_k)
         if name == "mitsl":
-            return self._on_tiers_of_pairs(least, most, hints)
+            return self._on_tiers_of_pairs(min_k, max_k, hints)
         closures = Closures(self.language, self._max_states)
         narrower: dict[str, _Narrower] = {
             "sl": partial(closures.on_tier, off_tier=0),
@@ -66,24 +66,26 @@ class Widths:
             "mtsl": closures.on_any_tier,
         }
         start = all_words(self.language.alphabet)
-        steps = self._narrowing(self.language, start, narrower[name], range(least, most + 1))
+        steps = self._narrowing(self.language, start, narrower[name], range(min_k, max_k + 1))
         return (Witness(step.word, step.k) for step in steps if step.machine is None)
 
-    def _on_tiers_of_pairs(self, least: int, most: int, hints: Sequence[Word]) -> Iterator[Witness]:
+    def _on_tiers_of_pairs(
+        self, min_k: int, max_k: int, hints: Sequence[Word]
+    ) -> Iterator[Witness]:
         language = paired_acceptor(self.language)
         closures = Closures(language, self._max_states, _SHARE_FOR_PAIRS)
         places = {name: place for place, name in enumerate(language.alphabet)}
 
         def hides(word: Word) -> bool:
             coded = [places.get(name, -1) for name in paired(word)]
-            return -1 not in coded and closures.tier_against(coded, most) is None
+            return -1 not in coded and closures.tier_against(coded, max_k) is None
 
         def padded(word: Word) -> Word | None:
             first, last = closures.stretch_at_fault([places[name] for name in word])
             gaps = range(max(first, 0), last + 1)
-            return padded_witness(self.language, unpaired(word), gaps, most, hides)
+            return padded_witness(self.language, unpaired(word), gaps, max_k, hides)
 
-        start, widths = any_word_of(language.alphabet), range(least, most + 1)
+        start, widths = any_word_of(language.alphabet), range(min_k, max_k + 1)
         guesses: Iterable[Word | None] = (word for word in sorted(hints, key=len) if hides(word))
         products = 0
         for word, k, machine in self._narrowing(language, start, closures.on_any_tier, widths):
@@ -96,13 +98,13 @@ class Widths:
             if products % (1 + products // _PATIENCE) == 0:
                 guesses = chain(guesses, map(padded, [word]))
             if products >= _PATIENCE and (guess := next(filter(None, guesses), None)):
-                yield Witness(guess, most)
+                yield Witness(guess, max_k)
                 return
 
-    def _on_one_tier_of_pairs(self, least: int, most: int) -> Iterator[Witness]:
+    def _on_one_tier_of_pairs(self, min_k: int, max_k: int) -> Iterator[Witness]:
         language = paired_acceptor(self.language)
         closures = Closures(language, self._max_states, _SHARE_FOR_PAIRS)
-        for k in range(least, most + 1):
+        for k in range(min_k, max_k + 1):
             search = TierSearch(language, closures, self._max_states, k)
             if search.off_tier() is not None:
                 return

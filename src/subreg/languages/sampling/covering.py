@@ -15,11 +15,11 @@ def covering_words(minimal: Acceptor, seed: int | None) -> Coded:
     directly. A state's arcs go in symbol order or, with a seed, are shuffled.
     """
     generator, rows = random.Random(seed), []
-    for own in map(minimal.row, range(minimal.state_count)):
+    for arcs in map(minimal.row, range(minimal.state_count)):
         if seed is not None:
-            generator.shuffle(own)
+            generator.shuffle(arcs)
         # With its place, so that paths sort in the order of the walk.
-        rows.append([((place, symbol), target) for place, (symbol, target) in enumerate(own)])
+        rows.append([((place, symbol), target) for place, (symbol, target) in enumerate(arcs)])
     ways_in = shortest_ways(minimal.starts.tolist(), rows.__getitem__)
     distance = {state: way[0] for state, way in minimal.reversed().ways_in().items()}
     way_out = {q: min(row, key=lambda arc: distance[arc[1]]) for q, row in enumerate(rows) if row}

@@ -60,9 +60,9 @@ def language_paths(minimal: Acceptor, k: int, passing: Passing = "tiers") -> Lan
     level: list[tuple[int, int, list[_Move]]] = [(ROOT, 0, fronts.first_moves())]
     for width in range(1, k + 1):
         shorter, level = level, []
-        for node, own, moves in shorter:
+        for node, in_factor, moves in shorter:
             for code, bit, front, minimal_sets in moves:
-                taken = own | bit
+                taken = in_factor | bit
                 sets = [passed for passed in minimal_sets if not passed & taken]
                 if not sets:
                     continue
@@ -84,7 +84,9 @@ class _Fronts:
         self.moves = cache(self._moves)
 
     def first_moves(self) -> list[_Move]:
-        edge = [_Move(EDGE, 0, ((0, self._states.start),), [0])] * (self._passing != "anything")
+        edge = (
+            [_Move(EDGE, 0, ((0, self._states.start),), [0])] if self._passing != "anything" else []
+        )
         return edge + [move for move in self.moves(((0, self._states.every),)) if move.bit]
 
     def attested_counts(self) -> Iterator[int]:

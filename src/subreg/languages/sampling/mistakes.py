@@ -34,11 +34,11 @@ def with_errors(words: Coded, target: Acceptor, share: float, seed: int) -> Code
 
 def near_misses(words: Coded, target: Acceptor, seed: int) -> Coded:
     """For each word, one that `target` rejects and the sample lacks, if random edits give one."""
-    editor, heard = _Editor(target, seed), {tuple(words.item(n)) for n in range(len(words))}
+    editor, attested = _Editor(target, seed), {tuple(words.item(n)) for n in range(len(words))}
     missed = []
-    for number in range(len(words) * bool(words.alphabet)):
+    for number in range(len(words) if words.alphabet else 0):
         wrong = editor.first_wrong(words.item(number).tolist(), [editor.garbled] * _TRIES)
-        if wrong is not None and tuple(wrong) not in heard:
+        if wrong is not None and tuple(wrong) not in attested:
             missed.append(wrong)
     return Coded.of(words.alphabet, missed)
 
@@ -51,9 +51,9 @@ class _Editor:
         self._arcs = {(p, self._codes[symbol]): q for p, symbol, q in target.arcs()}
         self._start, self._finals = next(iter(target.starts.tolist()), -1), set(target.finals())
         self._inputs = list(map(input_of, target.alphabet))
-        self._rivals: dict[str, _Word] = {}
+        self._same_input: dict[str, _Word] = {}
         for code, name in enumerate(self._inputs):
-            self._rivals.setdefault(name, []).append(code)
+            self._same_input.setdefault(name, []).append(code)
 
     def below(self, count: int) -> int:
         return int(self._draw() * count)
@@ -87,8 +87,8 @@ class _Editor:
 
     def restressed(self, word: _Word) -> _Word:
         place = self.below(len(word))
-        rivals = self._rivals[self._inputs[word[place]]]
-        return [*word[:place], rivals[self.below(len(rivals))], *word[place + 1 :]]
+        same_input = self._same_input[self._inputs[word[place]]]
+        return [*word[:place], same_input[self.below(len(same_input))], *word[place + 1 :]]
 
     def replaced(self, word: _Word) -> _Word:
         place = self.below(len(word))

@@ -54,13 +54,22 @@ class Natural:
         return _by_length(target, lengths, self._chances(target.alphabet))
 
     def words(
-        self, target: Acceptor, own: Acceptor | None, count: int, lengths: Lengths, seed: int
+        self,
+        target: Acceptor,
+        distribution: Acceptor | None,
+        count: int,
+        lengths: Lengths,
+        seed: int,
     ) -> Coded:
-        """`own` is the distribution to use if neither weights nor shapes are asked for."""
+        """The `distribution` is used if neither weights nor shapes are asked for."""
         drawn = self.zipf or count
         require_sample_size(max(drawn, count))
-        if source := self.source(target, lengths) if self.weight_shares or self.shapes else own:
-            words = drawn_words(source, drawn * bool(source.state_count), seed, lengths.high)
+        if (
+            source := self.source(target, lengths)
+            if self.weight_shares or self.shapes
+            else distribution
+        ):
+            words = drawn_words(source, drawn if source.state_count else 0, seed, lengths.high)
         else:
             words = random_words([target], drawn, lengths, seed, target.state_count + 1)
         if self.zipf and len(words):

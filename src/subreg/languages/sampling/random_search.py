@@ -13,11 +13,11 @@ Candidate = TypeVar("Candidate")
 Judgement = TypeVar("Judgement")
 
 # It yields candidates, is sent the judgement of each, and returns the one that it settles on.
-Search = Generator[Candidate, Judgement, Candidate]
+Trial = Generator[Candidate, Judgement, Candidate]
 
 
 def run_searches(
-    trial: Callable[[random.Random], Search[Candidate, Judgement]],
+    trial: Callable[[random.Random], Trial[Candidate, Judgement]],
     number: int,
     seed: int,
     judge: Callable[[list[Candidate]], Sequence[Judgement]],

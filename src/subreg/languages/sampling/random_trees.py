@@ -18,7 +18,7 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model
 from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
 from subreg.index.hitting_sets import Budget, BudgetSpent
-from subreg.languages.sampling.random_search import Search, run_searches
+from subreg.languages.sampling.random_search import Trial, run_searches
 from subreg.languages.sampling.random_words import Lengths
 from subreg.languages.tree_search import TreeSearch
 from subreg.languages.trees import automaton_of_trees
@@ -82,7 +82,7 @@ def _edited_trees(
     chances = sizes.unrestricted()[1:]
     seeds = _small_trees(grammar) if any(chances) else []
 
-    def trial(generator: random.Random) -> Search[Item, bool]:
+    def trial(generator: random.Random) -> Trial[Item, bool]:
         while True:
             (goal,) = generator.choices(range(1, len(chances) + 1), chances)
             tree = best = generator.choice(seeds)

@@ -105,7 +105,7 @@ def random_words(parts: Parts, count: int, lengths: Lengths, seed: int, max_stat
     for _ in range(_MOST_ROUNDS + count // 10):
         words = draw(1_000)
         for number in np.flatnonzero(np.all([exits(f, words) < 0 for f in filters], axis=0)):
-            kept.append(words.codes[words.bounds[number] : words.bounds[number + 1]].tolist())
+            kept.append(words.item(int(number)).tolist())
         if len(kept) >= count:
             return Coded.of(source.alphabet, kept[:count])
     raise LimitExceeded(

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import compress, count, islice
 
 from subreg.automata.determinisation import Word
 from subreg.core.errors import LimitExceeded
@@ -11,7 +11,7 @@ from subreg.core.log import progress
 from subreg.core.messages import Option, Sentence
 from subreg.grammars.tier_grammar import TierGrammar
 from subreg.languages.sampling.beginnings import Beginnings
-from subreg.languages.sampling.random_search import Search, run_searches
+from subreg.languages.sampling.random_search import Trial, run_searches
 from subreg.languages.sampling.random_words import Lengths
 from subreg.languages.sampling.shortest_words import shuffled_ranks
 
@@ -32,10 +32,10 @@ def words_in_order(
     growing = Beginnings.of(grammar)
     candidates: Iterator[Word] = iter([()])
     for length in count() if max_length is None else range(max_length + 1):
-        beginnings, found = [], []
-        while some := list(islice(candidates, _AT_ONCE)):
+        beginnings, found = list[Word](), list[Word]()
+        while batch := list(islice(candidates, _AT_ONCE)):
             # A round costs about as much as a few dozen symbols, however few it has.
-            if (most_tries := most_tries - len(some) * (length + 1) - 50) < 0:
+            if (most_tries := most_tries - len(batch) * (length + 1) - 50) < 0:
                 raise LimitExceeded(
                     f"the grammar has no small automaton, and the search for its words gave up "
                     f"among those of {length:,} symbols.",
@@ -43,9 +43,9 @@ def words_in_order(
                         "Ask for fewer or for random words, or raise %s.", Option("max_states")
                     ),
                 )
-            for word, (may_go_on, accepted) in zip(some, growing.screened(some), strict=True):
-                beginnings += [word] * may_go_on
-                found += [word] * accepted
+            may_go_on, accepted = zip(*growing.screened(batch), strict=True)
+            beginnings += compress(batch, may_go_on)
+            found += compress(batch, accepted)
             progress.info("%s beginnings of %d symbols", f"{len(beginnings):,}", length)
             if seed is None:
                 yield from found
@@ -69,7 +69,7 @@ def random_walks(grammar: TierGrammar, number: int, lengths: Lengths, seed: int)
         )
     chances, growing = lengths.unrestricted(), Beginnings.of(grammar)
 
-    def trial(generator: random.Random) -> Search[Word, tuple[bool, bool]]:
+    def trial(generator: random.Random) -> Trial[Word, tuple[bool, bool]]:
         while True:
             (length,) = generator.choices(range(len(chances)), chances)
             word: Word = ()

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from subreg.learners.bundles.kinds import Literals
+from subreg.learners.bundles.label_classes import Literals
 from subreg.learners.search.vocabulary import CHOICE
 from subreg.matching.steps import Array
 
@@ -20,7 +20,7 @@ class Side(NamedTuple):
     length: float
 
 
-def best_block(
+def best_descriptions(
     gains: Array, rows: Literals, columns: Literals, nat_price: float
 ) -> tuple[Side, Side, float]:
     """From the most promising rows, each side in turn the best for the other. Also the gain."""
@@ -30,7 +30,7 @@ def best_block(
     with_one = (sums @ columns.matrix.T - nat_price * columns.lengths).max(axis=1, initial=0)
     measures = np.maximum(with_one, sums.sum(axis=1)), sums.clip(min=0).sum(axis=1)
     found, tried = [], set()
-    chosen = dict.fromkeys(n for own in measures for n in _highest(own - costs))
+    chosen = dict.fromkeys(n for measure in measures for n in _highest(measure - costs))
     # A first position of several features may gain nothing until it has them all, so single rows
     # are tried too. One gains too little to pay for a class, so theirs is nearly free.
     singles = [(gains[n], nat_price / BEAM) for n in _highest(gains.clip(min=0).sum(axis=1))]
@@ -42,7 +42,8 @@ def best_block(
             second = best_side(by_column := first.cells @ gains, columns, nat_price)
             found.append((first, second, float(by_column @ second.cells)))
     return max(
-        found, key=lambda own: round(own[2] - nat_price * (own[0].length + own[1].length), 2)
+        found,
+        key=lambda block: round(block[2] - nat_price * (block[0].length + block[1].length), 2),
     )
 
 
@@ -52,12 +53,12 @@ def best_side(gains: Array, literals: Literals, nat_price: float) -> Side:
     best = Side([], np.ones(len(gains), np.float32), CHOICE)
     beam, highest = [best], float(gains.sum()) - nat_price * CHOICE
     lacks = np.flatnonzero(list(map(_is_lack, literals.meanings)))
-    for _ in range(literals.most if literals.meanings else 0):
-        kept = parts[:, None] * [own.cells for own in beam]
+    for _ in range(literals.max_literals if literals.meanings else 0):
+        kept = parts[:, None] * [side.cells for side in beam]
         (won, lost), (all_won, all_lost) = kept @ literals.matrix.T, kept.sum(axis=2)[..., None]
-        lengths = np.add.outer([own.length for own in beam], literals.lengths)
+        lengths = np.add.outer([side.length for side in beam], literals.lengths)
         # Several lacks would be a union in disguise, cut to fit the data.
-        lacking = np.flatnonzero([any(map(_is_lack, own.meanings)) for own in beam])
+        lacking = np.flatnonzero([any(map(_is_lack, side.meanings)) for side in beam])
         lengths[lacking[:, None], lacks] = np.inf
         scores = (won - lost - nat_price * lengths).round(2).ravel()
         # This is the information gain of Quinlan's FOIL.

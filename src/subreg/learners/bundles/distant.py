@@ -4,24 +4,20 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from subreg.constraints.bundles import attribute_of
-from subreg.constraints.classes import (
-    SymbolClass,
-    bundle_union,
-    bundles,
-    having,
-)
+from subreg.constraints.classes import ANY_LABEL, SymbolClass, bundle_union, bundles, having
 from subreg.constraints.conditions import Agreement, Count
 from subreg.constraints.constraint import Constraint, on_trees
 from subreg.core.reading import SIDE
-from subreg.learners.bundles.kinds import Kinds, described
+from subreg.learners.bundles.label_classes import LabelClasses, described
 from subreg.learners.bundles.tables import (
     KIND_LENGTH,
-    Candidate,
+    BundleCandidate,
     Prices,
     Source,
     Table,
@@ -35,13 +31,13 @@ from subreg.matching.on_forests import violations_in
 from subreg.matching.steps import EDGE, Array, numbered
 
 
-def distant_agreement(kinds: Kinds, earlier: Sequence[Constraint]) -> Iterator[Source]:
-    for attribute in (own for own in kinds.attributes if own != SIDE):
-        tied = tied_nodes(attribute, earlier, kinds.forest)
-        for number, feature in enumerate(kinds.common):
-            has_values = kinds.values(attribute).numbers[kinds.matrix[number]].any()
+def distant_agreement(classes: LabelClasses, earlier: Sequence[Constraint]) -> Iterator[Source]:
+    for attribute in (name for name in classes.attributes if name != SIDE):
+        tied = tied_nodes(attribute, earlier, classes.forest)
+        for number, feature in enumerate(classes.common):
+            has_values = classes.values(attribute).numbers[classes.matrix[number]].any()
             if has_values and attribute_of(feature) != attribute:
-                yield _Agreeing(kinds, attribute, number, tied)
+                yield _Agreeing(classes, attribute, number, tied)
 
 
 def tied_nodes(attribute: str, earlier: Sequence[Constraint], forest: Forest) -> Array:
@@ -72,95 +68,100 @@ def chance_disagreements(ban: Constraint, forest: Forest) -> float:
 class _Agreeing:
     """Some nodes agree with the nearest one above that has a feature. Daughters give no credit."""
 
-    kinds: Kinds
+    classes: LabelClasses
     attribute: str
     # The number of a common feature.
     feature: int
     tied: Array
 
-    def best(self, prices: Prices) -> Candidate | None:
-        kinds = self.kinds
-        forest = self.kinds.forest
-        first = having(self.kinds.common[self.feature])
-        values = kinds.values(self.attribute)
-        chances, numbers = kinds.chance_of_agreeing(self.attribute), values.numbers[kinds.of_node]
+    def best(self, prices: Prices) -> BundleCandidate | None:
+        classes, forest = self.classes, self.classes.forest
+        first = having(classes.common[self.feature])
+        values = classes.values(self.attribute)
+        chances, numbers = (
+            classes.chance_of_agreeing(self.attribute),
+            values.numbers[classes.of_node],
+        )
         above = forest.nearest_above(forest.labels.mask(first))
         nodes = np.flatnonzero((numbers > 0) & (numbers[above] > 0) & (above >= 0))
         one, other = numbers[above[nodes]], numbers[nodes]
-        due = 1 - np.maximum(chances[one], chances[other])
-        due *= ((above != forest.mothers) & ~self.tied)[nodes]
+        disagreeing = 1 - np.maximum(chances[one], chances[other])
+        disagreeing *= ((above != forest.mothers) & ~self.tied)[nodes]
         observed, expected = (
-            np.bincount(kinds.of_node[nodes], n, kinds.size)[None]
-            for n in (values.disagree(one, other), due)
+            np.bincount(classes.of_node[nodes], n, classes.size)[None]
+            for n in (values.disagree(one, other), disagreeing)
         )
 
         def build(_: object, meanings: list[tuple[str, bool]]) -> Constraint:
-            second = described(meanings, kinds.features)
-            valued = (having(f) for f in kinds.features if attribute_of(f) == self.attribute)
+            second = described(meanings, classes.features)
+            valued = (having(f) for f in classes.features if attribute_of(f) == self.attribute)
             tier = bundle_union(first, *([second] if meanings else valued))
             return on_trees(tier, (first, second), condition=Agreement(self.attribute))
 
-        axes = no_literals(1), kinds.literals(self.attribute, negated=False)
-        length = kinds.lengths[self.feature] + math.log(len(kinds.attributes))
+        axes = no_literals(1), classes.literals(self.attribute, negated=False)
+        length = classes.lengths[self.feature] + math.log(len(classes.attributes))
         return Table(observed, expected, axes, build, length).best(prices)
 
-    def set_aside(self, candidate: Candidate) -> None:
-        self.tied |= self.kinds.mask(candidate.constraint.positions[1])[self.kinds.of_node]
+    def set_aside(self, candidate: BundleCandidate) -> None:
+        self.tied |= self.classes.mask(candidate.constraint.positions[1])[self.classes.of_node]
 
 
-class Places:
+class DistantNullModel:
     """By chance, a node has any label that occurs in a like place and breaks no ban there.
 
     Places are alike if they have the same number among the daughters of mothers of one class. So a
     long-distance ban gets no credit for what is local.
     """
 
-    def __init__(self, kinds: Kinds, earlier: Sequence[Constraint]) -> None:
-        self.kinds, forest = kinds, kinds.forest
+    def __init__(self, classes: LabelClasses, earlier: Sequence[Constraint]) -> None:
+        self.classes, forest = classes, classes.forest
         sisters = forest.whole.left_sisters()
         number = (sisters >= 0).astype(np.int64) + ((sisters >= 0) & (sisters[sisters] >= 0))
         keys = np.where(
-            forest.mothers < 0, 0, 1 + 3 * kinds.classes[kinds.of_node[forest.mothers]] + number
+            forest.mothers < 0,
+            0,
+            1 + 3 * classes.categories[classes.of_node[forest.mothers]] + number,
         )
         # The nodes of a group have the same odds. At first a group is all the nodes in like places.
         self.groups, firsts = numbered(keys)
-        self._seen = tallied(self.groups, kinds.of_node, (len(firsts), kinds.size))
+        self._seen = tallied(self.groups, classes.of_node, (len(firsts), classes.size))
         self.odds, self._places = shares(self._seen), np.arange(len(firsts))
         # By common feature: the groups where a count allows no second one, the nodes that need one.
-        self.capped = np.zeros((len(firsts), len(kinds.common)), np.bool_)
-        self.demanding = np.zeros((len(keys), len(kinds.common)), np.bool_)
+        self.capped = np.zeros((len(firsts), len(classes.common)), np.bool_)
+        self.demanding = np.zeros((len(keys), len(classes.common)), np.bool_)
         # The blocker and the second position of each ban so far.
         self.found: dict[tuple[int | None, SymbolClass], None] = {}
-        for ban in plain_bans(earlier, "dominance", kinds):
+        on_tiers = [constraint for constraint in earlier if constraint.tier != ANY_LABEL]
+        for ban in plain_bans(on_tiers, "dominance", classes):
             self.obey(ban)
 
     def dominance(self) -> list[Source]:
-        blockers = range(len(self.kinds.common))
-        return [_Below(self, own) for own in (None, *blockers)]
+        blockers = range(len(self.classes.common))
+        return [_Below(self, blocker) for blocker in (None, *blockers)]
 
     def dominance_again(self) -> list[Source]:
         """What is kept out of one place may be kept out of others, as a mover is out of islands."""
-        return [_Below(self, *own) for own in self.found]
+        return [_Below(self, *earlier) for earlier in self.found]
 
     def counts(self) -> list[Source]:
-        return [_Counted(self, own) for own in range(len(self.kinds.common))]
+        return [_Counted(self, feature) for feature in range(len(self.classes.common))]
 
     def _under(self, ban: Constraint) -> Array:
         """Whether each node, if it were on the tier, would be a daughter of the first position."""
-        forest = self.kinds.forest
+        forest = self.classes.forest
         above = forest.nearest_above(forest.labels.mask(ban.tier))
         return np.asarray((above >= 0) & forest.labels.mask(ban.positions[0])[forest.codes[above]])
 
     def expected(self, ban: Constraint) -> float:
-        chances = self.odds @ self.kinds.mask(ban.positions[1])
+        chances = self.odds @ self.classes.mask(ban.positions[1])
         return float(chances[self.groups[self._under(ban)]].sum())
 
     def expected_at_a_distance(self, ban: Constraint) -> float:
         """As the search counts: a node that is right below the first position gives no credit."""
-        forest = self.kinds.forest
+        forest = self.classes.forest
         first, on_tier = (forest.labels.mask(c)[forest.codes] for c in (ban.positions[0], ban.tier))
-        chances = (self.odds @ self.kinds.mask(ban.positions[1]))[self.groups]
-        above, below, _, adjacent = self.kinds.ancestry
+        chances = (self.odds @ self.classes.mask(ban.positions[1]))[self.groups]
+        above, below, _, adjacent = self.classes.ancestry
         # A first position does not block another, so a node counts once for each above it.
         blocker = forest.nearest_above(
             forest.labels.mask(ban.tier)
@@ -175,17 +176,17 @@ class Places:
 
         Observed and expected; and then those nodes, and whether each node is below one.
         """
-        kinds, forest = self.kinds, self.kinds.forest
-        features = kinds.matrix[: len(kinds.common)].T
+        classes, forest = self.classes, self.classes.forest
+        features = classes.matrix[: len(classes.common)].T
         above = forest.nearest_above(forest.labels.mask(mother))
         inside = (above >= 0) & (forest.codes[above] != EDGE)
         is_mother = forest.labels.mask(mother)[forest.codes]
         mothers, rows = np.flatnonzero(is_mother), (is_mother.cumsum() - 1)[above[inside]]
-        by_kind, by_group = (
+        by_class, by_group = (
             csr_array((np.ones(len(rows), np.float32), (rows, key[inside])), (len(mothers), size))
-            for key, size in ((kinds.of_node, kinds.size), (self.groups, len(self.odds)))
+            for key, size in ((classes.of_node, classes.size), (self.groups, len(self.odds)))
         )
-        counts = by_kind @ features.astype(np.float32)
+        counts = by_class @ features.astype(np.float32)
         chances = (self.odds @ features).clip(max=1 - 1e-6)
         none = np.exp(by_group @ np.log1p(-chances)) * ~self.demanding[mothers]
         chances *= ~self.capped
@@ -205,102 +206,96 @@ class Places:
 
     def obey(self, ban: Constraint) -> None:
         inside = self.split(self._under(ban))
-        self.odds[np.ix_(inside, self.kinds.mask(ban.positions[1]))] = 0
+        self.odds[np.ix_(inside, self.classes.mask(ban.positions[1]))] = 0
         cells = self._places, np.arange(len(inside))
         sizes = csr_array((np.bincount(self.groups).astype(np.float32), cells))
-        due = sizes @ shares(self.odds)
-        self.odds = shares(self.odds * (self._seen / np.maximum(due, 1e-6))[self._places])
+        expected = sizes @ shares(self.odds)
+        self.odds = shares(self.odds * (self._seen / np.maximum(expected, 1e-6))[self._places])
 
 
 @dataclass
 class _Below:
     """Nothing in one class is below something in another, unless a blocker stands between."""
 
-    places: Places
+    null_model: DistantNullModel
     # The number of a common feature.
     blocker: int | None
-
     # The second position, if that is to be an earlier ban's.
     second: SymbolClass | None = None
 
-    def best(self, prices: Prices) -> Candidate | None:
+    def best(self, prices: Prices) -> BundleCandidate | None:
         found = filter(None, (table.best(prices) for table in self._tables()))
         # A table counts a node once for each ancestor, which flatters a wide class.
         exact = (
-            own._replace(expected=min(own.expected, self.places.expected(own.constraint)))
-            for own in found
+            each._replace(expected=min(each.expected, self.null_model.expected(each.constraint)))
+            for each in found
         )
-        best = max(exact, key=lambda own: own.score(prices), default=None)
+        best = max(exact, key=lambda each: each.score(prices), default=None)
         return self._plainer(best) if best and best.score(prices) > 0 else best
 
-    def set_aside(self, candidate: Candidate) -> None:
-        self.places.obey(candidate.constraint)
+    def set_aside(self, candidate: BundleCandidate) -> None:
+        self.null_model.obey(candidate.constraint)
         if not self.second:
-            self.places.found[self.blocker, candidate.constraint.positions[1]] = None
+            self.null_model.found[self.blocker, candidate.constraint.positions[1]] = None
 
     @property
     def _blockers(self) -> SymbolClass | None:
-        return None if self.blocker is None else having(self.places.kinds.common[self.blocker])
+        return (
+            None if self.blocker is None else having(self.null_model.classes.common[self.blocker])
+        )
 
     def _tables(self) -> Iterator[Table]:
         """One with the edge for the first position, and one with a class."""
-        kinds, places, length = self.places.kinds, self.places, 0.0
-        above, below, between, adjacent = kinds.ancestry
+        classes, null_model, length = self.null_model.classes, self.null_model, 0.0
+        above, below, between, adjacent = classes.ancestry
         if self.blocker is not None:
-            unblocked, length = (between >> self.blocker & 1) == 0, kinds.lengths[self.blocker]
+            unblocked, length = (between >> self.blocker & 1) == 0, classes.lengths[self.blocker]
             above, below, adjacent = above[unblocked], below[unblocked], adjacent[unblocked]
-        rows, seconds = kinds.of_node[above], kinds.literals(negated=False)
-        observed = tallied(rows, kinds.of_node[below], (kinds.size, kinds.size))
-        shape = kinds.size, len(places.odds)
-        expected = (
-            csr_array(tallied(rows[~adjacent], places.groups[below[~adjacent]], shape))
-            @ places.odds
-        )
+        rows, seconds = classes.of_node[above], classes.literals(negated=False)
+        observed = tallied(rows, classes.of_node[below], (classes.size, classes.size))
+        shape = classes.size, len(null_model.odds)
+        by_group = tallied(rows[~adjacent], null_model.groups[below[~adjacent]], shape)
+        expected = csr_array(by_group) @ null_model.odds
         if self.second:
-            observed, expected = (own * kinds.mask(self.second) for own in (observed, expected))
+            observed, expected = (
+                counts * classes.mask(self.second) for counts in (observed, expected)
+            )
             # A pointer to the earlier ban says all but the first position.
-            seconds, length = no_literals(kinds.size), math.log(len(places.found)) - KIND_LENGTH
+            seconds, length = (
+                no_literals(classes.size),
+                math.log(len(null_model.found)) - KIND_LENGTH,
+            )
 
-        def build(first: SymbolClass | None, meanings: list[tuple[str, bool]]) -> Constraint:
-            positions = first, self.second or described(meanings, kinds.features)
+        def build(first: list[Any] | None, second: list[Any]) -> Constraint:
+            upper = None if first is None else described(first, classes.features)
+            positions = upper, self.second or described(second, classes.features)
             return on_trees(bundle_union(*positions, self._blockers), positions)
 
-        yield Table(
-            observed[:1],
-            expected[:1],
-            (no_literals(1), seconds),
-            lambda _, b: build(None, b),
-            length,
-        )
+        axes = no_literals(1), seconds
+        yield Table(observed[:1], expected[:1], axes, lambda _, second: build(None, second), length)
         observed[EDGE] = expected[EDGE] = 0
         # The first position may leave out the blockers, as "a question with no landing site" does.
-        firsts = kinds.literals()._replace(most=2)
+        firsts = classes.literals()._replace(max_literals=2)
         firsts = firsts.only([had or having(f) == self._blockers for f, had in firsts.meanings])
-        yield Table(
-            observed,
-            expected,
-            (firsts, seconds),
-            lambda a, b: build(described(a, kinds.features), b),
-            length,
-        )
+        yield Table(observed, expected, (firsts, seconds), build, length)
 
-    def _plainer(self, candidate: Candidate) -> Candidate:
+    def _plainer(self, candidate: BundleCandidate) -> BundleCandidate:
         """With a tier of single features, if one says much the same."""
-        ban, kinds = candidate.constraint, self.places.kinds
+        ban, classes = candidate.constraint, self.null_model.classes
         choices = (
             [*map(having, at.terms[0].has[::-1]), at] if at and len(at.terms[0].has) > 1 else [at]
             for at in ban.positions
         )
-        due = self.places.expected(ban)
+        expected = self.null_model.expected(ban)
         for first, second in product(*choices):
             parts = bundle_union(first, second, self._blockers).terms
-            masks = [kinds.mask(bundles(part)) for part in parts]
+            masks = [classes.mask(bundles(part)) for part in parts]
             # A word is on the tier anyway, if its category is.
             needed = [
                 not any((m <= other).all() and (m < other).any() for other in masks) for m in masks
             ]
             tier = bundles(*compress(parts, needed))
-            if self.places.expected(plain := replace(ban, tier=tier)) >= due - 1:
+            if self.null_model.expected(plain := replace(ban, tier=tier)) >= expected - 1:
                 return candidate._replace(constraint=plain)
         return candidate
 
@@ -309,34 +304,36 @@ class _Below:
 class _Counted:
     """Below a node with one feature, and above the next, at least or at most one has another."""
 
-    places: Places
+    null_model: DistantNullModel
     # The number of a common feature.
     mother: int
 
-    def best(self, prices: Prices) -> Candidate | None:
-        kinds, own = self.places.kinds, having(self.places.kinds.common[self.mother])
-        observed, expected, mothers, inside = self.places.daughters(own)
-        lengths = KIND_LENGTH + kinds.lengths[self.mother] + kinds.lengths[: len(kinds.common)]
-        scores = (
-            expected - min(prices.exception, len(mothers) + 1) * observed - prices.nat * lengths
+    def best(self, prices: Prices) -> BundleCandidate | None:
+        classes, mother = (
+            self.null_model.classes,
+            having(self.null_model.classes.common[self.mother]),
         )
+        observed, expected, mothers, inside = self.null_model.daughters(mother)
+        lengths = (
+            KIND_LENGTH + classes.lengths[self.mother] + classes.lengths[: len(classes.common)]
+        )
+        price = min(prices.exception, len(mothers) + 1)
+        scores = expected - price * observed - prices.nat * lengths
         scores[:, self.mother] = -np.inf
-        lower, feature = divmod(int(scores.round(2).argmax()), len(kinds.common))
-        daughter = having(kinds.common[feature])
+        lower, feature = divmod(int(scores.round(2).argmax()), len(classes.common))
+        daughter = having(classes.common[feature])
         bounds = Count(least=1) if lower else Count(most=1)
-        count = on_trees(bundle_union(own, daughter), (own, daughter), condition=bounds)
-        seen, due = float(observed[lower, feature]), float(expected[lower, feature])
-        found = Candidate(
-            count, seen, due, lengths[feature], (feature, mothers if lower else inside)
-        )
+        count = on_trees(bundle_union(mother, daughter), (mother, daughter), condition=bounds)
+        figures = float(observed[lower, feature]), float(expected[lower, feature]), lengths[feature]
+        found = BundleCandidate(count, *figures, (feature, mothers if lower else inside))
         return found if feature != self.mother else None
 
-    def set_aside(self, candidate: Candidate) -> None:
-        places, (feature, nodes) = self.places, candidate.cells
+    def set_aside(self, candidate: BundleCandidate) -> None:
+        null_model, (feature, nodes) = self.null_model, candidate.cells
         if candidate.constraint.condition == Count(least=1):
-            places.demanding[nodes, feature] = True
+            null_model.demanding[nodes, feature] = True
             return
         # At most one mover is at most one of each word that moves.
-        features = places.kinds.matrix[: len(places.kinds.common)]
-        inside = places.split(nodes)
-        places.capped[np.ix_(inside, ~(features & ~features[feature]).any(axis=1))] = True
+        features = null_model.classes.matrix[: len(null_model.classes.common)]
+        inside = null_model.split(nodes)
+        null_model.capped[np.ix_(inside, ~(features & ~features[feature]).any(axis=1))] = True

@@ -14,13 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from subreg.automata.state_sets import bits
-from subreg.constraints.classes import (
-    ANY_LABEL,
-    SymbolClass,
-    bundle_union,
-    having,
-    symbol_union,
-)
+from subreg.constraints.classes import ANY_LABEL, SymbolClass, bundle_union, having, symbol_union
 from subreg.constraints.conditions import Count
 from subreg.constraints.constraint import Constraint, on_trees
 from subreg.constraints.factors import Factor
@@ -34,9 +28,10 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model, Training
 from subreg.core.samples import HeldSample
 from subreg.grammars.listed import ListedGrammar
+from subreg.index.coding import factor_parts, mask_of
 from subreg.index.indexing import build_index
 from subreg.index.path_index import PathIndex
-from subreg.learners.bundles.kinds import require_no_table
+from subreg.learners.bundles.label_classes import require_no_table
 from subreg.matching.forests import Forest
 from subreg.matching.labels import Labels
 from subreg.matching.steps import Array
@@ -51,7 +46,7 @@ _ROBUST = Option("learner", "robust")
 _FEWER_FEATURES = Sentence("Lower %s, or use %s.", Option("max_features"), _ROBUST)
 
 
-class _Class(NamedTuple):
+class _FeatureClass(NamedTuple):
     # None for the edge.
     features: tuple[str, ...] | None
     # A bit for each code. That of the edge is the lowest.
@@ -62,17 +57,17 @@ class _Class(NamedTuple):
         return len(self.features or ())
 
 
-class _Found(NamedTuple):
-    first: _Class
-    second: _Class
+class _FeatureBan(NamedTuple):
+    first: _FeatureClass
+    second: _FeatureClass
     relation: Relation
-    blockers: tuple[_Class, ...]
+    blockers: tuple[_FeatureClass, ...]
 
     @property
     def blocking(self) -> int:
         codes = 0
-        for own in self.blockers:
-            codes |= own.codes
+        for blocker in self.blockers:
+            codes |= blocker.codes
         return codes
 
     @property
@@ -105,34 +100,36 @@ def learn_exactly(
         )
     if words:
         table = source.table(symbols)
-        having_each = {f: [index.alphabet.codes[s] for s in own] for f, own in table.values.items()}
+        having_each = {
+            f: [index.alphabet.codes[s] for s in members] for f, members in table.values.items()
+        }
     else:
         require_no_table(source)
         labels = Labels(symbols, mark)
         having_each = {f: labels.features[f] for f in labels.nameable()}
-    classes, most = _classes(
-        {f: sum(1 << c for c in own) for f, own in having_each.items()}, len(symbols), wanted
+    classes, max_features = _classes(
+        {f: mask_of(codes) for f, codes in having_each.items()}, len(symbols), wanted
     )
     sisters = None if words else _intervener_sets(index, classes, "sibling")
-    while sisters and sisters.too_many_hold(most):
-        if wanted or most == 1:
+    while sisters and sisters.too_many_hold(max_features):
+        if wanted or max_features == 1:
             raise LimitExceeded(
-                f"with {most} features, over {MAX_SISTER_CONSTRAINTS:,} constraints on sisters "
-                "hold, which is the limit.",
+                f"with {max_features} features, over {MAX_SISTER_CONSTRAINTS:,} constraints on "
+                "sisters hold, which is the limit.",
                 _FEWER_FEATURES,
             )
-        most -= 1
-    classes = [candidate for candidate in classes if candidate.size <= most]
+        max_features -= 1
+    classes = [candidate for candidate in classes if candidate.size <= max_features]
     bounds = []
     if daughters:
         bounds = list(_bounds(Forest.of(Batch(list(sample), "trees"), mark), classes))
-    found = _intervener_sets(index, classes, "dominance").most_general(most)
-    found = _in_order(found + sisters.most_general(most) if sisters else found, classes)
+    found = _intervener_sets(index, classes, "dominance").most_general(max_features)
+    found = _in_order(found + sisters.most_general(max_features) if sisters else found, classes)
     frequencies = tuple(sample.counts[symbol] for symbol in sample.alphabet)
-    settings = {"max_features": most, **({"daughters": True} if daughters else {})}
+    settings = {"max_features": max_features, **({"daughters": True} if daughters else {})}
     training = Training("bufia", settings, sample.total, frequencies)
     if words:
-        constraints = (_of_words(own, table, frozenset(symbols)) for own in found)
+        constraints = (_of_words(ban, table, frozenset(symbols)) for ban in found)
         return ListedGrammar(symbols, constraints, training=training)
     return ListedGrammar(
         symbols, [*_of_trees(found, classes), *bounds], "trees", sample.reading, training
@@ -141,87 +138,88 @@ def learn_exactly(
 
 def _classes(
     features: Mapping[str, int], symbols: int, wanted: int | None
-) -> tuple[list[_Class], int]:
+) -> tuple[list[_FeatureClass], int]:
     """Each under its fewest features; and the most features in a constraint."""
-    levels = [[_Class((), (2 << symbols) - 2)]]
+    levels = [[_FeatureClass((), (2 << symbols) - 2)]]
     seen = {0, levels[0][0].codes}
-    for most in range(1, (wanted or _DEFAULT_FEATURES) + 1):
+    for max_features in range(1, (wanted or _DEFAULT_FEATURES) + 1):
         levels.append([])
-        for own, (feature, codes) in product(levels[-2], features.items()):
-            if own.codes & codes not in seen and len(seen) < MAX_CLASS_PAIRS:
-                seen.add(own.codes & codes)
-                levels[-1].append(_Class((*(own.features or ()), feature), own.codes & codes))
+        for wider, (feature, codes) in product(levels[-2], features.items()):
+            if wider.codes & codes not in seen and len(seen) < MAX_CLASS_PAIRS:
+                seen.add(wider.codes & codes)
+                levels[-1].append(
+                    _FeatureClass((*(wider.features or ()), feature), wider.codes & codes)
+                )
         sizes = list(map(len, levels))
-        if sum(n * sum(sizes[: most - size + 1]) for size, n in enumerate(sizes)) > MAX_CLASS_PAIRS:
+        if (
+            sum(n * sum(sizes[: max_features - size + 1]) for size, n in enumerate(sizes))
+            > MAX_CLASS_PAIRS
+        ):
             if wanted:
                 raise LimitExceeded(
-                    f"with {most} features there are over {MAX_CLASS_PAIRS:,} pairs of classes, "
-                    "which is the limit.",
+                    f"with {max_features} features there are over {MAX_CLASS_PAIRS:,} pairs of "
+                    "classes, which is the limit.",
                     _FEWER_FEATURES,
                 )
             del levels[-1]
             break
-    return [_Class(None, 1), *(own for level in levels for own in level)], len(levels) - 1
+    return [_FeatureClass(None, 1), *(each for level in levels for each in level)], len(levels) - 1
 
 
-def _intervener_sets(index: PathIndex, classes: list[_Class], relation: Relation) -> "_Sets":
+def _intervener_sets(
+    index: PathIndex, classes: list[_FeatureClass], relation: Relation
+) -> "_IntervenerSets":
     rows, size = index.coded.rows, len(index.alphabet.symbols) + 1
-    numbers, which = np.unique(rows["factor"], return_inverse=True)
-    factors = list(map(index.factor, numbers.tolist()))
-    ends = np.array([[index.alphabet.codes.get(p, 0) for p in f.positions] for f in factors])[which]  # type: ignore[arg-type]
-    sisters = np.array([factor.relation == "sibling" for factor in factors])[which]
-    places = np.arange(rows["size"].sum()) + (
-        rows["start"] + rows["size"] - rows["size"].cumsum()
-    ).repeat(rows["size"])
-    cells = (
-        np.ones(len(places), np.bool_),
-        index.coded.members[places],
-        np.append(0, rows["size"].cumsum()),
-    )
+    left, right, sisters = factor_parts(rows["factor"])
+    bounds = np.append(0, rows["size"].cumsum())
+    places = np.arange(bounds[-1]) + (rows["start"] - bounds[:-1]).repeat(rows["size"])
+    cells = np.ones(len(places), np.bool_), index.coded.members[places], bounds
     sets = csr_array(cells, shape=(len(rows), size))
     kept = np.flatnonzero(sisters == (relation == "sibling"))
     # The edge, which is the first class, has no sister.
     positions = classes[1:] if relation == "sibling" else classes
-    return _Sets(ends[kept], sets[kept], positions, relation)
+    return _IntervenerSets(np.column_stack([left, right])[kept], sets[kept], positions, relation)
 
 
-class _Sets:
+class _IntervenerSets:
     """The intervener sets of one relation, each a bit."""
 
     def __init__(
-        self, ends: Array, sets: csr_array, classes: list[_Class], relation: Relation
+        self, ends: Array, sets: csr_array, classes: list[_FeatureClass], relation: Relation
     ) -> None:
         self._relation = relation
         # Small sets come first, since they leave the fewest choices of blocker.
         order = np.argsort(np.diff(sets.indptr), kind="stable")
         ends, self._sets, self._classes = ends[order], sets[order], classes
-        self._singles = [own for own in classes if own.size == 1]
+        self._singles = [position for position in classes if position.size == 1]
         self._missed, self._firsts, self._seconds = {}, {}, {}
-        for own in classes:
+        for position in classes:
             mask = np.zeros(sets.shape[1], np.bool_)
-            mask[list(bits(own.codes))] = True
+            mask[list(bits(position.codes))] = True
             missed = ~(self._sets @ mask)
-            self._firsts[own], self._seconds[own] = (
+            self._firsts[position], self._seconds[position] = (
                 _packed(missed & mask[codes]) for codes in ends.T
             )
-            if own.size == 1:
-                self._missed[own] = _packed(missed)
+            if position.size == 1:
+                self._missed[position] = _packed(missed)
         self._meeting = cache(self._blockers_of)
 
-    def too_many_hold(self, most: int) -> bool:
+    def too_many_hold(self, max_features: int) -> bool:
         """By an estimate, which is much quicker than finding them."""
-        count, partners = 0, _by_room(self._classes, most)
-        for number, first in enumerate(partners[most]):
-            for second in partners[most - first.size][number % _SAMPLING_STEP :: _SAMPLING_STEP]:
-                count += _SAMPLING_STEP * len(self._holding(first, second, most))
+        count, partners = 0, _by_room(self._classes, max_features)
+        for number, first in enumerate(partners[max_features]):
+            for second in partners[max_features - first.size][
+                number % _SAMPLING_STEP :: _SAMPLING_STEP
+            ]:
+                count += _SAMPLING_STEP * len(self._holding(first, second, max_features))
                 if count > MAX_SISTER_CONSTRAINTS:
                     return True
         return False
 
-    def most_general(self, most: int) -> list[_Found]:
+    def most_general(self, max_features: int) -> list[_FeatureBan]:
         """Wider classes come first, so whatever implies a constraint is found before it."""
-        partners = _by_room(sorted(self._classes, key=lambda c: -c.codes.bit_count()), most)
-        classes, kept = partners[most], []
+        partners = _by_room(sorted(self._classes, key=lambda c: -c.codes.bit_count()), max_features)
+        classes, kept = partners[max_features], []
         wider = cache(lambda codes: [c.codes for c in classes if not codes & ~c.codes])
         # By the codes of the first position and of the second, what the kept constraints need.
         needs: dict[int, dict[int, set[int]]] = {c.codes: defaultdict(set) for c in classes}
@@ -231,8 +229,8 @@ class _Sets:
             for codes in wider(first.codes):
                 for second_codes, needed in needs[codes].items():
                     inherited[second_codes] |= needed
-            for second in partners[most - first.size]:
-                if not (holding := self._holding(first, second, most)):
+            for second in partners[max_features - first.size]:
+                if not (holding := self._holding(first, second, max_features)):
                     continue
                 implying = set[int]().union(*filter(None, map(inherited.get, wider(second.codes))))
                 for found in sorted(holding, key=_fewest_blockers) if holding[1:] else holding:
@@ -244,53 +242,59 @@ class _Sets:
                         needs[first.codes][second.codes].add(needed_codes)
         return kept
 
-    def _holding(self, first: _Class, second: _Class, most: int) -> list[_Found]:
+    def _holding(
+        self, first: _FeatureClass, second: _FeatureClass, max_features: int
+    ) -> list[_FeatureBan]:
         """With each least set of blockers."""
         unmet = self._firsts[first] & self._seconds[second]
         if not unmet:
-            return [_Found(first, second, self._relation, ())]
-        if not (room := most - first.size - second.size):
+            return [_FeatureBan(first, second, self._relation, ())]
+        if not (room := max_features - first.size - second.size):
             return []
         return [
-            _Found(first, second, self._relation, tuple(sorted(blockers)))
+            _FeatureBan(first, second, self._relation, tuple(sorted(blockers)))
             for blockers in set(self._hitting(unmet, room))
         ]
 
-    def _hitting(self, unmet: int, room: int) -> Iterator[frozenset[_Class]]:
+    def _hitting(self, unmet: int, room: int) -> Iterator[frozenset[_FeatureClass]]:
         """At least each least one."""
         if not unmet:
             yield frozenset()
-        for own in self._meeting((unmet & -unmet).bit_length() - 1) if unmet and room else ():
-            yield from (rest | {own} for rest in self._hitting(unmet & self._missed[own], room - 1))
+        for blocker in self._meeting((unmet & -unmet).bit_length() - 1) if unmet and room else ():
+            yield from (
+                rest | {blocker} for rest in self._hitting(unmet & self._missed[blocker], room - 1)
+            )
 
-    def _blockers_of(self, row: int) -> list[_Class]:
+    def _blockers_of(self, row: int) -> list[_FeatureClass]:
         start, end = self._sets.indptr[row : row + 2]
-        codes = sum(1 << code for code in self._sets.indices[start:end].tolist())
-        return [own for own in self._singles if own.codes & codes]
+        codes = mask_of(self._sets.indices[start:end].tolist())
+        return [blocker for blocker in self._singles if blocker.codes & codes]
 
 
 def _packed(flags: Array) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-def _by_room(classes: list[_Class], most: int) -> list[list[_Class]]:
+def _by_room(classes: list[_FeatureClass], max_features: int) -> list[list[_FeatureClass]]:
     """For each number of features, the classes that have no more."""
-    return [[c for c in classes if c.size <= room] for room in range(most + 1)]
+    return [[c for c in classes if c.size <= room] for room in range(max_features + 1)]
 
 
-def _fewest_blockers(found: _Found) -> tuple[int, int, list[str]]:
+def _fewest_blockers(found: _FeatureBan) -> tuple[int, int, list[str]]:
     blocking = found.blocking & ~found.first.codes & ~found.second.codes
     return blocking.bit_count(), len(found.blockers), [str(c.features) for c in found.blockers]
 
 
-def _in_order(constraints: list[_Found], classes: list[_Class]) -> list[_Found]:
+def _in_order(constraints: list[_FeatureBan], classes: list[_FeatureClass]) -> list[_FeatureBan]:
     """Those of few features first, and then the wide ones. Those of one factor stay together."""
     ranks = {c: rank for rank, c in enumerate(sorted(classes, key=str))}
-    factors: dict[tuple[_Class, _Class, Relation], list[_Found]] = defaultdict(list)
+    factors: dict[tuple[_FeatureClass, _FeatureClass, Relation], list[_FeatureBan]] = defaultdict(
+        list
+    )
     for found in constraints:
         factors[found[:3]].append(found)
 
-    def order(group: list[_Found]) -> tuple[Any, ...]:
+    def order(group: list[_FeatureBan]) -> tuple[Any, ...]:
         first, second, relation, _ = group[0]
         width = first.codes.bit_count() + second.codes.bit_count()
         return -width, *_fewest_blockers(group[0])[:2], ranks[first], ranks[second], relation
@@ -299,7 +303,9 @@ def _in_order(constraints: list[_Found], classes: list[_Class]) -> list[_Found]:
     return sorted(widest_first, key=lambda c: c.first.size + c.second.size + len(c.blockers))
 
 
-def _of_trees(constraints: Iterable[_Found], classes: list[_Class]) -> Iterator[Constraint]:
+def _of_trees(
+    constraints: Iterable[_FeatureBan], classes: list[_FeatureClass]
+) -> Iterator[Constraint]:
     described = {c: None if c.features is None else having(*c.features[::-1]) for c in classes}
     for found in constraints:
         first, second = described[found.first], described[found.second]
@@ -307,20 +313,27 @@ def _of_trees(constraints: Iterable[_Found], classes: list[_Class]) -> Iterator[
         yield on_trees(tier, (first, second), found.relation)
 
 
-def _of_words(found: _Found, table: FeatureTable, symbols: frozenset[str]) -> Constraint:
-    parts = [own.features for own in (found.first, found.second, *found.blockers)]
-    named = [table.members(own, symbols) for own in dict.fromkeys(parts) if own is not None]
-    widest = [own for own in named if not any(own < other for other in named)]
+def _of_words(found: _FeatureBan, table: FeatureTable, symbols: frozenset[str]) -> Constraint:
+    parts = [part.features for part in (found.first, found.second, *found.blockers)]
+    named = [
+        table.members(features, symbols)
+        for features in dict.fromkeys(parts)
+        if features is not None
+    ]
+    widest = [one for one in named if not any(one < other for other in named)]
     tier = widest[0] if len(widest) == 1 else symbol_union(widest)
     return Constraint(
-        Factor.of(None if own is None else table.members(own, tier) for own in parts[:2]), tier
+        Factor.of(
+            None if features is None else table.members(features, tier) for features in parts[:2]
+        ),
+        tier,
     )
 
 
-def _bounds(forest: Forest, classes: list[_Class]) -> Iterator[Constraint]:
+def _bounds(forest: Forest, classes: list[_FeatureClass]) -> Iterator[Constraint]:
     """At least one, at most one or both; for any two features, on their tier and on that of all."""
     singles: list[SymbolClass] = [
-        having(*own.features) for own in classes if own.features and own.size == 1
+        having(*single.features) for single in classes if single.features and single.size == 1
     ]
     if len(singles) ** 2 * len(forest.codes) > _MOST_COUNTING:
         raise LimitExceeded(

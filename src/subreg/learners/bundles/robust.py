@@ -11,22 +11,24 @@ from itertools import chain, product
 import numpy as np
 
 from subreg.automata.trees.automaton import TooManyTreeStates
-from subreg.constraints.classes import (
-    ANY_LABEL,
-    SymbolClass,
-)
+from subreg.constraints.classes import ANY_LABEL, SymbolClass
 from subreg.constraints.constraint import Constraint
 from subreg.core.log import notes
 from subreg.core.messages import Option
 from subreg.grammars.automata.trees import tree_automaton
 from subreg.grammars.evidence import counts_text
-from subreg.learners.bundles.distant import Places, chance_disagreements, distant_agreement
-from subreg.learners.bundles.kinds import Kinds
-from subreg.learners.bundles.tables import Candidate, OnTier, Prices, Source, joined_bounds
+from subreg.learners.bundles.distant import (
+    DistantNullModel,
+    chance_disagreements,
+    distant_agreement,
+)
+from subreg.learners.bundles.label_classes import LabelClasses
+from subreg.learners.bundles.tables import BundleCandidate, OnTier, Prices, Source, joined_bounds
 from subreg.learners.bundles.typed import expected_violations
 from subreg.learners.robust import search
 from subreg.learners.search import significance
 from subreg.learners.search.greedy import LazyGreedy
+from subreg.learners.search.samples import evenly_spaced
 from subreg.matching.forests import Forest
 from subreg.matching.on_forests import violating_trees
 
@@ -40,7 +42,7 @@ _MOST_STATES = 600
 Finding = significance.Finding[Constraint]
 
 
-def _claim(finding: Finding) -> tuple[bool, float]:
+def _priority(finding: Finding) -> tuple[bool, float]:
     return not finding.constraint.attribute, len(finding.exceptions) / finding.expected
 
 
@@ -48,15 +50,17 @@ class BundleSearch:
     def __init__(self, forest: Forest, allowed: int) -> None:
         """At most `allowed` trees may become exceptions."""
         self._forest, self._allowed = forest, allowed
-        kept = np.unique(np.linspace(0, len(forest) - 1, SEARCHED_TREES).astype(int))
-        self._kinds = Kinds(Forest(forest.trees.take(kept), forest.labels))
+        kept = evenly_spaced(len(forest), SEARCHED_TREES)
+        self._classes = LabelClasses(Forest(forest.trees.take(kept), forest.labels))
         self._strict = len(forest) / allowed if allowed else math.inf
         self.findings: list[Finding] = []
 
     def typed(self, constraint: Constraint, tiers: Sequence[SymbolClass]) -> Finding:
         """As the search would first find it, if it were given these `tiers`; or at its best."""
         distant, findings = constraint.tier not in (ANY_LABEL, *tiers), []
-        for expected in expected_violations(constraint, self._kinds, self._constraints(), distant):
+        for expected in expected_violations(
+            constraint, self._classes, self._constraints(), distant
+        ):
             findings.append(self._weighed(constraint, expected, 0.0))
             if findings[-1].is_significant:
                 return findings[-1]
@@ -66,52 +70,56 @@ class BundleSearch:
         """From the violations that are expected in the searched trees."""
         if constraint.attribute:
             # Nodes whose values hardly vary do not agree.
-            violations = min(violations, chance_disagreements(constraint, self._kinds.forest))
+            violations = min(violations, chance_disagreements(constraint, self._classes.forest))
         # An expected violation is as likely to fall in a tree that has another as in any.
-        trees = -math.expm1(-violations / len(self._kinds.forest)) * len(self._forest)
+        trees = -math.expm1(-violations / len(self._classes.forest)) * len(self._forest)
         return Finding(constraint, violating_trees(self._forest, constraint), trees, length)
 
     def exceptions_with(self, *more: Finding) -> int:
-        return len(set().union(*(own.exceptions.tolist() for own in (*self.findings, *more))))
+        return len(
+            set().union(*(finding.exceptions.tolist() for finding in (*self.findings, *more)))
+        )
 
     def run(self, k: int, tiers: Sequence[SymbolClass]) -> None:
         """Given some `tiers`, it looks for no others."""
-        on_tiers = [OnTier(self._kinds, tier) for tier in (ANY_LABEL, *tiers)]
+        on_tiers = [OnTier(self._classes, tier) for tier in (ANY_LABEL, *tiers)]
         held_back: list[Finding] = []
         room = math.ceil(self._allowed * (1 - search.LOCAL_ROOM))
         # The room goes first to agreement, and to what has few exceptions for its strength.
-        for own in sorted(self._patterns(on_tiers), key=_claim):
-            seen = len(own.exceptions)
-            few = not seen or self._strict * seen <= search.LENIENCE * own.expected
-            fits = few and self.exceptions_with(own) <= max(room, self.exceptions_with())
-            (self.findings if fits else held_back).append(own)
-        stages = [OnTier.dominance, OnTier.counts, OnTier.siblings, *[OnTier.triples] * (k > 2)]
-        self._add_gaps(on_tiers, stages)
+        for finding in sorted(self._patterns(on_tiers), key=_priority):
+            observed = len(finding.exceptions)
+            few = not observed or self._strict * observed <= search.LENIENCE * finding.expected
+            fits = few and self.exceptions_with(finding) <= max(room, self.exceptions_with())
+            (self.findings if fits else held_back).append(finding)
+        stages = [OnTier.dominance, OnTier.counts, OnTier.siblings]
+        self._add_gaps(on_tiers, [*stages, OnTier.triples] if k > 2 else stages)
         self._join_bounds()
         self._drop_implied()
-        for own in sorted(held_back, key=lambda own: own.log_p)[:_HELD_BACK_NAMED]:
+        for finding in sorted(held_back, key=lambda finding: finding.log_p)[:_HELD_BACK_NAMED]:
             notes.warning(
                 "%s is strong (%s), but has too many exceptions. To take it, raise %s.",
-                own.constraint,
-                counts_text(len(own.exceptions), own.expected),
+                finding.constraint,
+                counts_text(len(finding.exceptions), finding.expected),
                 Option("max_exceptions"),
             )
 
     def _patterns(self, tiers: list[OnTier]) -> list[Finding]:
-        """Those whose idea of chance is so close to the data that being significant is enough."""
-        kinds, found = self._kinds, list[Finding]()
+        """Agreement, order and island constraints, which are selected by significance alone."""
+        classes, found = self._classes, list[Finding]()
         # Agreement is a rule of grammar even with exceptions, while a rare order is just rare.
-        lenient, strict = (Prices(max(search.EXCEPTION_PRICE, own), 1) for own in (0, self._strict))
+        lenient, strict = (
+            Prices(max(search.EXCEPTION_PRICE, price), 1) for price in (0, self._strict)
+        )
 
         def earlier() -> list[Constraint]:
-            return [own.constraint for own in (*self.findings, *found)]
+            return [finding.constraint for finding in (*self.findings, *found)]
 
-        found += self._found(chain(*(own.agreement() for own in tiers)), lenient, 0)
-        found += self._found(chain(*(own.sides() for own in tiers)), strict, 0)
+        found += self._found(chain(*(tier.agreement() for tier in tiers)), lenient, 0)
+        found += self._found(chain(*(tier.sides() for tier in tiers)), strict, 0)
         if len(tiers) == 1:
-            found += self._found(distant_agreement(kinds, earlier()), lenient, 0)
-            places = Places(kinds, [own for own in earlier() if own.tier != ANY_LABEL])
-            for sources in (places.dominance, places.dominance_again, places.counts):
+            found += self._found(distant_agreement(classes, earlier()), lenient, 0)
+            null_model = DistantNullModel(classes, earlier())
+            for sources in (null_model.dominance, null_model.dominance_again, null_model.counts):
                 found += self._found(sources(), strict, 0)
         return found
 
@@ -120,16 +128,15 @@ class BundleSearch:
     ) -> None:
         """At ever higher prices, until their exceptions fit in their share of the room."""
         before, lowest = list(self.findings), max(search.EXCEPTION_PRICE, self._strict)
-        most = self.exceptions_with() + math.ceil(self._allowed * search.LOCAL_ROOM)
-
-        least = search.LEAST_SCORE * len(self._kinds.forest)
+        room = self.exceptions_with() + math.ceil(self._allowed * search.LOCAL_ROOM)
+        min_score = search.LEAST_SCORE * len(self._classes.forest)
 
         def fits(price: float) -> bool:
             # Descriptions get dearer too, or they would grow to dodge single exceptions.
             prices = Prices(price, search.NAT_PRICE * (price / lowest if self._allowed else 1))
             for stage, tier in product(stages, tiers):
-                for finding in self._found(stage(tier, self._constraints()), prices, least):
-                    if self.exceptions_with(finding) <= min(most, self._allowed):
+                for finding in self._found(stage(tier, self._constraints()), prices, min_score):
+                    if self.exceptions_with(finding) <= min(room, self._allowed):
                         self.findings.append(finding)
                     elif price <= len(self._forest):
                         return False
@@ -139,12 +146,14 @@ class BundleSearch:
         while not fits(price):
             self.findings, price = list(before), 2 * price
 
-    def _found(self, sources: Iterable[Source], prices: Prices, least: float) -> Iterator[Finding]:
-        def best(source: Source) -> tuple[float, Candidate] | None:
+    def _found(
+        self, sources: Iterable[Source], prices: Prices, min_score: float
+    ) -> Iterator[Finding]:
+        def best(source: Source) -> tuple[float, BundleCandidate] | None:
             candidate = source.best(prices)
             return candidate and (candidate.score(prices), candidate)
 
-        for source, candidate in (greedy := LazyGreedy(sources, best, least)):
+        for source, candidate in (greedy := LazyGreedy(sources, best, min_score)):
             finding = self._weighed(candidate.constraint, candidate.expected, candidate.length)
             if finding.is_significant:
                 yield finding
@@ -172,14 +181,13 @@ class BundleSearch:
     def _drop_implied(self) -> None:
         """Local constraints come first. Once the automaton is large, all the rest are kept."""
         labels, implied = self._forest.labels, set()
+        ordered = sorted(self.findings, key=lambda f: (f.constraint.tier != ANY_LABEL, f.log_p))
         machine = tree_automaton([], labels, bool)
         with suppress(TooManyTreeStates):
-            for own in sorted(
-                self.findings, key=lambda own: (own.constraint.tier != ANY_LABEL, own.log_p)
-            ):
-                alone = tree_automaton([own.constraint], labels, bool)
+            for finding in ordered:
+                alone = tree_automaton([finding.constraint], labels, bool)
                 if machine.intersected(alone.complement(), _MOST_STATES).accepting.any():
                     machine = machine.intersected(alone, _MOST_STATES)
                 else:
-                    implied.add(own.constraint)
-        self.findings = [own for own in self.findings if own.constraint not in implied]
+                    implied.add(finding.constraint)
+        self.findings = [kept for kept in self.findings if kept.constraint not in implied]

@@ -20,20 +20,24 @@ class Surprises:
             self._counts.update(dict.fromkeys(features_of(label, forest.labels.mark), count))
 
     def of(self, constraint: Constraint) -> dict[int, float]:
-        """By tree, in nats: minus the log of the best excuse that its oddest violation has.
+        """By tree, in nats: minus the log of how well a trait explains its oddest violation.
 
-        An excuse is a feature or the form of one of its words, and counts by the share of the
+        A trait is a feature or the form of one of its words, and counts by the share of the
         words with that trait which violate the constraint. The violation itself counts for half.
         """
         rows = violations_in(self._forest, constraint).tolist()
         traits = [
-            [(n, own) for n, node in enumerate(row) for own in self._traits(node)] for row in rows
+            [(n, trait) for n, node in enumerate(row) for trait in self._traits(node)]
+            for row in rows
         ]
-        violating, found = Counter(trait for own in traits for trait in own), dict[int, float]()
-        for row, own in zip(rows, traits, strict=True):
-            excuse = max(((violating[t] - 0.5) / self._counts[t[1]] for t in own), default=1)
+        violating, found = (
+            Counter(trait for of_row in traits for trait in of_row),
+            dict[int, float](),
+        )
+        for row, of_row in zip(rows, traits, strict=True):
+            share = max(((violating[t] - 0.5) / self._counts[t[1]] for t in of_row), default=1)
             tree = int(self._forest.items[row[0]])
-            found[tree] = max(found.get(tree, 0.0), round(-math.log(min(excuse, 1)), 3))
+            found[tree] = max(found.get(tree, 0.0), round(-math.log(min(share, 1)), 3))
         return found
 
     def _traits(self, node: int) -> list[str]:

@@ -1,6 +1,6 @@
 """Sources of bans whose evidence is one table of observed and expected counts.
 
-Each has its own idea of chance, which keeps all that the bans of that kind do not speak of.
+Each has its own null model, which keeps all that the bans of that kind do not speak of.
 """
 
 import math
@@ -12,18 +12,13 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from subreg.constraints.bundles import VALUE, attribute_of
-from subreg.constraints.classes import (
-    ANY_LABEL,
-    Description,
-    bundles,
-    having,
-)
+from subreg.constraints.classes import ANY_LABEL, Description, bundles, having
 from subreg.constraints.conditions import Agreement, Count
 from subreg.constraints.constraint import Constraint, on_trees
 from subreg.constraints.relations import Relation
 from subreg.core.reading import SIDE
-from subreg.learners.bundles.blocks import best_block
-from subreg.learners.bundles.kinds import Kinds, Literals, described
+from subreg.learners.bundles.blocks import best_descriptions
+from subreg.learners.bundles.label_classes import LabelClasses, Literals, described
 from subreg.learners.search.vocabulary import CHOICE
 from subreg.matching.steps import EDGE, Array, different_rows, numbered
 
@@ -45,7 +40,7 @@ class Prices(NamedTuple):
     nat: float
 
 
-class Candidate(NamedTuple):
+class BundleCandidate(NamedTuple):
     constraint: Constraint
     observed: float
     expected: float
@@ -59,10 +54,10 @@ class Candidate(NamedTuple):
 
 
 class Source(Protocol):
-    def best(self, prices: Prices) -> Candidate | None: ...
+    def best(self, prices: Prices) -> BundleCandidate | None: ...
 
-    def set_aside(self, candidate: Candidate) -> None:
-        """From now on, chance obeys it."""
+    def set_aside(self, candidate: BundleCandidate) -> None:
+        """From now on, the null model obeys it."""
 
 
 class Table:
@@ -74,38 +69,45 @@ class Table:
         build: Callable[[list[Any], list[Any]], Constraint],
         length: float = 0.0,
         row_totals: Array | None = None,
-        row_kinds: Sequence[Array] = (),
+        row_classes: Sequence[Array] = (),
     ) -> None:
         """With `row_totals`, what is set aside is made up for in the rest of its rows.
 
-        A row that stands for several nodes has their kinds in `row_kinds`.
+        A row that stands for several nodes has their label classes in `row_classes`.
         """
         used = (observed > 0) | (expected > 0)
         rows, columns = np.flatnonzero(used.any(axis=1)), np.flatnonzero(used.any(axis=0))
-        self._counts = np.array([own[rows][:, columns] for own in (observed, expected)], np.float32)
+        self._counts = np.array(
+            [table[rows][:, columns] for table in (observed, expected)], np.float32
+        )
         self._axes, self._build = (axes[0].on(rows), axes[1].on(columns)), build
         self._length = KIND_LENGTH + length
-        self._row_kinds, self._columns = [kinds[rows] for kinds in row_kinds] or [rows], columns
+        self._row_classes, self._columns = (
+            [classes[rows] for classes in row_classes] or [rows],
+            columns,
+        )
         self._totals = None if row_totals is None else row_totals[rows]
         self._rescale()
 
-    def best(self, prices: Prices) -> Candidate | None:
+    def best(self, prices: Prices) -> BundleCandidate | None:
         observed, expected = self._counts
         gains = expected - min(prices.exception, float(expected.sum()) + 1) * observed
         if gains.clip(min=0).sum() <= prices.nat * self._length:
             return None
-        first, second, _ = best_block(gains, *self._axes, prices.nat)
-        seen, due = (self._counts @ second.cells @ first.cells).tolist()
+        first, second, _ = best_descriptions(gains, *self._axes, prices.nat)
+        observed, expected = (self._counts @ second.cells @ first.cells).tolist()
         length, cells = self._length + first.length + second.length, (first.cells, second.cells)
-        return Candidate(self._build(first.meanings, second.meanings), seen, due, length, cells)
+        return BundleCandidate(
+            self._build(first.meanings, second.meanings), observed, expected, length, cells
+        )
 
     def expected(self, positions: Sequence[Array]) -> float:
-        """In the block of these masks over kinds, if its axes are kinds."""
+        """In the block of these masks over label classes, if its axes are those."""
         *firsts, last = positions
-        rows = [mask[kinds] for mask, kinds in zip(firsts, self._row_kinds, strict=True)]
+        rows = [mask[classes] for mask, classes in zip(firsts, self._row_classes, strict=True)]
         return float(np.all(rows, axis=0) @ self._counts[1] @ last[self._columns])
 
-    def set_aside(self, candidate: Candidate) -> None:
+    def set_aside(self, candidate: BundleCandidate) -> None:
         rows, columns = map(np.flatnonzero, candidate.cells)
         self._counts[:, rows[:, None], columns] = 0
         self._rescale()
@@ -131,190 +133,180 @@ def no_literals(cells: int) -> Literals:
 class OnTier:
     """The tables of the nodes that are neighbours on one tier."""
 
-    def __init__(self, kinds: Kinds, tier: Any) -> None:
-        self._kinds, self._tier, self._shape = kinds, tier, (kinds.size, kinds.size)
-        self._projection = kinds.forest.on(tier)
-        self._of_node = kinds.of_code[self._projection.codes]
+    def __init__(self, classes: LabelClasses, tier: Any) -> None:
+        self._classes, self._tier, self._shape = classes, tier, (classes.size, classes.size)
+        self._projection = classes.forest.on(tier)
+        self._of_node = classes.of_code[self._projection.codes]
         self._daughters = np.flatnonzero(self._projection.mothers >= 0)
         mothers, daughters = self._chain(["dominance"])
         self._pairs = tallied(mothers, daughters, self._shape)
 
     def agreement(self) -> Iterator[Source]:
         """By chance, a value is drawn by its frequency."""
-        for attribute in (own for own in self._kinds.attributes if own != SIDE):
-            values = self._kinds.values(attribute)
+        for attribute in (name for name in self._classes.attributes if name != SIDE):
+            values = self._classes.values(attribute)
             numbers = values.numbers
-            chances = self._kinds.chance_of_agreeing(attribute)[numbers]
+            chances = self._classes.chance_of_agreeing(attribute)[numbers]
             both = self._pairs * np.outer(numbers > 0, numbers > 0)
-            literals = self._kinds.literals(attribute, negated=False)
+            literals = self._classes.literals(attribute, negated=False)
             yield Table(
                 both * values.disagree(numbers[:, None], numbers),
                 both * (1 - np.maximum.outer(chances, chances)),
                 (literals, literals),
-                lambda *sides, own=attribute: self._ban(sides, attribute=own),
-                math.log(len(self._kinds.attributes)),
+                partial(self._ban, attribute=attribute),
+                math.log(len(self._classes.attributes)),
             )
 
     def sides(self, wanted: Sequence[str] = ()) -> Iterator[Table]:
         """By chance, any word stands on each side of its head as often as all words do."""
-        kinds = self._kinds
-        if SIDE not in kinds.attributes:
+        classes = self._classes
+        if SIDE not in classes.attributes:
             return
-        sided = self._pairs * (kinds.values(SIDE).numbers > 0)
-        literals = kinds.literals(SIDE, negated=False)
-        for feature in wanted or kinds.features:
+        sided = self._pairs * (classes.values(SIDE).numbers > 0)
+        literals = classes.literals(SIDE, negated=False)
+        for feature in wanted or classes.features:
             if feature.startswith(SIDE + VALUE):
-                on_side = kinds.mask(having(feature))
+                on_side = classes.mask(having(feature))
                 yield Table(
                     sided * on_side,
                     sided * (sided * on_side).sum() / sided.sum(),
                     (literals, literals),
-                    partial(self._with_side, feature),
+                    partial(self._side_ban, feature),
                 )
 
     def dominance(self, earlier: Sequence[Constraint]) -> Iterator[Table]:
         """By chance, mother and daughter are drawn each by its frequency."""
-        allowed, literals = self._allowed(earlier, "dominance"), self._kinds.literals()
+        allowed, literals = self._allowed(earlier, "dominance"), self._classes.literals()
         observed = self._pairs * allowed
         # Any label might have had a daughter, also one that never has.
-        totals = np.bincount(self._of_node, minlength=self._kinds.size)
+        totals = np.bincount(self._of_node, minlength=self._classes.size)
         expected = np.outer(totals, shares(observed.sum(axis=0)))
         expected *= allowed
-        yield Table(
-            observed[:1], expected[:1], (no_literals(1), literals),
-            lambda _, second: on_trees(self._tier, (None, described(second, self._kinds.features))),
-        )  # fmt: skip
+        yield Table(observed[:1], expected[:1], (no_literals(1), literals), self._root_ban)
         observed[EDGE] = expected[EDGE] = 0
-        yield Table(
-            observed, expected, (literals, literals), lambda *sides: self._ban(sides), 0, totals
-        )
+        yield Table(observed, expected, (literals, literals), self._ban, row_totals=totals)
 
     def counts(self, earlier: Sequence[Constraint]) -> Iterator[Source]:
         """By chance, any label has the daughters of any node."""
-        kinds, tier = self._kinds, self._projection
-        counted = [ANY_LABEL, *map(having, kinds.common)]
+        classes, tier = self._classes, self._projection
+        counted = [ANY_LABEL, *map(having, classes.common)]
         mothers = np.flatnonzero(tier.codes != EDGE)
         numbers = np.array(
-            [tier.daughter_counts(kinds.forest.labels.mask(own))[mothers] for own in counted]
+            [
+                tier.daughter_counts(classes.forest.labels.mask(daughter))[mothers]
+                for daughter in counted
+            ]
         )
         # A row for each class and each n: whether a node has n daughters in the class, or more.
         enough = np.vstack([numbers >= n for n in range(1, MOST_COUNTED + 1)])
         types, type_of = different_rows(enough.T)
-        bounds = [(own, n) for n in range(1, MOST_COUNTED + 1) for own in counted]
-        lengths = np.tile(np.append(CHOICE, kinds.lengths[: len(kinds.common)]), MOST_COUNTED)
+        bounds = [(daughter, n) for n in range(1, MOST_COUNTED + 1) for daughter in counted]
+        lengths = np.tile(np.append(CHOICE, classes.lengths[: len(classes.common)]), MOST_COUNTED)
         columns = Literals(
             np.vstack([~types.T, types.T]).astype(np.float32),
             np.tile(lengths + CHOICE * np.array([n + 1 for _, n in bounds]), 2),
-            [(own, n, None) for own, n in bounds] + [(own, 0, n - 1) for own, n in bounds],
-            most=1,
+            [(daughter, n, None) for daughter, n in bounds]
+            + [(daughter, 0, n - 1) for daughter, n in bounds],
+            max_literals=1,
         )
-        observed = tallied(self._of_node[mothers], type_of, (kinds.size, len(types)))
+        observed = tallied(self._of_node[mothers], type_of, (classes.size, len(types)))
         expected = np.outer(observed.sum(axis=1), shares(observed.sum(axis=0)))
         for ban in self._bans(earlier, "dominance"):
             first, second = ban.positions
-            lacking = tier.daughter_counts(kinds.forest.labels.mask(second))[mothers] == 0
-            cells = np.ix_(kinds.mask(first), np.bincount(type_of, lacking) == 0)
+            lacking = tier.daughter_counts(classes.forest.labels.mask(second))[mothers] == 0
+            cells = np.ix_(classes.mask(first), np.bincount(type_of, lacking) == 0)
             observed[cells] = expected[cells] = 0
 
-        def build(mother: list[Any], bound: list[Any]) -> Constraint:
-            own, (daughter, least, most) = described(mother, kinds.features), bound[0]
+        def build(meanings: list[Any], bound: list[Any]) -> Constraint:
+            mother = described(meanings, classes.features)
+            daughter, least, most = bound[0] if bound else (ANY_LABEL, 0, 0)
             if most == 0 or (daughter, least) == (ANY_LABEL, 1):
-                return on_trees(self._tier, (own, None if least else daughter))
-            return on_trees(self._tier, (own, daughter), condition=Count(least, most))
+                return on_trees(self._tier, (mother, None if least else daughter))
+            return on_trees(self._tier, (mother, daughter), condition=Count(least, most))
 
-        yield Table(
-            observed,
-            expected,
-            (kinds.literals(), columns),
-            lambda m, b: build(m, b or [(ANY_LABEL, 0, 0)]),
-            0,
-            observed.sum(axis=1),
-        )
+        axes = classes.literals(), columns
+        yield Table(observed, expected, axes, build, row_totals=observed.sum(axis=1))
 
     def siblings(self, earlier: Sequence[Constraint]) -> Iterator[Table]:
         """By chance, the daughters of mothers of one class come in any order."""
-        kinds, allowed = self._kinds, self._allowed(earlier, "sibling")
+        classes, allowed = self._classes, self._allowed(earlier, "sibling")
         mothers, left, right = self._chain(["dominance", "sibling"])
-        strata, firsts = numbered(np.append(kinds.classes[mothers], 0))
-        shape = (len(firsts), kinds.size)
-        lefts, rights = (tallied(strata[:-1], own, shape) for own in (left, right))
+        strata, firsts = numbered(np.append(classes.categories[mothers], 0))
+        shape = (len(firsts), classes.size)
+        lefts, rights = (tallied(strata[:-1], sisters, shape) for sisters in (left, right))
         observed = tallied(left, right, self._shape)
         expected = (lefts + rights).T @ shares(lefts + rights) / 2
-        axes = kinds.literals(), kinds.literals()
-        yield Table(
-            observed * allowed,
-            expected * allowed,
-            axes,
-            lambda *sides: self._ban(sides, ["sibling"]),
-        )
+        axes = classes.literals(), classes.literals()
+        build = partial(self._ban, relations=["sibling"])
+        yield Table(observed * allowed, expected * allowed, axes, build)
 
     def triples(
         self, earlier: Sequence[Constraint], shapes: Sequence[Sequence[Relation]] = _TRIPLES
     ) -> Iterator[Table]:
         """By chance, the last of three nodes depends on the middle one alone."""
-        kinds, literals = self._kinds, self._kinds.literals()
+        classes, literals = self._classes, self._classes.literals()
         for relations in shapes:
             chain = np.array(self._chain(relations))
             first, middle, last = chain[:, chain[0] != EDGE]
             if not len(first):
                 continue
-            rows, firsts = numbered(first * kinds.size + middle)
-            observed = tallied(rows, last, (len(firsts), kinds.size))
+            rows, firsts = numbered(first * classes.size + middle)
+            observed = tallied(rows, last, (len(firsts), classes.size))
             odds = tallied(middle, last, self._shape)[middle[firsts]]
             if relations[0] != relations[1]:
                 odds *= self._allowed(earlier, "dominance")[first[firsts]]
             both = Literals(
-                np.vstack([literals.matrix[:, own[firsts]] for own in (first, middle)]),
+                np.vstack([literals.matrix[:, node[firsts]] for node in (first, middle)]),
                 np.tile(literals.lengths + CHOICE, 2),
                 [(place, *meaning) for place in (0, 1) for meaning in literals.meanings],
             )
-
-            def build(pair: list[Any], third: list[Any], own: Any = relations) -> Constraint:
-                return self._ban(
-                    [*([m[1:] for m in pair if m[0] == place] for place in (0, 1)), third], own
-                )
-
-            yield Table(
-                observed,
-                observed.sum(axis=1, keepdims=True) * shares(odds),
-                (both, literals),
-                build,
-                row_kinds=(first[firsts], middle[firsts]),
+            expected = observed.sum(axis=1, keepdims=True) * shares(odds)
+            build, row_classes = (
+                partial(self._triple_ban, relations),
+                (first[firsts], middle[firsts]),
             )
+            yield Table(observed, expected, (both, literals), build, row_classes=row_classes)
 
     def _chain(self, relations: Sequence[Relation]) -> list[Array]:
-        """The kinds at each position, wherever nodes stand in these relations."""
+        """The label classes at each position, wherever nodes stand in these relations."""
         tier, nodes = self._projection, [self._daughters]
         for relation in reversed(relations):
             before = (tier.left_sisters() if relation == "sibling" else tier.mothers)[nodes[0]]
-            nodes = [own[before >= 0] for own in (before, *nodes)]
-        return [self._of_node[own] for own in nodes]
+            nodes = [column[before >= 0] for column in (before, *nodes)]
+        return [self._of_node[column] for column in nodes]
 
-    def _ban(self, sides: Any, relations: Any = ("dominance",), attribute: str = "") -> Constraint:
-        positions = tuple(described(side, self._kinds.features) for side in sides)
-        return on_trees(
-            self._tier, positions, tuple(relations), Agreement(attribute) if attribute else None
-        )
+    def _ban(self, *sides: Any, relations: Any = ("dominance",), attribute: str = "") -> Constraint:
+        positions = tuple(described(side, self._classes.features) for side in sides)
+        agreement = Agreement(attribute) if attribute else None
+        return on_trees(self._tier, positions, tuple(relations), agreement)
 
-    def _with_side(self, feature: str, first: list[Any], second: list[Any]) -> Constraint:
-        return self._ban([first, [*second, (feature, True)]])
+    def _root_ban(self, _: object, root: list[Any]) -> Constraint:
+        return on_trees(self._tier, (None, described(root, self._classes.features)))
+
+    def _side_ban(self, feature: str, first: list[Any], second: list[Any]) -> Constraint:
+        return self._ban(first, [*second, (feature, True)])
+
+    def _triple_ban(self, relations: Any, pair: list[Any], last: list[Any]) -> Constraint:
+        """Each literal of the `pair` begins with the number of its position."""
+        first, middle = ([each[1:] for each in pair if each[0] == place] for place in (0, 1))
+        return self._ban(first, middle, last, relations=relations)
 
     def _bans(self, earlier: Sequence[Constraint], relation: Relation) -> Iterator[Constraint]:
         """Those that rule out neighbours on this tier."""
-        tier = self._kinds.mask(self._tier)
-        for ban in plain_bans(earlier, relation, self._kinds):
-            if (self._kinds.mask(ban.tier) <= tier).all():
+        tier = self._classes.mask(self._tier)
+        for ban in plain_bans(earlier, relation, self._classes):
+            if (self._classes.mask(ban.tier) <= tier).all():
                 yield ban
 
     def _allowed(self, earlier: Sequence[Constraint], relation: Relation) -> Array:
         allowed = np.ones(self._shape, np.bool_)
         for ban in self._bans(earlier, relation):
-            allowed[np.ix_(*map(self._kinds.mask, ban.positions))] = False
+            allowed[np.ix_(*map(self._classes.mask, ban.positions))] = False
         return allowed
 
 
 def plain_bans(
-    constraints: Sequence[Constraint], relation: Relation, kinds: Kinds
+    constraints: Sequence[Constraint], relation: Relation, classes: LabelClasses
 ) -> Iterator[Constraint]:
     """Those of two nodes in this relation; for one with a variable, one for each value."""
     for ban in constraints:
@@ -325,7 +317,7 @@ def plain_bans(
             yield ban
             continue
         (first,), (second,) = ban.positions
-        values = [feature for feature in kinds.features if attribute_of(feature) == ban.attribute]
+        values = [feature for feature in classes.features if attribute_of(feature) == ban.attribute]
         for value in values if len(values) > 1 else ():
             rest = tuple(other for other in values if other != value)
             just_this = Description((*first.has, value), first.lacks + rest)
@@ -336,15 +328,9 @@ def plain_bans(
 def joined_bounds(one: Constraint, other: Constraint) -> Constraint | None:
     """A lower and an upper bound on the same daughters as one constraint."""
     first, second = one.condition, other.condition
-    if not (isinstance(first, Count) and isinstance(second, Count)):
+    same = (one.tier, one.factor) == (other.tier, other.factor)
+    if not (same and isinstance(first, Count) and isinstance(second, Count)):
         return None
+    least = max(first.least, second.least)
     most = min((count.most for count in (first, second) if count.most is not None), default=None)
-    least, same = (
-        max(first.least, second.least),
-        (one.tier, one.factor) == (other.tier, other.factor),
-    )
-    return (
-        replace(one, condition=Count(least, most))
-        if same and (most is None or least <= most)
-        else None
-    )
+    return replace(one, condition=Count(least, most)) if most is None or least <= most else None

@@ -1,4 +1,4 @@
-"""What chance expects of a typed constraint: just what the search would expect of it."""
+"""What the null models expect of a typed constraint: just what the search would expect of it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,61 +7,58 @@ from typing import Any
 import numpy as np
 
 from subreg.constraints.bundles import attribute_of
-from subreg.constraints.classes import (
-    ANY_LABEL,
-    bundles,
-    having,
-)
+from subreg.constraints.classes import ANY_LABEL, bundles, having
 from subreg.constraints.conditions import Count
 from subreg.constraints.constraint import Constraint, on_trees
 from subreg.constraints.factors import Factor
 from subreg.core.reading import SIDE
-from subreg.learners.bundles.distant import Places, agreeing_pairs, tied_nodes
-from subreg.learners.bundles.kinds import Kinds
+from subreg.learners.bundles.distant import DistantNullModel, agreeing_pairs, tied_nodes
+from subreg.learners.bundles.label_classes import LabelClasses
 from subreg.learners.bundles.tables import OnTier
 from subreg.matching.forests import Forest
 from subreg.matching.on_forests import violations_in
 
 
 def expected_violations(
-    constraint: Constraint, kinds: Kinds, earlier: Sequence[Constraint], distant: bool
+    constraint: Constraint, classes: LabelClasses, earlier: Sequence[Constraint], distant: bool
 ) -> Iterator[float]:
     """Under each null model by which the search could find it, in the order of the search.
 
     A `distant` constraint is on a tier that the search would have to find for itself.
     """
     if constraint.attribute:
-        yield from _of_agreement(constraint, kinds, earlier, distant)
+        yield from _of_agreement(constraint, classes, earlier, distant)
         return
-    places = (
-        Places(kinds, [other for other in earlier if other.tier != ANY_LABEL]) if distant else None
-    )
+    null_model = DistantNullModel(classes, earlier) if distant else None
     if not constraint.condition:
-        yield from _of_factor(constraint, kinds, earlier, places)
+        yield from _of_factor(constraint, classes, earlier, null_model)
         return
-    if places and isinstance(constraint.condition, Count):
-        yield from _of_distant_count(constraint.positions, constraint.condition, places)
-    yield _with_any_daughters(constraint, kinds.forest)
+    if null_model and isinstance(constraint.condition, Count):
+        yield from _of_distant_count(constraint.positions, constraint.condition, null_model)
+    yield _with_any_daughters(constraint, classes.forest)
 
 
 def _of_agreement(
-    ban: Constraint, kinds: Kinds, earlier: Sequence[Constraint], distant: bool
+    ban: Constraint, classes: LabelClasses, earlier: Sequence[Constraint], distant: bool
 ) -> Iterator[float]:
-    pairs, numbers = agreeing_pairs(ban, kinds.forest), kinds.values(ban.attribute).numbers
-    chances = kinds.chance_of_agreeing(ban.attribute)[numbers[kinds.of_node[pairs]]]
+    pairs, numbers = agreeing_pairs(ban, classes.forest), classes.values(ban.attribute).numbers
+    chances = classes.chance_of_agreeing(ban.attribute)[numbers[classes.of_node[pairs]]]
     expected = 1 - chances.max(axis=1)
     if distant:
         above, below = pairs.T
-        tied = tied_nodes(ban.attribute, earlier, kinds.forest)
-        yield float(expected[(kinds.forest.mothers[below] != above) & ~tied[below]].sum())
+        tied = tied_nodes(ban.attribute, earlier, classes.forest)
+        yield float(expected[(classes.forest.mothers[below] != above) & ~tied[below]].sum())
     yield float(expected.sum())
 
 
 def _of_factor(
-    ban: Constraint, kinds: Kinds, earlier: Sequence[Constraint], places: Places | None
+    ban: Constraint,
+    classes: LabelClasses,
+    earlier: Sequence[Constraint],
+    null_model: DistantNullModel | None,
 ) -> Iterator[float]:
-    on_tier, forest, last = OnTier(kinds, ban.tier), kinds.forest, ban.positions[-1]
-    masks = list(map(kinds.mask, ban.positions))
+    on_tier, forest, last = OnTier(classes, ban.tier), classes.forest, ban.positions[-1]
+    masks = list(map(classes.mask, ban.positions))
     if len(ban.positions) == 3:
         if all(ban.positions):
             yield sum(t.expected(masks) for t in on_tier.triples(earlier, [ban.factor.relations]))
@@ -76,41 +73,36 @@ def _of_factor(
         if sides and len(last) == 1:
             rest = last.terms[0]._replace(has=tuple(f for f in last.terms[0].has if f not in sides))
             yield sum(
-                t.expected([masks[0], kinds.mask(bundles(rest))]) for t in on_tier.sides(sides)
+                t.expected([masks[0], classes.mask(bundles(rest))]) for t in on_tier.sides(sides)
             )
-        if places:
-            yield places.expected_at_a_distance(ban)
+        if null_model:
+            yield null_model.expected_at_a_distance(ban)
         yield sum(table.expected(masks) for table in on_tier.dominance(earlier))
         yield _with_any_daughters(replace(ban, condition=Count(most=0)), forest)
 
 
-def _of_distant_count(positions: Sequence[Any], count: Count, places: Places) -> Iterator[float]:
-    (mother, daughter), counted = positions, list(map(having, places.kinds.common))
+def _of_distant_count(
+    positions: Sequence[Any], count: Count, null_model: DistantNullModel
+) -> Iterator[float]:
+    (mother, daughter), counted = positions, list(map(having, null_model.classes.common))
     if mother and daughter in counted and count.least < 2 and count.most in (1, None):
-        several, none = places.daughters(mother)[1][:, counted.index(daughter)]
+        several, none = null_model.daughters(mother)[1][:, counted.index(daughter)]
         yield float(max(several if count.most else 0, none if count.least else 0))
 
 
 def _with_any_daughters(constraint: Constraint, forest: Forest) -> float:
     """If any label had the daughters of any node."""
     mother, *others = constraint.positions
-    breaking = len(
-        violations_in(forest, replace(constraint, factor=Factor.of([ANY_LABEL, *others])))
-    )
+    of_any_label = replace(constraint, factor=Factor.of([ANY_LABEL, *others]))
+    breaking = len(violations_in(forest, of_any_label))
     mothers, nodes = (_number(c, constraint.tier, forest) for c in (mother, ANY_LABEL))
     return mothers * breaking / max(nodes, 1)
 
 
 def _by_the_middle(ban: Constraint, forest: Forest) -> float:
     """If the last of three positions depended on the middle one alone."""
-    first, last = (
-        len(
-            violations_in(
-                forest, on_trees(ban.tier, ban.positions[n : n + 2], ban.factor.relations[n])
-            )
-        )
-        for n in (0, 1)
-    )
+    pairs = (on_trees(ban.tier, ban.positions[n : n + 2], ban.factor.relations[n]) for n in (0, 1))
+    first, last = (len(violations_in(forest, pair)) for pair in pairs)
     return first * last / max(_number(ban.positions[1], ban.tier, forest), 1)
 
 

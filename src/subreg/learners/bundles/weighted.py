@@ -9,13 +9,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from subreg.constraints.bundles import attribute_of, in_fixed_order
-from subreg.constraints.classes import (
-    ANY_LABEL,
-    SymbolClass,
-    bundle_union,
-    having,
-)
+from subreg.constraints.bundles import attribute_of
+from subreg.constraints.classes import ANY_LABEL, SymbolClass, bundle_union, having
 from subreg.constraints.conditions import Agreement
 from subreg.constraints.constraint import Constraint, on_trees
 from subreg.constraints.scope import Scope
@@ -31,9 +26,10 @@ from subreg.core.samples import HeldSample
 from subreg.core.symbols import counted
 from subreg.grammars.weighted import WeightedGrammar, weights_of
 from subreg.grammars.weights import WeightedConstraint
-from subreg.learners.bundles.kinds import Kinds, described, require_no_table
+from subreg.learners.bundles.label_classes import LabelClasses, described, require_no_table
 from subreg.learners.bundles.tables import KIND_LENGTH
 from subreg.learners.search.greedy import LazyGreedy
+from subreg.learners.search.samples import ItemKey, evenly_spaced, item_key
 from subreg.learners.search.significance import poisson_gain
 from subreg.learners.search.vocabulary import CHOICE
 from subreg.learners.weighted import training
@@ -71,14 +67,14 @@ def learn_weighted_trees(sample: HeldSample, options: Any) -> WeightedGrammar:
     bans = [replace(ban, tier=bundle_union(ban.tier, ban.positions[1])) for ban in given]
     named: list[Any] = [scope.tier(text, in_features=True) for text in one_or_several(tiers or ())]
     number = math.ceil(len(trees) * min(1, SEARCHED_NODES / len(forest.codes)))
-    kept = np.unique(np.linspace(0, len(trees) - 1, number).astype(int))
+    kept = evenly_spaced(len(trees), number)
     fit = _Fit(Forest(forest.trees.take(kept), forest.labels), slots, counts[kept])
     for ban in bans:
         fit.add(ban)
     if named or not given:
         _TreeSearch(fit, named).run(max(1.0, counts[kept].sum() / training.ENOUGH_WORDS))
     if len(kept) < len(trees):
-        bans, fit = [own.constraint for own in fit.found], _Fit(forest, slots, counts, fit.local)
+        bans, fit = [each.constraint for each in fit.found], _Fit(forest, slots, counts, fit.local)
         for ban in bans:
             fit.add(ban)
     frequencies = tuple(sample.counts[label] for label in sample.alphabet)
@@ -91,10 +87,9 @@ def learn_weighted_trees(sample: HeldSample, options: Any) -> WeightedGrammar:
 
 def _different(sample: HeldSample) -> list[Item]:
     """In an order of their own, each with its whole count."""
-    trees: dict[Any, Item] = {}
+    trees: dict[ItemKey, Item] = {}
     for item in sample:
-        labels = tuple(in_fixed_order(s, sample.reading.bundle_mark) for s in item.symbols)
-        key = len(labels), labels, tuple(item.depths or ())
+        key = item_key(item, sample.reading.bundle_mark)
         first = trees.get(key) or item.without_folders()._replace(weight=0)
         trees[key] = first._replace(weight=first.weight + item.weight)
     if sum(key[0] for key in trees) > MAX_ROBUST_SAMPLE_SIZE:
@@ -131,7 +126,9 @@ class _Fit:
         self.forest, self.slots, self.found = forest, slots, list[WeightedConstraint]()
         self.counts: Array = counts[forest.items] * (forest.mothers >= 0)
         self.choices = [Choices(forest, slots, n) for n in range(len(slots.features))]
-        shapes = ((len(slots.columns(n)), len(own) + 1) for n, own in enumerate(slots.features))
+        shapes = (
+            (len(slots.columns(n)), len(values) + 1) for n, values in enumerate(slots.features)
+        )
         self.local = list(start) or list(map(np.zeros, shapes))
         self._weights = [np.zeros(0) for _ in self.choices]
         # For each slot, by row and value.
@@ -143,25 +140,17 @@ class _Fit:
         cases, table = choices.term(ban)
         observed = float(self.counts @ table[cases, choices.values])
         expected = self.counts @ (chances @ table.T)[choices.rows, cases]
-        gain = poisson_gain(observed, expected)
-        return (
-            int(observed) if observed.is_integer() else float(observed),
-            float(expected),
-            float(gain),
-        )
+        gain = float(poisson_gain(observed, expected))
+        return int(observed) if observed.is_integer() else observed, float(expected), gain
 
     def add(self, ban: Constraint) -> None:
         slot, (observed, expected, gain) = self.slots.target(ban)[0], self.counted(ban)
         self.choices[slot].add(ban)
-        self._weights[slot] = np.append(
-            self._weights[slot], math.log((expected + 1) / (observed + 1))
-        )
+        weight = math.log((expected + 1) / (observed + 1))
+        self._weights[slot] = np.append(self._weights[slot], weight)
         self.chances[slot] = self._refitted(slot, _ROUGH)
-        self.found.append(
-            WeightedConstraint(
-                ban, 0, observed, round(expected, 3), round(gain, 3), ban.tier == ANY_LABEL
-            )
-        )
+        figures = observed, round(expected, 3), round(gain, 3)
+        self.found.append(WeightedConstraint(ban, 0, *figures, ban.tier == ANY_LABEL))
 
     def finished(self) -> list[WeightedConstraint]:
         for slot, choices in enumerate(self.choices):
@@ -171,34 +160,35 @@ class _Fit:
                 self._refitted(slot, _UTMOST)
         if not all(choices.converged for choices in self.choices):
             note_unconverged()
-        weights = [iter(own.round(4).tolist()) for own in self._weights]
+        weights = [iter(of_slot.round(4).tolist()) for of_slot in self._weights]
         return [
             c._replace(weight=next(weights[self.slots.target(c.constraint)[0]])) for c in self.found
         ]
 
     def _refitted(self, slot: int, rounds: int) -> Array:
-        numbers = self.choices[slot].fitted(
-            self.local[slot], self._weights[slot], self.counts, rounds
-        )
+        choices = self.choices[slot]
+        numbers = choices.fitted(self.local[slot], self._weights[slot], self.counts, rounds)
         self.local[slot], self._weights[slot] = numbers
-        return np.exp(self.choices[slot].log_odds(*numbers), dtype=np.float32)
+        return np.exp(choices.log_odds(*numbers), dtype=np.float32)
 
 
 class _TreeSearch:
     """A position is any node, or has one common feature beside that which completes a violation."""
 
     def __init__(self, fit: _Fit, tiers: list[SymbolClass]) -> None:
-        self._fit, self._tiers, self._kinds = fit, tiers, Kinds(fit.forest)
-        kinds, common = self._kinds, self._kinds.common
-        # By kind: any label, and then each common feature.
-        self._literals = np.vstack([np.arange(kinds.size) != EDGE, kinds.matrix[: len(common)]]).T
-        self._classes = [ANY_LABEL, *map(having, common)]
-        self._lengths = np.append(CHOICE, kinds.lengths[: len(common)] + CHOICE)
+        self._fit, self._tiers, self._classes = fit, tiers, LabelClasses(fit.forest)
+        classes, common = self._classes, self._classes.common
+        # By label class: any label, and then each common feature.
+        self._literals = np.vstack(
+            [np.arange(classes.size) != EDGE, classes.matrix[: len(common)]]
+        ).T
+        self._descriptions = [ANY_LABEL, *map(having, common)]
+        self._lengths = np.append(CHOICE, classes.lengths[: len(common)] + CHOICE)
         self._slot_of = np.array([-1, *map(fit.slots.number_of, common)])
-        self._length_of = dict(zip(kinds.features, kinds.lengths, strict=True))
+        self._length_of = dict(zip(classes.features, classes.lengths, strict=True))
         # For each slot: the features that its values give a label, and that may be named.
         self._named: list[list[str]] = [[] for _ in fit.slots.features]
-        for feature in kinds.features:
+        for feature in classes.features:
             if (slot := fit.slots.number_of(feature)) < len(self._named):
                 self._named[slot].append(feature)
 
@@ -222,75 +212,48 @@ class _TreeSearch:
                 yield partial(self._on_tier, slot, tier)
             if attribute_of(features[0]) and not self._tiers:
                 yield partial(self._distant_agreement, slot)
-        for blocker in () if self._tiers else range(len(self._kinds.common)):
+        for blocker in () if self._tiers else range(len(self._classes.common)):
             yield partial(self._below, blocker)
 
     def _on_tier(self, slot: int, tier: SymbolClass) -> Iterator[_Found]:
         forest, choices = self._fit.forest, self._fit.choices[slot]
         above = forest.nearest_above(forest.labels.mask(tier))
-        rows, nodes = numbered(choices.rows * self._kinds.size + self._kinds.of_node[above])
-        counts = np.bincount(rows, self._fit.counts)
-        mothers = self._literals[self._kinds.of_node[above[nodes]]] * counts[:, None].astype(
-            np.float32
-        )
+        rows, nodes = numbered(choices.rows * self._classes.size + self._classes.of_node[above])
+        counts = np.bincount(rows, self._fit.counts).astype(np.float32)
+        mothers = self._literals[self._classes.of_node[above[nodes]]] * counts[:, None]
         chances, values = self._fit.chances[slot][choices.rows[nodes]], choices.values[nodes]
         for feature in self._named[slot]:
             giving = self._fit.slots.values_with(slot, feature)
             figures = giving[values], chances[:, giving].sum(axis=1), self._length_of[feature]
-            for score, length, one, other in self._best(slot, nodes, mothers, *figures):
-                lower = self._with(other, feature)
-                yield (
-                    score,
-                    length,
-                    on_trees(bundle_union(tier, lower), (self._classes[one], lower)),
-                )
+            for score, length, upper, lower in self._best(slot, nodes, mothers, *figures):
+                yield score, length, _ban(tier, upper, self._with(lower, feature))
         if attribute := attribute_of(self._fit.slots.features[slot][0]):
-            for score, length, one, other in self._best(
-                slot, nodes, mothers, *self._disagreeing(slot, nodes, above[nodes]), KIND_LENGTH
-            ):
-                positions = self._classes[one], self._classes[other]
-                yield (
-                    score,
-                    length,
-                    on_trees(
-                        bundle_union(tier, positions[1]), positions, condition=Agreement(attribute)
-                    ),
-                )
+            figures = *self._disagreeing(slot, nodes, above[nodes]), KIND_LENGTH
+            for score, length, upper, lower in self._best(slot, nodes, mothers, *figures):
+                yield score, length, _ban(tier, upper, lower, Agreement(attribute))
 
     def _distant_agreement(self, slot: int) -> Iterator[_Found]:
         forest, values = self._fit.forest, self._fit.choices[slot].values
         attribute = attribute_of(self._fit.slots.features[slot][0])
-        for own, extra in zip(self._classes[1:], self._lengths[1:], strict=True):
-            above = forest.nearest_above(forest.labels.mask(own))
+        for upper, extra in zip(self._descriptions[1:], self._lengths[1:], strict=True):
+            above = forest.nearest_above(forest.labels.mask(upper))
             nodes = np.flatnonzero((values[above] > 0) & (above != forest.mothers) & (above >= 0))
-            if len(nodes) and attribute_of(own.terms[0].has[0]) != attribute:
+            if len(nodes) and attribute_of(upper.terms[0].has[0]) != attribute:
                 counts = self._fit.counts[nodes, None]
-                figures = self._disagreeing(slot, nodes, above[nodes])
-                for score, length, _, other in self._best(
-                    slot, nodes, counts, *figures, KIND_LENGTH + extra
-                ):
-                    positions = own, self._classes[other]
-                    yield (
-                        score,
-                        length,
-                        on_trees(
-                            bundle_union(*positions), positions, condition=Agreement(attribute)
-                        ),
-                    )
+                figures = *self._disagreeing(slot, nodes, above[nodes]), KIND_LENGTH + extra
+                for score, length, _, lower in self._best(slot, nodes, counts, *figures):
+                    yield score, length, _ban(upper, upper, lower, Agreement(attribute))
 
     def _below(self, blocker: int) -> Iterator[_Found]:
         """For each slot, the best first position and value, and then what to add to the value."""
-        fit, kinds, (above, below, between, _) = self._fit, self._kinds, self._kinds.ancestry
+        fit, classes, (above, below, between, _) = self._fit, self._classes, self._classes.ancestry
         unblocked = (between >> blocker & 1) == 0
-        cells = (
-            np.ones(unblocked.sum(), np.float32),
-            (below[unblocked], kinds.of_node[above[unblocked]]),
-        )
+        cells = below[unblocked], classes.of_node[above[unblocked]]
+        shape = len(fit.counts), classes.size
+        ancestors = csr_array((np.ones(unblocked.sum(), np.float32), cells), shape=shape)
         # Here the first position is not any label but the edge.
-        literals = self._literals ^ (np.arange(len(self._classes)) == 0)
-        reached = (
-            csr_array(cells, shape=(len(fit.counts), kinds.size)) @ literals.astype(np.float32) > 0
-        )
+        literals = self._literals ^ (np.arange(len(self._descriptions)) == 0)
+        reached = ancestors @ literals.astype(np.float32) > 0
         contexts = csr_array(reached * fit.counts[:, None].astype(np.float32)).T
         extra = self._lengths[blocker + 1]
         for slot, (choices, features) in enumerate(zip(fit.choices, self._named, strict=True)):
@@ -303,17 +266,13 @@ class _TreeSearch:
             score, one, value = best_block(*tables, self._lengths + KIND_LENGTH + extra, lengths)
             if score > 0:
                 nodes, feature = np.flatnonzero(reached[:, one]), features[value]
-                figures = had[nodes, value] > 0, chances[nodes, value]
+                upper, counts = self._descriptions[one] if one else None, fit.counts[nodes, None]
                 rest = self._lengths[one] + extra + lengths[value]
-                for score, length, _, other in self._best(
-                    slot, nodes, fit.counts[nodes, None], *figures, rest
-                ):
-                    positions = self._classes[one] if one else None, self._with(other, feature)
-                    yield (
-                        score,
-                        length,
-                        on_trees(bundle_union(*positions, self._classes[blocker + 1]), positions),
-                    )
+                figures = had[nodes, value] > 0, chances[nodes, value], rest
+                for score, length, _, lower in self._best(slot, nodes, counts, *figures):
+                    positions = upper, self._with(lower, feature)
+                    tier = bundle_union(*positions, self._descriptions[blocker + 1])
+                    yield score, length, on_trees(tier, positions)
 
     def _disagreeing(self, slot: int, nodes: Array, mothers: Array) -> tuple[Array, Array]:
         choices = self._fit.choices[slot]
@@ -323,20 +282,36 @@ class _TreeSearch:
         return choices.disagreement[wanted, values], expected
 
     def _best(
-        self, slot: int, nodes: Array, mothers: Array, seen: Array, due: Array, length: float
-    ) -> Iterator[tuple[float, float, int, int]]:
+        self,
+        slot: int,
+        nodes: Array,
+        mothers: Array,
+        violating: Array,
+        chances: Array,
+        length: float,
+    ) -> Iterator[tuple[float, float, SymbolClass, SymbolClass]]:
         """Of the `mothers`' columns and the nodes' earlier features, if any pair gains."""
         earlier = np.flatnonzero(self._slot_of < slot)
         # Most nodes have next to no chance of any one value.
-        used = np.flatnonzero(seen | (due > 1e-3))
-        own = self._literals[self._kinds.of_node[nodes[used]]][:, earlier].astype(np.float32)
+        used = np.flatnonzero(violating | (chances > 1e-3))
+        below = self._literals[self._classes.of_node[nodes[used]]][:, earlier].astype(np.float32)
         above = mothers[used].T.astype(np.float32)
-        observed, expected = ((above * n[used].astype(np.float32)) @ own for n in (seen, due))
+        observed, expected = (
+            (above * n[used].astype(np.float32)) @ below for n in (violating, chances)
+        )
         firsts = self._lengths[: mothers.shape[1]] + KIND_LENGTH + length
         score, one, other = best_block(observed, expected, firsts, self._lengths[earlier])
         if score > 0:
-            yield score, firsts[one] + self._lengths[earlier[other]], one, earlier[other]
+            length = firsts[one] + self._lengths[earlier[other]]
+            yield score, length, self._descriptions[one], self._descriptions[earlier[other]]
 
-    def _with(self, number: int, feature: str) -> SymbolClass:
-        features = [*self._classes[number].terms[0].has, feature]
-        return described([(own, True) for own in features], self._kinds.features)
+    def _with(self, position: SymbolClass, feature: str) -> SymbolClass:
+        features = [*position.terms[0].has, feature]
+        return described([(name, True) for name in features], self._classes.features)
+
+
+def _ban(
+    tier: SymbolClass, upper: SymbolClass, lower: SymbolClass, agreement: Agreement | None = None
+) -> Constraint:
+    """The lower position joins the tier."""
+    return on_trees(bundle_union(tier, lower), (upper, lower), condition=agreement)

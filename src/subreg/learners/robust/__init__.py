@@ -10,7 +10,14 @@ from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_MAX_EXCEPTIONS
 from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
-from subreg.learners.learner import Learner, option, width_option
+from subreg.learners.learner import (
+    CONSTRAINTS_HELP,
+    FEATURES_HELP,
+    TIER_HELP,
+    Learner,
+    option,
+    width_option,
+)
 
 if TYPE_CHECKING:
     from subreg.core.model import Model
@@ -29,21 +36,14 @@ class Robust(Learner):
     """
 
     k: int = width_option(2, 3)
-    # `learn` opens the table, so that here it is something with a `table` method.
-    features: Any = option(
-        None, "a table of the symbols' features, or the built-in ipa or arpabet", "FILE|NAME"
-    )
+    features: Any = option(None, FEATURES_HELP, "FILE|NAME")
     max_exceptions: float | str = option(
         DEFAULT_MAX_EXCEPTIONS,
         "the share of the training items that the grammar may reject, as 2% or 0.02",
         "SHARE",
     )
-    tier: Any = option(
-        None, "search just this tier, such as 'a e i' or '[+syl]'", "SYMBOLS", repeatable=True
-    )
-    constraints: Any = option(
-        None, "test the constraints in this file, and search for no others", "FILE"
-    )
+    tier: Any = option(None, TIER_HELP, "SYMBOLS", repeatable=True)
+    constraints: Any = option(None, CONSTRAINTS_HELP, "FILE")
     daughters: bool | None = option(
         None,
         "also limit how many daughters of a kind a node has; on by default if labels are bundles "

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from subreg.learners.search.vocabulary import Class, Vocabulary, spelled_lengths
+from subreg.learners.search.vocabulary import CodedClass, Vocabulary, spelled_lengths
 from subreg.matching.steps import EDGE, Array
 
 # How far the search looks: so many rows are grown into blocks, changes of a tier are followed up,
@@ -12,30 +12,30 @@ from subreg.matching.steps import EDGE, Array
 BREADTH = 16
 
 
-class Blocks:
+class RobustBlocks:
     def __init__(self, vocabulary: Vocabulary, price: float) -> None:
         """`price` is the gain that one nat of description costs."""
         self._vocabulary, self._price, self.breadth = vocabulary, price, BREADTH
         self._classes = [*vocabulary.natural, *vocabulary.singles]
-        self._members = np.array([own.members for own in self._classes], np.float32)
-        self._lengths = np.array([own.length for own in self._classes], np.float32)
+        self._members = np.array([each.members for each in self._classes], np.float32)
+        self._lengths = np.array([each.length for each in self._classes], np.float32)
 
     def best(
-        self, gains: Array, codes: Array, start: tuple[Class, ...] | None = None
-    ) -> tuple[tuple[Class, ...], float]:
+        self, gains: Array, codes: Array, start: tuple[CodedClass, ...] | None = None
+    ) -> tuple[tuple[CodedClass, ...], float]:
         """A class for each axis, each in turn the best for the others; and the block's gain.
 
         Each axis has a place for each of the `codes`.
         """
         gains, width = gains.astype(np.float32), gains.ndim
         if start:
-            masks, prices = [own.members[None, codes] for own in start], [self._price]
+            masks, prices = [position.members[None, codes] for position in start], [self._price]
         else:
             promise = gains.clip(min=0).sum(axis=-1).ravel()
             cells = np.unravel_index(
                 np.argsort(-promise, kind="stable")[:BREADTH], gains.shape[:-1]
             )
-            masks = [np.arange(len(codes)) == own[:, None] for own in (*cells, cells[0])]
+            masks = [np.arange(len(codes)) == places[:, None] for places in (*cells, cells[0])]
             # One row gains too little to pay for a class, so at first classes are nearly free.
             prices = [self._price / BREADTH, self._price, self._price]
         lengths, numbers = [np.zeros(0)] * width, [np.zeros(0)] * width
@@ -54,7 +54,7 @@ class Blocks:
             if number[row] >= 0:
                 # The symbols that are too rare for the table are in their class all the same.
                 members |= self._classes[number[row]].members
-            positions.append(Class(members, float(length[row])))
+            positions.append(CodedClass(members, float(length[row])))
         return tuple(positions), float(totals[row])
 
     def _choices(self, sums: Array, codes: Array, price: float) -> tuple[Array, Array, Array]:

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subreg.learners.robust.bans import Ban, Bans
-from subreg.learners.robust.blocks import Blocks
-from subreg.learners.robust.chance import Chance
+from subreg.learners.robust.bans import AdoptedBans, CandidateBan
+from subreg.learners.robust.blocks import RobustBlocks
 from subreg.learners.robust.events import Shape
+from subreg.learners.robust.null_model import NullModel
 from subreg.learners.search.greedy import LazyGreedy
-from subreg.learners.search.vocabulary import Class, Tier, Vocabulary
+from subreg.learners.search.vocabulary import CodedClass, CodedTier, Vocabulary
 from subreg.matching.steps import EDGE
 from subreg.matching.stepwise import Term
 
@@ -26,8 +26,8 @@ EXCEPTION_PRICE = 4.0
 NAT_PRICE = 2.0
 # The least score, as a share of the items. A large lexicon has thousands of real but slight gaps.
 LEAST_SCORE = 0.01
-# Each nat by which a tier is tailored to its ban costs about this share of the ban's gain.
-TAILORING = 0.06
+# Each nat of a tier's patches, which fit it to one ban, costs about this share of the ban's gain.
+TIER_PENALTY = 0.06
 # Compounds and loans break a long-distance ban, while a recurring cluster is more likely rare than
 # foreign. So bans on neighbours get only this share of the room for exceptions.
 LOCAL_ROOM = 1 / 3
@@ -38,20 +38,23 @@ LENIENCE = 5.0
 _SCORE = attrgetter("score")
 
 
-class Candidate(NamedTuple):
+class RobustCandidate(NamedTuple):
     score: float
-    tier: Tier
+    tier: CodedTier
     shape: Shape
-    positions: tuple[Class, ...]
+    positions: tuple[CodedClass, ...]
 
-    def bans(self) -> Iterator[Ban]:
+    def bans(self) -> Iterator[CandidateBan]:
         """An edge is a position by itself, so a class that it joins makes two bans."""
         tier, edge = self.tier.members, np.arange(len(self.tier.members)) == EDGE
-        length = self.tier.length + sum(own.length for own in self.positions)
-        parts = ([own.members & tier & ~edge, own.members & edge] for own in self.positions)
+        length = self.tier.length + sum(position.length for position in self.positions)
+        parts = (
+            [position.members & tier & ~edge, position.members & edge]
+            for position in self.positions
+        )
         for masks in product(*parts):
             if all(map(np.any, masks)):
-                yield Ban(Term(tier, np.array([masks])), self.shape.sibling, length)
+                yield CandidateBan(Term(tier, np.array([masks])), self.shape.sibling, length)
 
 
 class RobustSearch:
@@ -59,7 +62,7 @@ class RobustSearch:
         """It changes tiers if they are `movable`. At most `allowed` items may become exceptions."""
         self._vocabulary, self._items = vocabulary, items
         self._allowed = self._room = allowed
-        self._blocks, self._local = Blocks(vocabulary, NAT_PRICE), _local_tiers(vocabulary)
+        self._blocks, self._local = RobustBlocks(vocabulary, NAT_PRICE), _local_tiers(vocabulary)
         self._changes = vocabulary.changes() if movable else []
         self._least_score = LEAST_SCORE * items
         # The items for each one that may be an exception; and the price of an exception whose
@@ -67,7 +70,9 @@ class RobustSearch:
         self._strict = items / allowed if allowed else 0.0
         self._price = EXCEPTION_PRICE if allowed else math.inf
 
-    def run(self, start: Callable[[], Bans], seeds: list[Tier], widths: list[list[Shape]]) -> Bans:
+    def run(
+        self, start: Callable[[], AdoptedBans], seeds: list[CodedTier], widths: list[list[Shape]]
+    ) -> AdoptedBans:
         """For each width, first the bans on neighbours, and then those on the other tiers."""
         while not self._adds_local(bans := start(), widths[0]):
             self._price = max(2 * self._price, self._strict)
@@ -80,7 +85,7 @@ class RobustSearch:
                         break
         return bans
 
-    def _adds_local(self, bans: Bans, shapes: list[Shape]) -> bool:
+    def _adds_local(self, bans: AdoptedBans, shapes: list[Shape]) -> bool:
         """False if they take up more than their share of the room for exceptions."""
         room = math.ceil(self._allowed * LOCAL_ROOM)
         for candidate in self._candidates(bans, self._local, shapes):
@@ -93,7 +98,7 @@ class RobustSearch:
                 return False
         return True
 
-    def _adopted(self, bans: Bans, candidate: Candidate) -> bool:
+    def _adopted(self, bans: AdoptedBans, candidate: RobustCandidate) -> bool:
         if candidate.score < self._least_score:
             return False
         before = len(bans.findings)
@@ -103,12 +108,12 @@ class RobustSearch:
         return len(bans.findings) > before
 
     def _candidates(
-        self, bans: Bans, tiers: list[Tier], shapes: list[Shape]
-    ) -> Iterator[Candidate]:
-        def estimate(seed: tuple[Tier, Shape]) -> tuple[float, None]:
+        self, bans: AdoptedBans, tiers: list[CodedTier], shapes: list[Shape]
+    ) -> Iterator[RobustCandidate]:
+        def estimate(seed: tuple[CodedTier, Shape]) -> tuple[float, None]:
             self._room = self._allowed - bans.exceptions
-            chance = bans.chance if self._is_local(seed[0]) else bans.rough
-            return self._best(chance, *seed).score, None
+            null_model = bans.null_model if self._is_local(seed[0]) else bans.thinned
+            return self._best(null_model, *seed).score, None
 
         greedy = LazyGreedy(product(tiers, shapes), estimate, 0)
         for (tier, shape), _ in greedy:
@@ -117,76 +122,87 @@ class RobustSearch:
                 yield found
             if len(bans.findings) > before:
                 # A language uses a tier more than once, but not one that is cut to fit a ban.
-                tailored = self._tailoring(found.tier, found.positions)
-                reused = found.tier if tailored else self._vocabulary.reused(found.tier)
+                patched = self._patch_length(found.tier, found.positions)
+                reused = found.tier if patched else self._vocabulary.reused(found.tier)
                 greedy.adopt(None if self._is_local(tier) else (reused, shape))
 
-    def _is_local(self, tier: Tier) -> bool:
-        return any(tier is own for own in self._local)
+    def _is_local(self, tier: CodedTier) -> bool:
+        return any(tier is local for local in self._local)
 
-    def _climbed(self, bans: Bans, tier: Tier, shape: Shape) -> Candidate:
+    def _climbed(self, bans: AdoptedBans, tier: CodedTier, shape: Shape) -> RobustCandidate:
         """Change the tier while that raises the score, then choose the block in all the data."""
         if self._is_local(tier):
-            return self._best(bans.chance, tier, shape)
-        best, changes = self._best(bans.rough, tier, shape), self._changes
+            return self._best(bans.null_model, tier, shape)
+        best, changes = self._best(bans.thinned, tier, shape), self._changes
         while changes:
             start = best
-            changes = sorted(changes, key=lambda own: -self._moved(bans.rough, start, own).score)
+            changes = sorted(
+                changes, key=lambda move: -self._moved(bans.thinned, start, move).score
+            )
             for change in changes[: self._blocks.breadth]:
-                best = max(best, self._moved(bans.rough, best, change), key=_SCORE)
+                best = max(best, self._moved(bans.thinned, best, change), key=_SCORE)
             if best is start:
                 break
         starts = (best.positions, None)
-        best = max((self._best(bans.chance, best.tier, shape, own) for own in starts), key=_SCORE)
+        best = max(
+            (self._best(bans.null_model, best.tier, shape, block) for block in starts), key=_SCORE
+        )
         # The thinned data cannot settle the closest calls, such as whether a rare vowel harmonises.
-        if bans.rough is not bans.chance and best.score > 0:
+        if bans.thinned is not bans.null_model and best.score > 0:
             for change in changes[: self._blocks.breadth]:
-                best = max(best, self._moved(bans.chance, best, change), key=_SCORE)
+                best = max(best, self._moved(bans.null_model, best, change), key=_SCORE)
         return best
 
-    def _moved(self, chance: Chance, candidate: Candidate, change: Class) -> Candidate:
+    def _moved(
+        self, null_model: NullModel, candidate: RobustCandidate, change: CodedClass
+    ) -> RobustCandidate:
         tier = self._vocabulary.changed(candidate.tier, change)
         if tier is None:
             return candidate._replace(score=-math.inf)
-        return self._best(chance, tier, candidate.shape, candidate.positions)
+        return self._best(null_model, tier, candidate.shape, candidate.positions)
 
     def _best(
-        self, chance: Chance, tier: Tier, shape: Shape, start: tuple[Class, ...] | None = None
-    ) -> Candidate:
-        scale, local = self._items / chance.events.items, self._is_local(tier)
-        codes, observed, expected = chance.counts(tier.members, shape)
-        near_observed, near_expected = chance.adjacent(codes, shape)
+        self,
+        null_model: NullModel,
+        tier: CodedTier,
+        shape: Shape,
+        start: tuple[CodedClass, ...] | None = None,
+    ) -> RobustCandidate:
+        scale, local = self._items / null_model.events.items, self._is_local(tier)
+        codes, observed, expected = null_model.counts(tier.members, shape)
+        near_observed, near_expected = null_model.adjacent(codes, shape)
         # A price above all that could be gained is as good as an infinite one.
         price = min(self._price, expected.sum() + 1)
-        least = EXCEPTION_PRICE if self._allowed else price
-        gains = expected - least * observed
+        lowest = EXCEPTION_PRICE if self._allowed else price
+        gains = expected - lowest * observed
         if local:
-            gains -= (price - least) * near_observed
+            gains -= (price - lowest) * near_observed
         else:
             # Or a tier that skips some rare symbol would get round the price for neighbours.
-            gains -= (near_expected - least * near_observed).clip(min=0)
+            gains -= (near_expected - lowest * near_observed).clip(min=0)
         positions, gain = self._blocks.best(scale * gains, codes, start)
-        block = np.ix_(*(own.members[codes] for own in positions))
-        seen, due, near = (scale * own[block].sum() for own in (observed, expected, near_expected))
-        cost = NAT_PRICE * (tier.length + sum(own.length for own in positions))
-        too_many = self._strict * seen > near + LENIENCE * (due - near - cost)
+        block = np.ix_(*(position.members[codes] for position in positions))
+        tables = observed, expected, near_expected
+        violations, by_chance, near = (scale * table[block].sum() for table in tables)
+        cost = NAT_PRICE * (tier.length + sum(position.length for position in positions))
+        too_many = self._strict * violations > near + LENIENCE * (by_chance - near - cost)
         # These are violations, of which an item may have several, so the room is only a guide.
-        if not local and (too_many or seen > 2 * self._room):
-            return Candidate(-math.inf, tier, shape, positions)
-        gain *= math.exp(-TAILORING * self._tailoring(tier, positions))
-        return Candidate(round(gain - cost, 2), tier, shape, positions)
+        if not local and (too_many or violations > 2 * self._room):
+            return RobustCandidate(-math.inf, tier, shape, positions)
+        gain *= math.exp(-TIER_PENALTY * self._patch_length(tier, positions))
+        return RobustCandidate(round(gain - cost, 2), tier, shape, positions)
 
-    def _tailoring(self, tier: Tier, positions: tuple[Class, ...]) -> float:
+    def _patch_length(self, tier: CodedTier, positions: tuple[CodedClass, ...]) -> float:
         """The length of a natural tier's patches, or of a spelled one's blockers."""
         if tier.base.values is not None:
             return tier.length - tier.base.length
-        blockers = tier.base.members & ~np.any([own.members for own in positions], axis=0)
+        blockers = tier.base.members & ~np.any([position.members for position in positions], axis=0)
         if not blockers.any():
             return 0.0
         return min(tier.length, self._vocabulary.spelled(blockers, len(blockers) - 1).length)
 
 
-def _local_tiers(vocabulary: Vocabulary) -> list[Tier]:
+def _local_tiers(vocabulary: Vocabulary) -> list[CodedTier]:
     """All symbols; and all but the boundaries, which lack the feature that most symbols have."""
     values, whole = vocabulary.values, vocabulary.whole
     specified = (
@@ -195,4 +211,4 @@ def _local_tiers(vocabulary: Vocabulary) -> list[Tier]:
     segments = max(specified, key=np.sum, default=whole.members) | vocabulary.edge.members
     if segments[vocabulary.common].all():
         return [whole]
-    return [whole, Tier(segments, vocabulary.anything._replace(length=2 * whole.length))]
+    return [whole, CodedTier(segments, vocabulary.anything._replace(length=2 * whole.length))]

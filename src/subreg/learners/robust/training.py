@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from subreg.constraints.bundles import in_fixed_order
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.factors import Factor, Position
+from subreg.constraints.factors import Factor
 from subreg.constraints.features import FeatureTable
 from subreg.constraints.scope import Scope
 from subreg.core.batches import Batch, Inventory
@@ -26,17 +26,20 @@ from subreg.core.samples import Sample
 from subreg.grammars.evidence import ItemCounts, Support, TrainingEvidence, counts_text
 from subreg.grammars.listed import ListedGrammar
 from subreg.grammars.robust import RobustGrammar
-from subreg.learners.bundles.kinds import require_no_table
+from subreg.index.coding import Alphabet
+from subreg.learners.bundles.label_classes import require_no_table
 from subreg.learners.bundles.robust import BundleSearch
 from subreg.learners.bundles.surprise import Surprises
-from subreg.learners.robust.bans import Ban, Bans
+from subreg.learners.robust.bans import AdoptedBans, CandidateBan
 from subreg.learners.robust.events import Events, Shape, events_of
 from subreg.learners.robust.search import RobustSearch
+from subreg.learners.search.samples import ItemKey, evenly_spaced, item_key
 from subreg.learners.search.significance import Finding
 from subreg.learners.search.vocabulary import (
     PAIRED_SYMBOLS,
-    Tier,
+    CodedTier,
     Vocabulary,
+    position_of,
     seed_tiers,
     symbol_length,
 )
@@ -93,11 +96,8 @@ def _ranked(
     found: Mapping[Any, Any], items: list[Item], surprises: Callable[[Any], Any] | None = None
 ) -> tuple[list[Any], TrainingEvidence]:
     """The constraints, strongest first. Exceptions are by their surprise, or else by their line."""
-    ranked, supports, rejected = (
-        sorted(found, key=lambda own: round(found[own].log_p, 3)),
-        [],
-        set(),
-    )
+    ranked = sorted(found, key=lambda constraint: round(found[constraint].log_p, 3))
+    supports, rejected = [], set()
     for constraint in ranked:
         finding, odd = found[constraint], surprises(constraint) if surprises else {}
         rejected.update(numbers := finding.exceptions.tolist())
@@ -127,16 +127,9 @@ def _bans(
     data, symbols = _coded(items, alphabet)
     events = thinned = events_of(data, len(symbols) + 1)
     if len(data) > SEARCHED_ITEMS:
-        kept = np.linspace(0, len(data) - 1, SEARCHED_ITEMS).astype(int)
+        kept = evenly_spaced(len(data), SEARCHED_ITEMS)
         thinned = events_of(data.take(kept), len(symbols) + 1)
     typed = _typed(events, given, symbols, allowed)
-
-    def start() -> Bans:
-        bans = Bans(events, thinned)
-        for finding in typed.values():
-            bans.add(finding)
-        return bans
-
     if given and not tiers:
         return typed
     counts = np.bincount(data.codes)
@@ -146,16 +139,16 @@ def _bans(
     seeds = list(map(vocabulary.given_tier, tiers)) or _seeds(vocabulary, events)
     widths = [[Shape(), Shape(2, True)]] if data.trees else [[Shape(n)] for n in range(2, k + 1)]
     search = RobustSearch(vocabulary, not tiers, len(items), allowed)
+    start = partial(AdoptedBans, events, thinned, typed.values())
     found = search.run(start, [tier for tier in seeds if not tier.members.all()], widths)
-    return {
-        _constraint(own.constraint, symbols): own for own in found.without_implied(len(typed))
-    } | typed
+    findings = found.without_implied(len(typed))
+    return {_constraint(finding.constraint, symbols): finding for finding in findings} | typed
 
 
-def _seeds(vocabulary: Vocabulary, events: Events) -> list[Tier]:
+def _seeds(vocabulary: Vocabulary, events: Events) -> list[CodedTier]:
     """A ban with blockers shows on no small tier, so there are also tiers that lack one symbol."""
     skipped = vocabulary.singles[:PAIRED_SYMBOLS]
-    nearly_whole = (vocabulary.changed(vocabulary.whole, own) for own in skipped)
+    nearly_whole = (vocabulary.changed(vocabulary.whole, symbol) for symbol in skipped)
     return [*seed_tiers(vocabulary, events.steps), *filter(None, nearly_whole)]
 
 
@@ -163,10 +156,10 @@ def _typed(
     events: Events, given: list[Constraint], symbols: tuple[str, ...], allowed: int
 ) -> dict[Constraint, Finding[Any]]:
     """Those of the user's constraints that the data bear out, each weighed under those before."""
-    bans, kept, codes = Bans(events, events), {}, {s: code for code, s in enumerate(symbols, 1)}
+    bans, kept = AdoptedBans(events, events), {}
     for constraint in given:
-        term = Term.of(constraint, codes)
-        finding = bans.weighed(Ban(term, constraint.factor.relation == "sibling"))
+        term = Term.of(constraint, Alphabet(symbols).codes)
+        finding = bans.weighed(CandidateBan(term, constraint.factor.relation == "sibling"))
         if _is_borne_out(constraint, finding, bans.exceptions_with(finding) <= allowed):
             bans.add(finding)
             kept[constraint] = finding
@@ -188,21 +181,21 @@ def _is_borne_out(constraint: Constraint, finding: Finding[Any], fits: bool) -> 
 
 def _evidence(sample: Sample) -> tuple[list[Item], Inventory, int]:
     """The items that count, short ones first; the symbols; and the number of items with repeats."""
-    found: dict[tuple[int, tuple[str, ...], tuple[int, ...]], list[Item]] = {}
+    found: dict[ItemKey, list[Item]] = {}
     inventory, count, size = Inventory(), 0, 0
     repeats, mark = sample.reading.repeats == "count", sample.reading.bundle_mark
     for batch in sample.batches():
         count += inventory.add_batch(batch).total
         for item in batch.items:
-            symbols = tuple(item.symbols)
-            bundles = tuple(in_fixed_order(label, mark) for label in symbols) if mark else symbols
-            key = (len(symbols), bundles, tuple(item.depths or ()))
+            key = item_key(item, mark)
             if repeats or key not in found:
                 times = item.whole_count("robust") if repeats else 1
                 size += times * (len(item.symbols) or 1)
                 _require_within_limits(item, size)
                 copies = found.setdefault(key, [])
-                copies += (copies[:1] or [item._replace(symbols=symbols, weight=1)]) * times
+                copies += (
+                    copies[:1] or [item._replace(symbols=tuple(item.symbols), weight=1)]
+                ) * times
     if not found:
         raise InputError("there are no items to learn from.")
     if sample.reading.count_column and not sample.reading.repeats:
@@ -234,10 +227,7 @@ def _coded(items: list[Item], alphabet: list[str]) -> tuple[Coded, tuple[str, ..
     return replace(coded, codes=ranks[coded.codes]), tuple(alphabet[code] for code in ranked)
 
 
-def _constraint(ban: Ban, symbols: tuple[str, ...]) -> Constraint:
-    positions: list[Position] = []
-    for mask in ban.term.instances[0]:
-        members = list(compress(symbols, mask[1:]))
-        positions.append(frozenset(members) if len(members) > 1 else next(iter(members), None))
+def _constraint(ban: CandidateBan, symbols: tuple[str, ...]) -> Constraint:
+    positions = [position_of(np.flatnonzero(mask), symbols) for mask in ban.term.instances[0]]
     factor = Factor.of(positions, "sibling" if ban.sibling else "dominance")
     return Constraint(factor, frozenset(compress(symbols, ban.term.tier[1:])))

@@ -23,10 +23,10 @@ class LazyGreedy(Generic[Source, Candidate]):
         self,
         sources: Iterable[Source],
         best: Callable[[Source], tuple[float, Candidate] | None],
-        least: float,
+        min_score: float,
     ) -> None:
-        """`best` has a score under the null model as it stands. It must be over `least`."""
-        self._best, self._least = best, least
+        """`best` has a score under the null model as it stands. It must be over `min_score`."""
+        self._best, self._min_score = best, min_score
         self._order, self._adopted = count(), 0
         self._queue: list[tuple[float, int, int, Source, Any]] = []
         for source in sources:
@@ -41,7 +41,7 @@ class LazyGreedy(Generic[Source, Candidate]):
                 yield source, candidate
                 continue
             progress.info("looking for constraints in %d more places", len(self._queue) + 1)
-            if (found := self._best(source)) and found[0] > self._least:
+            if (found := self._best(source)) and found[0] > self._min_score:
                 heapq.heappush(self._queue, (-found[0], number, self._adopted, source, found[1]))
 
     def adopt(self, new_source: Source | None = None) -> None:

@@ -37,10 +37,10 @@ def symbol_length(size: int) -> float:
 def spelled_lengths(among: int) -> Array:
     """By size, that of any set: its size, and then which of the sets of that size."""
     ways = [math.log(among * math.comb(among, size)) for size in range(among)]
-    return np.array([CHOICE + own for own in (*ways, 0)])
+    return np.array([CHOICE + length for length in (*ways, 0)])
 
 
-class Class(NamedTuple):
+class CodedClass(NamedTuple):
     # By code. The edge is a class by itself.
     members: Array
     length: float
@@ -48,7 +48,7 @@ class Class(NamedTuple):
     values: tuple[str, ...] | None = None
 
 
-class Classes(NamedTuple):
+class CodedClasses(NamedTuple):
     """Several, as rows over the places of one tier, short descriptions first."""
 
     rows: Array
@@ -57,21 +57,21 @@ class Classes(NamedTuple):
     members: Array
     values: list[tuple[str, ...] | None]
 
-    def one(self, number: int) -> Class:
-        return Class(self.members[number], float(self.lengths[number]), self.values[number])
+    def one(self, number: int) -> CodedClass:
+        return CodedClass(self.members[number], float(self.lengths[number]), self.values[number])
 
 
-class Tier(NamedTuple):
+class CodedTier(NamedTuple):
     """With the edge. It is `base` with classes or symbols `more`, or else with symbols `less`."""
 
     members: Array
-    base: Class
-    more: tuple[Class, ...] = ()
-    less: tuple[Class, ...] = ()
+    base: CodedClass
+    more: tuple[CodedClass, ...] = ()
+    less: tuple[CodedClass, ...] = ()
 
     @property
     def length(self) -> float:
-        return sum(own.length for own in (self.base, *self.more, *self.less))
+        return sum(part.length for part in (self.base, *self.more, *self.less))
 
 
 class Vocabulary:
@@ -82,50 +82,48 @@ class Vocabulary:
         self.values = dict(zip(features.values, value_table(features, alphabet), strict=True))
         odds = {value: FAMILIARITY_ODDS ** familiarity(value) for value in self.values}
         self.value_lengths = {v: math.log(sum(odds.values()) / odds[v]) for v in odds}
-        self.edge = Class(np.arange(self.size) == EDGE, 2 * CHOICE, ())
-        self.anything = Class(~self.edge.members, CHOICE, ())
-        self.whole = Tier(np.ones(self.size, np.bool_), self.anything)
+        self.edge = CodedClass(np.arange(self.size) == EDGE, 2 * CHOICE, ())
+        self.anything = CodedClass(~self.edge.members, CHOICE, ())
+        self.whole = CodedTier(np.ones(self.size, np.bool_), self.anything)
         self.singles = [
-            Class(own, symbol_length(self.size))
-            for own in np.eye(self.size, dtype=np.bool_)[common][1:]
+            CodedClass(members, symbol_length(self.size))
+            for members in np.eye(self.size, dtype=np.bool_)[common][1:]
         ]
-        self.natural = sorted(self._natural_classes(), key=lambda own: own.length)
-        self.natural_members = np.array([own.members for own in self.natural])
-        self._sizes = np.array([len(own.values or ()) for own in self.natural])
+        self.natural = sorted(self._natural_classes(), key=lambda each: each.length)
+        self.natural_members = np.array([each.members for each in self.natural])
+        self._sizes = np.array([len(each.values or ()) for each in self.natural])
         self.within = lru_cache(2_000)(self._within)
 
-    def natural_tiers(self) -> Iterator[Tier]:
-        for own in self.natural:
-            if 0 < len(own.values or ()) <= TIER_VALUES:
-                yield Tier(own.members | self.edge.members, own)
+    def natural_tiers(self) -> Iterator[CodedTier]:
+        for natural in self.natural:
+            if 0 < len(natural.values or ()) <= TIER_VALUES:
+                yield CodedTier(natural.members | self.edge.members, natural)
 
-    def spelled(self, members: Array, among: int) -> Class:
-        return Class(members, float(spelled_lengths(among)[members.sum()]))
+    def spelled(self, members: Array, among: int) -> CodedClass:
+        return CodedClass(members, float(spelled_lengths(among)[members.sum()]))
 
-    def spelled_tier(self, members: Array) -> Tier:
-        return Tier(members | self.edge.members, self.spelled(members, self.size - 1))
+    def spelled_tier(self, members: Array) -> CodedTier:
+        return CodedTier(members | self.edge.members, self.spelled(members, self.size - 1))
 
-    def given_tier(self, symbols: frozenset[str]) -> Tier:
+    def given_tier(self, symbols: frozenset[str]) -> CodedTier:
         """One that the user gave, and so costs no description."""
         members = np.array([False, *(symbol in symbols for symbol in self.alphabet)])
-        term = (
-            symbols.description
-            if isinstance(symbols, SymbolClass) and not symbols.excepted
-            else None
-        )
+        term = None
+        if isinstance(symbols, SymbolClass) and not symbols.excepted:
+            term = symbols.description
         values = term.has if term and not term.lacks else None
-        return Tier(members | self.edge.members, Class(members, 0.0, values))
+        return CodedTier(members | self.edge.members, CodedClass(members, 0.0, values))
 
-    def reused(self, tier: Tier) -> Tier:
+    def reused(self, tier: CodedTier) -> CodedTier:
         """One that an earlier constraint has described, so that a pointer to that will do."""
         members = tier.members & self.anything.members
-        return Tier(tier.members, Class(members, 2 * CHOICE, tier.base.values))
+        return CodedTier(tier.members, CodedClass(members, 2 * CHOICE, tier.base.values))
 
-    def changes(self) -> list[Class]:
+    def changes(self) -> list[CodedClass]:
         """What may be put on a tier or taken off it: a symbol, or all that have one value."""
-        return self.singles + [own for own in self.natural if len(own.values or ()) == 1]
+        return self.singles + [each for each in self.natural if len(each.values or ()) == 1]
 
-    def changed(self, tier: Tier, change: Class) -> Tier | None:
+    def changed(self, tier: CodedTier, change: CodedClass) -> CodedTier | None:
         adds = bool((change.members & self.common & ~tier.members).any())
         members = tier.members | change.members if adds else tier.members & ~change.members
         if not 1 < members.sum() < self.size or members[self.common].all():
@@ -138,69 +136,76 @@ class Vocabulary:
             return None
         return tier._replace(members=members, less=(*tier.less, change))
 
-    def classes(self, tier: Array, most_values: int, sets: list[Array] | None = None) -> Classes:
+    def classes(
+        self, tier: Array, max_values: int, sets: list[Array] | None = None
+    ) -> CodedClasses:
         """The edge, single symbols, natural classes, and any `sets` of places."""
-        known = self.within(tier.tobytes(), most_values)
+        known = self.within(tier.tobytes(), max_values)
         if not sets:
             return known
         members = np.zeros((len(sets), self.size), np.bool_)
         members[:, tier] = sets
-        lengths = [self.spelled(own, int(tier.sum()) - 1).length for own in members]
+        lengths = [self.spelled(row, int(tier.sum()) - 1).length for row in members]
         return self._different(
             tier, np.vstack([known.members, members]), np.append(known.lengths, lengths),
             known.values + [None] * len(sets),
         )  # fmt: skip
 
-    def _within(self, packed_tier: bytes, most_values: int) -> Classes:
+    def _within(self, packed_tier: bytes, max_values: int) -> CodedClasses:
         tier = np.frombuffer(packed_tier, np.bool_)
         single = symbol_length(tier.sum())
         symbols = np.eye(self.size, dtype=np.bool_)[tier & self.common][1:]
-        numbers = np.flatnonzero(self._sizes <= most_values).tolist()
+        numbers = np.flatnonzero(self._sizes <= max_values).tolist()
         natural = [self.edge, *map(self.natural.__getitem__, numbers)]
         return self._different(
             tier,
             np.vstack([self.edge.members, self.natural_members[numbers], symbols]),
-            np.array([own.length for own in natural] + [single] * len(symbols)),
-            [own.values for own in natural] + [None] * len(symbols),
+            np.array([each.length for each in natural] + [single] * len(symbols)),
+            [each.values for each in natural] + [None] * len(symbols),
         )
 
     def _different(
         self, tier: Array, members: Array, lengths: Array, values: list[tuple[str, ...] | None]
-    ) -> Classes:
+    ) -> CodedClasses:
         order = np.argsort(lengths.round(6), kind="stable")
         packed = np.ascontiguousarray(np.packbits(members[order] & tier & self.common, axis=1))
         firsts = np.sort(np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1])
         kept = order[firsts[packed[firsts].any(axis=1)]]
         members = members[kept]
-        return Classes(members[:, tier], lengths[kept], members, [values[n] for n in kept])
+        return CodedClasses(members[:, tier], lengths[kept], members, [values[n] for n in kept])
 
-    def _natural_classes(self) -> list[Class]:
+    def _natural_classes(self) -> list[CodedClass]:
         """Each under its shortest description; of equals, the first in the table."""
         found, last = {self._key(self.anything): self.anything}, [self.anything]
         order = list(self.values)
         for _ in range(POSITION_VALUES):
             longer = [
-                Class(
-                    own.members & having,
-                    own.length + self.value_lengths[value] + CHOICE,
-                    tuple(sorted((*(own.values or ()), value), key=order.index)),
+                CodedClass(
+                    wider.members & having,
+                    wider.length + self.value_lengths[value] + CHOICE,
+                    tuple(sorted((*(wider.values or ()), value), key=order.index)),
                 )
-                for own in last
+                for wider in last
                 for value, having in self.values.items()
             ]
             last = []
-            for own in sorted(longer, key=lambda own: round(own.length, 6)):
-                if any(key := self._key(own)) and found.setdefault(key, own) is own:
-                    last.append(own)
+            for candidate in sorted(longer, key=lambda candidate: round(candidate.length, 6)):
+                if (
+                    any(key := self._key(candidate))
+                    and found.setdefault(key, candidate) is candidate
+                ):
+                    last.append(candidate)
         return list(found.values())
 
-    def _key(self, own: Class) -> bytes:
-        return np.packbits(own.members & self.common).tobytes()
+    def _key(self, candidate: CodedClass) -> bytes:
+        return np.packbits(candidate.members & self.common).tobytes()
 
     def symbols(self, members: Array) -> list[str]:
         return [self.alphabet[code - 1] for code in np.flatnonzero(members) if code != EDGE]
 
-    def position(self, symbols: Class, tier: Array, variable: Variable | None = None) -> Position:
+    def position(
+        self, symbols: CodedClass, tier: Array, variable: Variable | None = None
+    ) -> Position:
         """Under its description."""
         members = self.symbols(symbols.members & tier)
         if symbols.members[EDGE]:
@@ -210,7 +215,7 @@ class Vocabulary:
             return SymbolClass.of(members, [Description(symbols.values or (), (), variables)])
         return members[0] if len(members) == 1 else _listed(members, self.symbols(tier))
 
-    def described(self, tier: Tier) -> frozenset[str]:
+    def described(self, tier: CodedTier) -> frozenset[str]:
         members = self.symbols(tier.members)
         if len(members) == 1:
             return frozenset(members)
@@ -224,11 +229,17 @@ class Vocabulary:
         return SymbolClass.of(members, terms, excepted=excepted)
 
 
+def position_of(codes: Array, alphabet: Sequence[str]) -> Position:
+    """The symbols with these codes, with no description. None if there is just the edge."""
+    symbols = [alphabet[code - 1] for code in codes if code != EDGE]
+    return frozenset(symbols) if len(symbols) > 1 else next(iter(symbols), None)
+
+
 def _listed(members: Sequence[str], among: Sequence[str]) -> frozenset[str]:
     return Namer(FeatureTable({})).named(frozenset(members), frozenset(among))
 
 
-def seed_tiers(vocabulary: Vocabulary, steps: Steps) -> list[Tier]:
+def seed_tiers(vocabulary: Vocabulary, steps: Steps) -> list[CodedTier]:
     """Pairs of symbols; and natural classes or else the clusters that have like neighbours."""
     commonest = np.argsort(-np.bincount(steps.symbols, steps.counts)[1:], kind="stable") + 1
     twos = combinations(commonest[:PAIRED_SYMBOLS], 2)
@@ -240,7 +251,7 @@ def seed_tiers(vocabulary: Vocabulary, steps: Steps) -> list[Tier]:
     cells = np.append(steps.symbols, EDGE)[steps.before] * steps.size + steps.symbols
     pairs = np.bincount(cells, steps.counts, steps.size**2).reshape(steps.size, -1)
     clusters = list(np.eye(vocabulary.size, dtype=np.bool_)[1:])
-    shares = [own / own.sum(axis=1, keepdims=True) for own in (pairs, pairs.T)]
+    shares = [table / table.sum(axis=1, keepdims=True) for table in (pairs, pairs.T)]
     for one, other, *_ in linkage(np.hstack(shares)[1:] ** 0.5, "ward")[:-1].astype(int):
         clusters.append(clusters[one] | clusters[other])
     return [*map(vocabulary.spelled_tier, clusters[steps.size - 1 :]), *tiers]

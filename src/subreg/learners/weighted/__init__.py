@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from subreg.learners.learner import Learner, option, width_option
+from subreg.learners.learner import (
+    CONSTRAINTS_HELP,
+    FEATURES_HELP,
+    TIER_HELP,
+    Learner,
+    option,
+    width_option,
+)
 
 if TYPE_CHECKING:
     from subreg.core.model import Model
@@ -25,15 +32,9 @@ class Weighted(Learner):
     """
 
     k: int = width_option(2, 3)
-    features: Any = option(
-        None, "a table of the symbols' features, or the built-in ipa or arpabet", "FILE|NAME"
-    )
-    tier: Any = option(
-        None, "search just this tier, such as 'a e i' or '[+syl]'", "SYMBOLS", repeatable=True
-    )
-    constraints: Any = option(
-        None, "test the constraints in this file, and search for no others", "FILE"
-    )
+    features: Any = option(None, FEATURES_HELP, "FILE|NAME")
+    tier: Any = option(None, TIER_HELP, "SYMBOLS", repeatable=True)
+    constraints: Any = option(None, CONSTRAINTS_HELP, "FILE")
 
     streams = True
     gives_grammars = False

@@ -11,7 +11,14 @@ from subreg.constraints.conditions import DIFFERENT, EITHER_ORDER, IDENTICAL, In
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.factors import Factor
 from subreg.constraints.printer import ALPHA
-from subreg.learners.search.vocabulary import CHOICE, Class, Classes, Tier, Vocabulary
+from subreg.learners.search.vocabulary import (
+    CHOICE,
+    CodedClass,
+    CodedClasses,
+    CodedTier,
+    Vocabulary,
+    position_of,
+)
 from subreg.matching.kernels.counts import best_block
 from subreg.matching.steps import EDGE, Array
 
@@ -38,9 +45,9 @@ class Link(NamedTuple):
     condition: str = ""
 
 
-class Candidate(NamedTuple):
-    tier: Tier
-    positions: tuple[Class, ...]
+class WeightedCandidate(NamedTuple):
+    tier: CodedTier
+    positions: tuple[CodedClass, ...]
     variable: Link | None = None
     # What it adds to the log probability at least, for each nat of its description.
     score: float = 0.0
@@ -57,16 +64,12 @@ class Candidate(NamedTuple):
 
     def instances(self, vocabulary: Vocabulary) -> Iterator[Factor]:
         """One for each set of first symbols that ban the same second ones."""
-        codes, places = np.flatnonzero(self.tier.members), np.arange(vocabulary.size)
+        codes = np.flatnonzero(self.tier.members)
         rows, which = np.unique(self.cells(), axis=0, return_inverse=True)
-        sides = [
-            [np.isin(places, codes[which.ravel() == number]), np.isin(places, codes[row])]
-            for number, row in enumerate(rows)
-            if row.any()
-        ]
-        for masks in sides:
-            sets = [vocabulary.symbols(mask & self.tier.members) for mask in masks]
-            yield Factor.of(frozenset(s) if len(s) > 1 else next(iter(s), None) for s in sets)
+        for number, row in enumerate(rows):
+            if row.any():
+                sides = codes[which.ravel() == number], codes[row]
+                yield Factor.of(position_of(side, vocabulary.alphabet) for side in sides)
 
     def constraint(self, vocabulary: Vocabulary) -> Constraint:
         marks = self.variable.marks if self.variable else ()
@@ -81,49 +84,51 @@ class Candidate(NamedTuple):
         return Constraint(factor, tier, condition=Instances(instances, self.variable.condition))
 
 
-class Blocks:
+class WeightedBlocks:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self._variables = list(_variables(vocabulary))
         self._either_order = Link(np.ones(0), 3 * CHOICE, condition=EITHER_ORDER)
 
-    def scored(self, candidate: Candidate, counts: Counts) -> Candidate:
+    def scored(self, candidate: WeightedCandidate, counts: Counts) -> WeightedCandidate:
         cells = candidate.cells()
         length = candidate.tier.length
         length += sum(position.length for position in candidate.positions)
         length += candidate.variable.length if candidate.variable else CHOICE
-        seen, due = (table[cells].sum().reshape(1, 1) for table in counts)
-        gain = best_block(seen, due, np.ones(1), np.zeros(1))[0]
+        observed, expected = (table[cells].sum().reshape(1, 1) for table in counts)
+        gain = best_block(observed, expected, np.ones(1), np.zeros(1))[0]
         return candidate._replace(score=round(gain / length, 6))
 
-    def best(self, tier: Tier, counts: Counts, most_values: int) -> Candidate:
+    def best(self, tier: CodedTier, counts: Counts, max_values: int) -> WeightedCandidate:
         if counts.observed.ndim == 3:
-            return self._best_of_three(tier, counts, most_values)
-        classes = self._classes(tier, counts, most_values)
-        plain = Candidate(tier, self._pair(tier, classes, counts))
+            return self._best_of_three(tier, counts, max_values)
+        classes = self._classes(tier, counts, max_values)
+        plain = WeightedCandidate(tier, self._pair(tier, classes, counts))
         found = [plain, *self._with_variables(tier, counts, classes, plain)]
-        return max((self.scored(own, counts) for own in found), key=lambda own: own.score)
+        return max((self.scored(each, counts) for each in found), key=lambda each: each.score)
 
-    def _classes(self, tier: Tier, counts: Counts, most_values: int) -> Classes:
+    def _classes(self, tier: CodedTier, counts: Counts, max_values: int) -> CodedClasses:
         """Without features, also the sets that the counts themselves suggest."""
         if self.vocabulary.values:
-            return self.vocabulary.classes(tier.members, most_values)
+            return self.vocabulary.classes(tier.members, max_values)
         observed, expected = counts.observed + 1, counts.expected + 1
         left, _, right = np.linalg.svd((observed - expected) / expected**0.5)
         left, right = left.T / expected.sum(axis=1) ** 0.5, right / expected.sum(axis=0) ** 0.5
-        sets = [own for order in (*left[:2], *right[:2]) for own in _ends(order)]
+        sets = [end for order in (*left[:2], *right[:2]) for end in _ends(order)]
         classes = self.vocabulary.classes(tier.members, 0, sets)
         # Given one side, the best other side is one end of the order by observed over expected.
-        for _ in range(most_values):
-            before, after = (own.members[tier.members] for own in self._pair(tier, classes, counts))
+        for _ in range(max_values):
+            before, after = (
+                side.members[tier.members] for side in self._pair(tier, classes, counts)
+            )
             sets = [before, after, *_ends(before @ observed / (before @ expected))]
             sets += _ends(observed @ after / (expected @ after))
             classes = self.vocabulary.classes(tier.members, 0, [s for s in sets if not s[EDGE]])
         return classes
 
     def _pair(
-        self, tier: Tier, classes: Classes, counts: Counts, variable: Link | None = None
-    ) -> tuple[Class, Class]:
+        self, tier: CodedTier, classes: CodedClasses, counts: Counts, variable: Link | None = None
+    ) -> tuple[CodedClass, CodedClass]:
         # Rare symbols would take most of the time, and change nothing.
         common = self.vocabulary.common[tier.members]
         rows = classes.rows[:, common].astype(np.float32)
@@ -140,49 +145,45 @@ class Blocks:
         return classes.one(one), classes.one(other)
 
     def _with_variables(
-        self, tier: Tier, counts: Counts, classes: Classes, plain: Candidate
-    ) -> Iterator[Candidate]:
-        common, simple = (
-            tier.members & self.vocabulary.common,
-            self.vocabulary.classes(tier.members, 1),
-        )
+        self, tier: CodedTier, counts: Counts, classes: CodedClasses, plain: WeightedCandidate
+    ) -> Iterator[WeightedCandidate]:
+        common = tier.members & self.vocabulary.common
+        if self.vocabulary.values:
+            classes = self.vocabulary.classes(tier.members, 1)
         for variable in self._variables:
             holds = variable.holds[common][:, common]
             # A feature must have both of its values on the tier.
             if holds.any() and (
                 variable.condition or not holds[holds.any(axis=1)].all(axis=0).any()
             ):
-                own = simple if self.vocabulary.values else classes
-                pair = self._pair(tier, own, counts, variable)
+                pair = self._pair(tier, classes, counts, variable)
                 if not any(position.members[EDGE] for position in pair):
-                    yield Candidate(tier, pair, variable)
+                    yield WeightedCandidate(tier, pair, variable)
         one, other = (position.members for position in plain.positions)
         if not (self.vocabulary.values or (one & other).any() or (one | other)[EDGE]):
             yield plain._replace(variable=self._either_order)
 
-    def _best_of_three(self, tier: Tier, counts: Counts, most_values: int) -> Candidate:
+    def _best_of_three(self, tier: CodedTier, counts: Counts, max_values: int) -> WeightedCandidate:
         """From the first position under which the rest fit worst, each part in turn."""
         firsts = self.vocabulary.classes(tier.members, 1)
         observed, expected = (np.tensordot(firsts.rows.astype(float), t, 1) for t in counts)
-        misfits = (np.maximum((expected - observed).clip(0) ** 2 / (expected + 1) - 1, 0)).sum(
-            (1, 2)
-        )
-        first = firsts.one(int(misfits.round(6).argmax()))
+        misfits = np.maximum((expected - observed).clip(0) ** 2 / (expected + 1) - 1, 0)
+        first = firsts.one(int(misfits.sum((1, 2)).round(6).argmax()))
         for _ in range(2):
             rest = counts.after(first.members[tier.members])
             # An edge is never in the middle.
             rest.expected[EDGE] = rest.observed[EDGE]
-            classes = self._classes(tier, rest, most_values)
+            classes = self._classes(tier, rest, max_values)
             middle, last = self._pair(tier, classes, rest)
             inner, final = middle.members[tier.members], last.members[tier.members]
             sums = counts.observed @ final @ inner, counts.expected @ final @ inner
             sets = None if self.vocabulary.values else _ends((sums[0] + 1) / (sums[1] + 1))
-            classes = self.vocabulary.classes(tier.members, most_values, sets)
-            seen, due = (classes.rows @ own for own in sums)
+            classes = self.vocabulary.classes(tier.members, max_values, sets)
+            observed, expected = ((classes.rows @ table)[:, None] for table in sums)
             others = np.array([tier.length + middle.length + last.length])
-            number = best_block(seen[:, None], due[:, None], classes.lengths, others)[1]
+            number = best_block(observed, expected, classes.lengths, others)[1]
             first = classes.one(number)
-        found = Candidate(tier, (first, middle, last))
+        found = WeightedCandidate(tier, (first, middle, last))
         return found if middle.members[EDGE] else self.scored(found, counts)
 
 
@@ -201,13 +202,8 @@ def _variables(vocabulary: Vocabulary) -> Iterator[Link]:
     yield Link(other, 3 * CHOICE, condition=DIFFERENT)
     for value, plus in vocabulary.values.items():
         if value[0] == "+" and (minus := vocabulary.values.get("-" + value[1:])) is not None:
-            length, mark = (
-                vocabulary.value_lengths[value] + 2 * CHOICE,
-                Variable(ALPHA, False, value[1:]),
-            )
-            yield Link(
-                np.outer(plus, minus) | np.outer(minus, plus),
-                length,
-                (mark, mark._replace(negated=True)),
-            )
+            length = vocabulary.value_lengths[value] + 2 * CHOICE
+            mark = Variable(ALPHA, False, value[1:])
+            opposed = np.outer(plus, minus) | np.outer(minus, plus)
+            yield Link(opposed, length, (mark, mark._replace(negated=True)))
             yield Link(np.outer(plus, plus) | np.outer(minus, minus), length, (mark, mark))

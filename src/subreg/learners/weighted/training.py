@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,8 @@ from subreg.grammars.weighted import weights_of
 from subreg.grammars.weighted_words import WeightedWords
 from subreg.grammars.weights import WeightedConstraint
 from subreg.learners.search.significance import poisson_gain
-from subreg.learners.search.vocabulary import Tier, Vocabulary, seed_tiers, symbol_length
-from subreg.learners.weighted.blocks import Blocks
+from subreg.learners.search.vocabulary import CodedTier, Vocabulary, seed_tiers, symbol_length
+from subreg.learners.weighted.blocks import WeightedBlocks
 from subreg.learners.weighted.search import WeightedSearch
 from subreg.matching.steps import Steps
 from subreg.matching.stepwise import Term
@@ -48,33 +49,28 @@ def learn_weighted(
     lexicon, training = _lexicon(batches, k)
     alphabet = lexicon.words.alphabet[1:]
     features = source.table(alphabet) if source else FeatureTable({})
-    given = constraints.read(Scope(alphabet, table=features)) if constraints else []
+    scope = Scope(alphabet, table=features)
+    given = constraints.read(scope) if constraints else []
     trainer = _Trainer(lexicon.steps(), alphabet, features, lexicon.counts.sum())
     in_window = [s for s in given if within_window(s, alphabet, k)]
     widths, whole = range(2, k + 1), trainer.vocabulary.whole
     if tiers:
-        seeds = [
-            (trainer.vocabulary.given_tier(t), width)
-            for t in Scope(alphabet, table=features).given_tiers(tiers)
-            for width in widths
-        ]
+        seeds = list(product(map(trainer.vocabulary.given_tier, scope.given_tiers(tiers)), widths))
     elif not given:
         seeds = [(tier, 2) for tier in seed_tiers(trainer.vocabulary, trainer.steps)]
         seeds += [(tier, 3) for tier, _ in seeds if k == 3 and len(tier.base.values or ()) < 2]
     else:
         seeds = []
     # Local constraints are measured against the symbols' frequencies alone.
-    _, local = trainer.fitted(
-        trainer.steps.windows(k),
-        1,
-        in_window,
-        [(whole, n) for n in widths if alphabet and not given],
-    )
+    local_seeds = [(whole, width) for width in widths if alphabet and not given]
+    _, local = trainer.fitted(trainer.steps.windows(k), 1, in_window, local_seeds)
     distant = [(tier, width) for tier, width in seeds if not tier.members.all()]
     wanted = [constraint for constraint in given if constraint not in in_window]
     if distant and len(lexicon.words) > SEARCHED_WORDS:
         steps = _thinned(lexicon).steps()
-        wanted = [own.constraint for own in trainer.fitted(steps, k, wanted, distant, not tiers)[1]]
+        wanted = [
+            each.constraint for each in trainer.fitted(steps, k, wanted, distant, not tiers)[1]
+        ]
         distant = []
     fit, others = trainer.fitted(trainer.steps, k, wanted, distant, not tiers)
     if not trainer.converged:
@@ -108,7 +104,7 @@ class _Trainer:
         steps: Steps,
         k: int,
         given: list[Constraint],
-        seeds: list[tuple[Tier, int]],
+        seeds: list[tuple[CodedTier, int]],
         movable: bool = False,
     ) -> tuple[Fit, list[WeightedConstraint]]:
         """The `given` constraints, and then those that a search from the `seeds` finds."""
@@ -127,12 +123,11 @@ class _Trainer:
 
         for constraint in given:
             add(constraint)
-        for candidate in WeightedSearch(fit, Blocks(self.vocabulary), self._price).candidates(
-            seeds, movable
-        ):
+        search = WeightedSearch(fit, WeightedBlocks(self.vocabulary), self._price)
+        for candidate in search.candidates(seeds, movable):
             constraint = candidate.constraint(self.vocabulary)
             # The fit could not close this gap, so it would be found for ever.
-            if identity(constraint) in (identity(own.constraint) for own in found):
+            if identity(constraint) in (identity(each.constraint) for each in found):
                 break
             add(constraint)
         # These only describe the tables, and later ones would blur what an earlier one says.
@@ -140,7 +135,7 @@ class _Trainer:
             return fit, found
         self.converged &= fit.refit()
         weights = fit.weights.round(5).tolist()
-        return fit, [own._replace(weight=w) for own, w in zip(found, weights, strict=True)]
+        return fit, [each._replace(weight=w) for each, w in zip(found, weights, strict=True)]
 
 
 def _lexicon(batches: Iterable[Batch], k: int) -> tuple[Lexicon, Training]:

@@ -7,10 +7,10 @@ from subreg.matching.kernels.counts import step_counts
 from subreg.matching.steps import EDGE, Array, different_rows, numbered
 
 # A table of factors has at most so many cells. The symbols that do not fit are the rarest.
-MOST_CELLS = 2**18
+MAX_CELLS = 2**18
 
 
-class Chance:
+class NullModel:
     """At each step, a choice among the symbols and the end that no ban rules out there.
 
     The odds depend on nothing else that came before. They are scaled so that each symbol is as
@@ -47,7 +47,7 @@ class Chance:
 
     def counts(self, tier: Array, shape: Shape) -> tuple[Array, Array, Array]:
         """The tier's commonest codes, and the observed and expected counts of their factors."""
-        codes = np.flatnonzero(tier)[: round(MOST_CELLS ** (1 / shape.width))]
+        codes = np.flatnonzero(tier)[: round(MAX_CELLS ** (1 / shape.width))]
         # The last place is for the rest of the tier, whose counts are not kept.
         base, places = len(codes) + 1, np.where(tier, len(codes), -1)
         places[codes] = np.arange(len(codes))
@@ -66,7 +66,7 @@ class Chance:
         if shape not in self._adjacent:
             everything = np.ones(self.events.steps.size, np.bool_)
             self._adjacent[shape] = [
-                np.pad(own, (0, 1)) for own in self.counts(everything, shape)[1:]
+                np.pad(table, (0, 1)) for table in self.counts(everything, shape)[1:]
             ]
         tables = self._adjacent[shape]
         cells = np.ix_(*[codes.clip(max=len(tables[0]) - 1)] * shape.width)
@@ -88,8 +88,8 @@ class Chance:
             return factors[:, 0], factors * odds
 
         # One round of scaling after each ban is enough, since the rounds add up.
-        due = [np.bincount(stages, counts * own, size) for own in shares()[1].T]
-        self._by_stage *= _ratio(by_stage.reshape(size, 2), np.column_stack(due))
+        expected = [np.bincount(stages, counts * share, size) for share in shares()[1].T]
+        self._by_stage *= _ratio(by_stage.reshape(size, 2), np.column_stack(expected))
         chances = np.bincount(patterns, counts * shares()[0]) @ self._allowed
         self._odds[1:] = _ratio(by_symbol, chances)[1:]
         factors, both = shares()

@@ -1,4 +1,4 @@
-"""The features that a search may name, and the kinds of label that those tell apart."""
+"""The features that a search may name, and the classes of labels that those tell apart."""
 
 from functools import cached_property
 from itertools import compress
@@ -7,12 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from subreg.constraints.bundles import attribute_of
-from subreg.constraints.classes import (
-    Description,
-    SymbolClass,
-    bundles,
-    having,
-)
+from subreg.constraints.classes import Description, SymbolClass, bundles, having
 from subreg.core.errors import InputError
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import SIDE
@@ -21,14 +16,14 @@ from subreg.matching.forests import Forest
 from subreg.matching.labels import Values
 from subreg.matching.steps import EDGE, Array, different_rows
 
-# Tables have a cell for each two kinds. The rarest features are left out until they fit.
-MOST_KINDS, MOST_FEATURES = 2_048, 400
+# Tables have a cell for each two label classes. Rare features are left out until they fit.
+MAX_LABEL_CLASSES, MAX_FEATURES = 2_048, 400
 # So many of the commonest features may block, or be counted. They fit in the bits of one number.
 MOST_COMMON = 62
 # A long-distance constraint is looked for among so many of a node's ancestors.
 REACH = 32
 # The most features in the description of a position.
-MOST_NAMED = 3
+MAX_LITERALS = 3
 
 
 class Literals(NamedTuple):
@@ -37,7 +32,7 @@ class Literals(NamedTuple):
     matrix: Array
     lengths: Array
     meanings: list[Any]
-    most: int = MOST_NAMED
+    max_literals: int = MAX_LITERALS
 
     def on(self, cells: Array) -> "Literals":
         """Over these cells alone, less those that say nothing there."""
@@ -47,7 +42,10 @@ class Literals(NamedTuple):
     def only(self, kept: Any) -> "Literals":
         rows = np.flatnonzero(kept)
         return Literals(
-            self.matrix[rows], self.lengths[rows], [self.meanings[n] for n in rows], self.most
+            self.matrix[rows],
+            self.lengths[rows],
+            [self.meanings[n] for n in rows],
+            self.max_literals,
         )
 
 
@@ -60,29 +58,30 @@ class Ancestry(NamedTuple):
     adjacent: Array
 
 
-class Kinds:
+class LabelClasses:
     def __init__(self, forest: Forest) -> None:
         self.forest, labels = forest, forest.labels
         by_label = np.bincount(forest.codes, minlength=labels.size)
         counts = {f: int(by_label[labels.features[f]].sum()) for f in labels.nameable()}
-        features = sorted(filter(counts.get, counts), key=lambda f: (-counts[f], f))[:MOST_FEATURES]
+        features = sorted(filter(counts.get, counts), key=lambda f: (-counts[f], f))[:MAX_FEATURES]
         while True:
             # The first column sets the edge apart from labels that have none of the features.
-            table = np.column_stack([labels.mask(own) for own in [None, *map(having, features)]])
+            table = np.column_stack(
+                [labels.mask(position) for position in [None, *map(having, features)]]
+            )
             rows, self.of_code = different_rows(table ^ (np.arange(table.shape[1]) == 0))
-            if len(rows) <= MOST_KINDS:
+            if len(rows) <= MAX_LABEL_CLASSES:
                 break
             features = features[: len(features) * 9 // 10]
         # The side of its head says where a word stands, not what it is, so it is not common.
         order = np.argsort([attribute_of(feature) == SIDE for feature in features], kind="stable")
         self.features = features = [features[number] for number in order]
-        # By feature and kind. Kind 0 is the edge.
+        # By feature and label class. Class 0 is the edge.
         self.matrix: Array = rows[:, 1 + order].T
         self.size = len(rows)
         self.of_node: Array = self.of_code[forest.codes]
-        self.counts = np.bincount(self.of_node, minlength=self.size) * (
-            np.arange(self.size) != EDGE
-        )
+        self.counts = np.bincount(self.of_node, minlength=self.size)
+        self.counts[EDGE] = 0
         self.common = [f for f in features if attribute_of(f) != SIDE][:MOST_COMMON]
         self._examples = np.unique(self.of_code, return_index=True)[1]
         # A feature is likelier to be named the more labels have it, and above all if it is no word.
@@ -93,11 +92,11 @@ class Kinds:
         self._values: dict[str, Values] = {}
 
     def mask(self, labels: frozenset[Any] | None) -> Array:
-        """By kind."""
+        """By label class."""
         return self.forest.labels.mask(labels)[self._examples]
 
     def values(self, attribute: str) -> Values:
-        """By kind."""
+        """By label class."""
         if attribute not in self._values:
             rows = [n for n, name in enumerate(self.features) if attribute_of(name) == attribute]
             names = [self.features[row] for row in rows]
@@ -118,8 +117,8 @@ class Kinds:
         return [name for name in dict.fromkeys(names) if names.count(name) > 1]
 
     @cached_property
-    def classes(self) -> Array:
-        """By kind, a number that is the same for those that differ only in their word."""
+    def categories(self) -> Array:
+        """By label class, a number that is the same for those that differ only in their word."""
         shared = np.vstack([np.arange(self.size) == EDGE, self.matrix[self._spread > 1]])
         return different_rows(shared.T)[1]
 
@@ -130,12 +129,8 @@ class Kinds:
             np.append(self.lengths, self.lengths + 2 * CHOICE) + CHOICE / 2,
             [(feature, had) for had in (True, False) for feature in self.features],
         )
-        return found.only(
-            [
-                (had or negated) and not (without and attribute_of(f) == without)
-                for f, had in found.meanings
-            ]
-        )
+        left_out = {f for f in self.features if without and attribute_of(f) == without}
+        return found.only([(had or negated) and f not in left_out for f, had in found.meanings])
 
     @cached_property
     def ancestry(self) -> Ancestry:
@@ -153,7 +148,9 @@ class Kinds:
 
 def described(meanings: list[tuple[str, bool]], order: list[str]) -> SymbolClass:
     """Values of attributes come last; other features are in the `order` of their frequency."""
-    ordered = sorted(meanings, key=lambda own: (bool(attribute_of(own[0])), order.index(own[0])))
+    ordered = sorted(
+        meanings, key=lambda literal: (bool(attribute_of(literal[0])), order.index(literal[0]))
+    )
     has, lacks = (tuple(f for f, had in ordered if had == wanted) for wanted in (True, False))
     return bundles(Description(has, lacks))
 
