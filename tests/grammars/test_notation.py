@@ -15,7 +15,8 @@ CLASSES = ["class [+x] {a b}", "class [-x] {c, d}", "class [+y] {a c}", "class [
 # P is a position, and T a tier.
 ON_ANYTHING = [
     "*P ~ P on T", "*^ ~ P on T", "*P ~ $ on T", "*^ ~ $ on T", "*[αx] ~ [-αx] on T",
-    "*[@x βy] ~ [-αx βy] on []", "*P ~ P on T in either order", "tier T\n*P ~ P\n*P ~ P ~ P\ntier []",
+    "*[@x βy] ~ [-αx βy] on []", "*P ~ P on T in either order",
+    "tier T\n*P ~ P\n*P ~ P ~ P\ntier []",
 ]  # fmt: skip
 ON_SYMBOLS = ["*[] ~ [] on T if identical", "*[+x] ~ {a b c} on [] if different"]
 ON_WORDS = ["*P … P", "*P ... P ... P", "*P on T", "*[αy] … [-αy]"]
