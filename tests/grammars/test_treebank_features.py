@@ -99,6 +99,7 @@ def test_a_grammar_learned_in_format_3_keeps_its_classes(name):
         ("*[VERB αPerson] ◁ [nsbuj -αPerson] on []", "`nsbuj`. Did you mean `nsubj`?"),
         ("*[Verb αPerson] ◁ [nsubj -αPerson] on []", "`Verb`. Did you mean `VERB`?"),
         ("*[VERB αperson] ◁ [nsubj -αperson] on []", "`person=…`. Did you mean `Person`?"),
+        ("*[Verb] ◁ [nsbuj] on []", "`VERB`? Nor has any `nsbuj`. Did you mean `nsubj`?"),
         ("*[VERB] ◁ [¬nsbuj] on []", "no label has: `nsbuj`"),
         ("*[VERB] ◁ [nsubj] on {VERB, PRNO}", "`PRNO`. Did you mean `PRON`?"),
         ("*[VERB] ◁ [nsubj] on [VERB]", "no label on its tier is `[nsubj]`"),
@@ -178,7 +179,7 @@ def test_a_learned_grammar_of_islands_is_borne_out_when_it_is_typed(write):
     assert len(close) >= 0.75 * len(distant)
 
 
-@pytest.mark.parametrize("learner", ["weighted", "robust"])
+@pytest.mark.parametrize("learner", ["weighted", "robust", "bufia"])
 def test_the_order_of_features_never_matters(learner):
     rng = random.Random(1)
 

@@ -48,14 +48,17 @@ def _over_symbols(constraint: Constraint, labels: Labels) -> Iterator[str]:
 
 
 def _over_bundles(constraint: Constraint, labels: Labels) -> Iterator[str]:
-    for feature in sorted(constraint.features()):
-        if not labels.having(feature):
-            hint = nearest_feature(feature, labels.features)
-            yield f"names a feature that no label has: `{shortened(feature)}`.{hint}"
     attribute = constraint.attribute
-    if attribute and attribute not in (attributes := set(map(attribute_of, labels.features))):
-        hint = nearest_feature(attribute, attributes)
-        yield f"names a feature that no label has: `{shortened(attribute)}=…`.{hint}"
+    attributes = set(map(attribute_of, labels.features)) if attribute else set()
+    lacking = [
+        f"`{shortened(feature)}`.{nearest_feature(feature, labels.features)}"
+        for feature in sorted(constraint.features())
+        if not labels.having(feature)
+    ]
+    if attribute and attribute not in attributes:
+        lacking.append(f"`{shortened(attribute)}=…`.{nearest_feature(attribute, attributes)}")
+    if lacking:
+        yield "names a feature that no label has: " + " Nor has any ".join(lacking[:_NAMED])
     for position in filter(None, required_positions(constraint)):
         fitting, text = (
             labels.mask(position) & labels.mask(constraint.tier),
