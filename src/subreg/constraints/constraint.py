@@ -180,17 +180,14 @@ def _with_true_names(factor: Factor, tier: frozenset[str]) -> Factor:
     """A description is read within the tier, so one that was given for another may not fit."""
 
     def checked(position: Position) -> Position:
-        if not isinstance(position, SymbolClass) or not position.values.keys() >= set(
-            (term := position.description or Description()).has
-        ):
+        if not isinstance(position, SymbolClass) or position.domain != "symbols":
             return position
-        fitting = tier.intersection(*map(position.values.__getitem__, term.has))
-        fitting = fitting.difference(
-            position.excepted, *map(position.values.__getitem__, term.lacks)
-        )
-        return (
-            position if position.domain == "pairs" or position == fitting else frozenset(position)
-        )
+        term, values = position.description, position.values
+        if term is None or not values.keys() >= {*term.has, *term.lacks}:
+            return position
+        fitting = tier.intersection(*map(values.__getitem__, term.has))
+        fitting = fitting.difference(position.excepted, *map(values.__getitem__, term.lacks))
+        return position if position == fitting else frozenset(position)
 
     return Factor.of(map(checked, factor.positions), factor.relation)
 

@@ -12,7 +12,7 @@ from subreg.automata.regexes import parse_regex
 from subreg.constraints.classes import Description, InContext, Term, Variable
 from subreg.constraints.conditions import PROVISOS, Count, Pattern
 from subreg.constraints.printer import EXCEPT
-from subreg.constraints.relations import OF_TREES, OF_WORDS, Relation
+from subreg.constraints.relations import ADJACENT, OF_TREES, OF_WORDS, Relation
 from subreg.core.errors import InputError
 from subreg.core.items import Kind
 from subreg.core.symbols import END_MARKS, GAP_MARKS, START_MARKS, as_symbol, normalised, shortened
@@ -150,7 +150,7 @@ class Parser:
             positions.append(None if self._takes(*END_MARKS) else self._class())
         if len(positions) not in (2, 3) or None in positions[1:-1]:
             raise InputError(f"a factor of a tree has two or three nodes. {FORMS['trees']}")
-        if relations == ["sibling", "dominance"]:
+        if relations[1:] and (relations == ["sibling", "dominance"] or {*relations} - ADJACENT):
             raise InputError("a factor of three nodes is `a ◁ b ◁ c`, `a ◁ b Y c` or `a Y b Y c`.")
         if any(r == "sibling" and None in positions[n : n + 2] for n, r in enumerate(relations)):
             raise InputError("an edge is nobody's sibling, so this would ban nothing.")

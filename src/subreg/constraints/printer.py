@@ -21,7 +21,9 @@ from subreg.core.symbols import END, START, braced, briefly_braced, json_line, q
 
 ALPHA, NOT, EXCEPT = "α", "¬", "except"
 # Bare, these features would be read as a part of the notation.
-_RESERVED = re.compile(rf"^(-?[α@]|[¬!])|[,()|?◁]|^({'|'.join(OF_TREES)}|on|under)$")
+_RESERVED = re.compile(
+    rf"^(-?[α@]|[¬!])|[,()|?◁]|^({'|'.join(map(re.escape, OF_TREES))}|on|under)$"
+)
 
 
 def constraint_text(

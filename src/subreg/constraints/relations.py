@@ -14,4 +14,6 @@ OF_TREES: dict[str, Relation] = {
     "Y": "sibling",
     "before": "sibling",
 }
+# Those that the path index knows, and that may stand with a variable or in a factor of three nodes.
+ADJACENT = frozenset(["dominance", "sibling"])
 OF_WORDS: dict[str, Relation] = dict.fromkeys(GAP_MARKS, "precedence")

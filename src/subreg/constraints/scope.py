@@ -27,7 +27,7 @@ from subreg.constraints.pairs import pair_name, require_few_symbols
 from subreg.constraints.parser import FORMS, HASH_ADVICE, Parser, Statement, Written
 from subreg.constraints.printer import EXCEPT, class_text
 from subreg.constraints.projection import as_tier
-from subreg.constraints.relations import OF_TREES
+from subreg.constraints.relations import ADJACENT, OF_TREES
 from subreg.constraints.variables import as_written, instances_under, variables_of, with_signs
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Kind
@@ -188,8 +188,7 @@ class Scope:
         """Whether it says more than a ban of two listed labels, or classes of them, can."""
         if self.kind == "words":
             return False
-        # The path index knows just mothers and next sisters.
-        indexed = set(statement.relations) <= {"dominance", "sibling"}
+        indexed = ADJACENT.issuperset(statement.relations)
         if statement.daughters or len(statement.positions) > 2 or not indexed:
             return True
         classes = filter(None, (*statement.positions, statement.tier))
@@ -311,7 +310,12 @@ class Scope:
             (one,), (other,) = by_position
             opposed = one.negated != other.negated and one[::2] == other[::2]
             single = all(len(position) == 1 for position in constraint.positions)
-            if opposed and single and not (statement.daughters or statement.proviso):
+            if (
+                opposed
+                and single
+                and ADJACENT.issuperset(statement.relations)
+                and not (statement.daughters or statement.proviso)
+            ):
                 return replace(constraint, condition=Agreement(first.feature))
         raise InputError(
             "a variable stands in both positions of a ban of two nodes, on the same attribute, "
@@ -330,7 +334,7 @@ def require_known(symbols: Iterable[str], alphabet: Collection[str], advice: str
 
 def _as_position(symbols: Any) -> Position:
     """A union keeps no name, since its classes were read within the tier."""
-    is_union = isinstance(symbols, SymbolClass) and not symbols.description
+    is_union = isinstance(symbols, SymbolClass) and len(symbols.terms) > 1
     return frozenset(symbols) if is_union else symbols
 
 

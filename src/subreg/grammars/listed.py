@@ -103,7 +103,8 @@ class ListedGrammar(TierGrammar):
 
     def saved(self) -> tuple[Fields, Fields | None]:
         fields: Fields = {"constraints": list(map(saved_entry, self._listed))}
-        if values := feature_values(self._listed):
+        if self.domain == "symbols" and any(any(c.classes()) for c in self._listed):
+            values = feature_values(self._listed)
             fields["features"] = {v: sorted(values[v] & self.known.symbols) for v in sorted(values)}
             fields["names"] = list(map(str, self._listed))
         return fields, None
