@@ -75,6 +75,7 @@ def test_a_dictionary_in_memory_has_stress_to_learn():
         ("the\t/ðə/, /ðiː/\ncat\t/kæt/\n", ["ð ə", "ð iː", "k æ t"]),
         ("I\taɪ\ntie\tt aɪ\n", ["aɪ", "t aɪ"]),
         ("a\tAH0\n", ["AH0"]),
+        ("<unk>\tspn\nspin\ts p ɪ n\n", ["spn", "s p ɪ n"]),
     ],
 )
 def test_unspaced_transcriptions_are_cut_as_in_a_word_list(write, text, expected):

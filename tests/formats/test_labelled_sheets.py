@@ -111,6 +111,7 @@ def test_a_column_that_is_no_labels(write):
     [
         (["learn", "s.tsv", "--good-label", "TRUE"], "Add --label-column"),
         (["learn", "s.tsv", "--label-column", 2, "--bad", "s.tsv"], "Leave out --bad"),
+        (["learn", "e.tsv", "--label-column", 2], "there are no words"),
         (["learn", "t.conllu", "--label-column", 2], "is no sheet"),
         (["learn", "g.txt", "--bad", "s.tsv", "--learner", "rpni"], "in place of --bad"),
         (["evaluate", "regex:a", "--bad", "s.tsv"], "in place of --bad"),
@@ -121,6 +122,7 @@ def test_a_column_that_is_no_labels(write):
 def test_mistakes_with_labels(run, write, arguments, message):
     write("s.tsv", SHEETS["truth.txt"])
     write("g.txt", "ab\n")
+    write("e.tsv", "")
     result = run(*arguments)
     assert (result.status, message in result.err) == (2, True)
 

@@ -243,12 +243,23 @@ def test_examples_are_taken_for_neither_a_model_nor_data(run, write):
     assert {r.target for r in subreg.sweep("models", k=1, l=0, sizes=2, jobs=1)} == {"m"}
 
 
+def assert_answers_as_before(model, old):
+    """An explanation may have gained fields."""
+    found = answers(model)
+    for new, earlier in zip(
+        found.get("explanations", []), old.get("explanations", []), strict=True
+    ):
+        for field in new.keys() - earlier.keys():
+            del new[field]
+    assert found == old
+
+
 @pytest.mark.parametrize("name", OLD_ANSWERS)
 def test_older_files_answer_as_they_did_and_saving_moves_their_examples_out(write, name):
     model = subreg.load(FIXTURES / name)
-    assert answers(model) == OLD_ANSWERS[name]
+    assert_answers_as_before(model, OLD_ANSWERS[name])
     subreg.save(model, "m.json")
-    assert answers(subreg.load("m.json")) == OLD_ANSWERS[name]
+    assert_answers_as_before(subreg.load("m.json"), OLD_ANSWERS[name])
     text = Path("m.json").read_text(encoding="utf-8")
     assert not any(field in text for field in ("witness", '"line"', "forms", "fingerprints"))
 

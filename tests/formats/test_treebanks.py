@@ -141,3 +141,10 @@ def test_conllu_oddities_are_read_and_reported(write, caplog):
     assert trees(write("t.conllu", text.replace("\n", "\r\n"))) == ["(A (B))", "(C)"]
     assert "t.conllu:1: skipped a block" in caplog.text
     assert "t.conllu:4: the word IDs have a gap" in caplog.text
+
+
+@pytest.mark.parametrize("tree", ["(S (NP *T*-1) (V go))", ["S", ["NP", "*T*-1"], ["V", "go"]]])
+def test_trees_from_python_share_one_note(caplog, tree):
+    subreg.learn([tree] * 3, input_format="brackets", drop_words=True)
+    (note,) = (message for message in caplog.messages if "empty categories" in message)
+    assert "*T*-1 (3 in all)" in note

@@ -10,6 +10,7 @@ from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import as_symbol, shortened
 from subreg.core.text.brackets import escaped, parse_tree
 from subreg.core.text.spelling import Spelling
+from subreg.core.text.treebank_marks import TreeNotes
 from subreg.core.trees import Tree
 
 ItemLike = str | Sequence[Any] | Tree | Item
@@ -35,7 +36,11 @@ def require_not_a_frame(values: object) -> None:
 
 
 def as_item(
-    value: ItemLike, reading: Reading = _DEFAULTS, kind: Kind = "words", number: int = 0
+    value: ItemLike,
+    reading: Reading = _DEFAULTS,
+    kind: Kind = "words",
+    number: int = 0,
+    remarks: TreeNotes | None = None,
 ) -> Item:
     """A string is cut into symbols by `reading`, and a flat list is a word.
 
@@ -43,7 +48,7 @@ def as_item(
     """
     if isinstance(value, str):
         if kind == "trees":
-            return parse_tree(value, reading)._replace(source="", line=number)
+            return parse_tree(value, reading, remarks=remarks)._replace(source="", line=number)
         return Spelling(reading, ReaderHints(judging=True)).words([value.strip()], [number])[0]
     if isinstance(value, Item):
         return value
@@ -54,7 +59,7 @@ def as_item(
     ):
         # Read as its brackets would be, so that `drop_words` and `strip_tags` mean the same.
         where = Item((), None, "", number).where
-        tree = parse_tree(" ".join(_tokens(value, where)), reading, where)
+        tree = parse_tree(" ".join(_tokens(value, where)), reading, where, remarks)
         return tree._replace(source="", line=number)
     if not isinstance(value, Iterable) or isinstance(value, Set | Mapping):
         raise InputError(

@@ -19,6 +19,7 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import as_symbol
 from subreg.core.text.spelling import Spelling, chunked
+from subreg.core.text.treebank_marks import TreeNotes
 
 _GROUP_SIZE = 1 << 16
 
@@ -149,7 +150,8 @@ class ValueSample(Sample):
 
     def _chunks(self) -> Iterator[Iterable[Item]]:
         spelling = Spelling(self._given, self._known)
-        done = 0
+        # Many different leaves matter only to a model that is being learned.
+        done, remarks = 0, TreeNotes(set() if self._known.judging else None)
         for value_type, run in groupby(self._values, type):
             # Only strings are read ahead, since other items may be large.
             if issubclass(value_type, str) and self._kind == "words":
@@ -163,21 +165,28 @@ class ValueSample(Sample):
                 yield run
             elif value_type in (list, tuple) and self._kind == "words" and not self._known.judging:
                 for values in _in_groups(run):
-                    yield self._listed_words(values, range(done + 1, done + 1 + len(values)))
+                    yield self._listed_words(
+                        values, range(done + 1, done + 1 + len(values)), remarks
+                    )
                     done += len(values)
             else:
                 for value in run:
                     done += 1
-                    yield [as_item(value, self.reading, self._kind, done)]
+                    yield [as_item(value, self.reading, self._kind, done, remarks)]
+        remarks.report("the trees")
 
-    def _listed_words(self, values: list[tuple[Any, ...]], numbers: range) -> Iterable[Item]:
+    def _listed_words(
+        self, values: list[tuple[Any, ...]], numbers: range, remarks: TreeNotes
+    ) -> Iterable[Item]:
         """Checking each different symbol once is far quicker than checking each word."""
         with suppress(TypeError, InputError):
             symbols = set(chain.from_iterable(values))
             if all(type(symbol) is str and as_symbol(symbol) == symbol for symbol in symbols):
                 short = all(len(symbol) == 1 for symbol in symbols)
                 return WordItems(list(map("".join, values)) if short else values, "", numbers)
-        return map(as_item, values, repeat(self.reading), repeat(self._kind), numbers)
+        return map(
+            as_item, values, repeat(self.reading), repeat(self._kind), numbers, repeat(remarks)
+        )
 
 
 class HeldSample(ValueSample):

@@ -5,18 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import NamedTuple
 
 from subreg.core.errors import InputError
 from subreg.core.messages import Option, Sentence
 
-
-class _Files(NamedTuple):
-    inputs: set[str]
-    outputs: set[Path]
-
-
-_current: ContextVar[_Files | None] = ContextVar("files", default=None)
+ANOTHER_NAME = Sentence("Give %s another name.", Option("output"))
+# The inputs and the outputs.
+_current: ContextVar[tuple[set[str], set[Path]] | None] = ContextVar("files", default=None)
 
 
 @contextmanager
@@ -25,7 +20,7 @@ def guarding_inputs() -> Iterator[None]:
 
     Within it, a file is refused when it is named as an input and as an output, in either order.
     """
-    token = _current.set(_current.get() or _Files(set(), set()))
+    token = _current.set(_current.get() or (set(), set()))
     try:
         yield
     finally:
@@ -34,15 +29,17 @@ def guarding_inputs() -> Iterator[None]:
 
 def record_input(path: str) -> None:
     if files := _current.get():
-        files.inputs.add(path)
-        for output in files.outputs:
+        inputs, outputs = files
+        inputs.add(path)
+        for output in outputs:
             _require_different(output, path)
 
 
 def record_output(path: Path) -> None:
     if files := _current.get():
-        files.outputs.add(path)
-        for name in sorted(files.inputs):
+        inputs, outputs = files
+        outputs.add(path)
+        for name in sorted(inputs):
             _require_different(path, name)
 
 
@@ -54,5 +51,5 @@ def _require_different(output: Path, name: str) -> None:
     if same:
         raise InputError(
             f"{output}: saving would overwrite the data that this command reads from {name}.",
-            Sentence("Give %s another name.", Option("output")),
+            ANOTHER_NAME,
         )

@@ -19,7 +19,7 @@ from pathlib import Path
 from subreg.core.errors import InputError, errors_in
 from subreg.core.messages import Option, Sentence
 from subreg.formats.checksums import is_unchanged, keep_checksum, with_checksum
-from subreg.formats.inputs import record_output
+from subreg.formats.inputs import ANOTHER_NAME, record_output
 from subreg.formats.models.saved_models import examples_path
 from subreg.formats.table import SAVED_MODEL, Format, output_format
 
@@ -62,20 +62,16 @@ def _require_writable_file(output: Path) -> None:
         advice = Sentence("Give %s a file's name.", _OUTPUT)
         raise InputError("this is a folder or a device, so it cannot be written.", advice)
     status = output.stat()
-    if _is_standard_input(status):
-        advice = Sentence("Give %s another name.", _OUTPUT)
-        raise InputError("saving would overwrite the file on standard input.", advice)
+    is_input = False
+    # Standard input may be closed, or no file at all.
+    with suppress(OSError, ValueError, AttributeError):
+        is_input = os.path.samestat(status, os.fstat(sys.stdin.fileno()))
+    if is_input:
+        raise InputError("saving would overwrite the file on standard input.", ANOTHER_NAME)
     # The system lets root write anything, and lets anyone rename a file over a protected one.
     if not status.st_mode & 0o200 or not os.access(output, os.W_OK):
         advice = Sentence("Give %s another name, or make the file writable.", _OUTPUT)
         raise InputError("this file is write-protected.", advice)
-
-
-def _is_standard_input(status: os.stat_result) -> bool:
-    # Standard input may be closed, or no file at all.
-    with suppress(OSError, ValueError, AttributeError):
-        return os.path.samestat(status, os.fstat(sys.stdin.fileno()))
-    return False
 
 
 def _require_written_by_subreg(output: Path, kind: Format) -> None:

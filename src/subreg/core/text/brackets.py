@@ -55,15 +55,20 @@ def parse_tree(
 ) -> Item:
     """The one tree that `text` holds. The trees of a file may share `remarks`."""
     read = partial(_trees, remarks=remarks) if remarks else parse_trees
-    surplus = -_depth_after(text) if remarks and "\\" not in text else 0
-    if remarks and surplus > 0 and text.rstrip().endswith(")" * surplus):
-        # If they were meant to stand anywhere else, what is left would not be one tree.
-        text = text.rstrip()[:-surplus]
-        remarks.skipped["surplus closing bracket"] += surplus
     trees = list(read(text.split("\n"), reading, source))
     if len(trees) != 1:
         raise InputError(f"{source}: expected one bracketed tree, but found {len(trees)}.")
     return trees[0]
+
+
+def without_surplus_brackets(text: str, remarks: TreeNotes) -> str:
+    """The text of one tree in a file, which may close more brackets than it opens."""
+    surplus = -_depth_after(text)
+    if surplus <= 0 or "\\" in text or not text.rstrip().endswith(")" * surplus):
+        return text
+    # If they were meant to stand anywhere else, what is left would not be one tree.
+    remarks.skipped["surplus closing bracket"] += surplus
+    return text.rstrip()[:-surplus]
 
 
 def _depth_after(text: str) -> int:

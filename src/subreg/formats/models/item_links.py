@@ -1,6 +1,6 @@
 """The record of which rare pieces come from one item, by which items could be pieced together.
 
-Expected acceptance counts the items that have such pieces. So the model file deals its pieces out
+Expected acceptance counts the items that have such pieces. So the model file distributes its pieces
 in turn among that many numbers, and the true numbers go into the examples file.
 """
 
@@ -24,11 +24,11 @@ def unlinked(fields: Fields) -> tuple[Fields, Fields]:
             if inner:
                 links[name] = inner
         elif name in _FIRST_NUMBERS and isinstance(value, np.ndarray):
-            first, dealt = _FIRST_NUMBERS[name], value.copy()
+            first, cyclic = _FIRST_NUMBERS[name], value.copy()
             numbered = value[value >= first]
-            dealt[value >= first] = first + np.arange(len(numbered)) % max(len(set(numbered)), 1)
-            if not np.array_equal(dealt, value):
-                shared[name], links[name] = dealt, value
+            cyclic[value >= first] = first + np.arange(len(numbered)) % max(len(set(numbered)), 1)
+            if not np.array_equal(cyclic, value):
+                shared[name], links[name] = cyclic, value
     return shared, links
 
 

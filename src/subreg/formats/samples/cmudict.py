@@ -19,6 +19,8 @@ _COMMENT_MARK = re.compile(r"[#;%]+|//+|/\*")
 _FIELD_GAP = re.compile(r"\s\s")
 # Longer than any phone.
 _WORD = re.compile(r"[A-Za-z][a-z]{3,}[.,:!?]?")
+# What aligners write for silence, spoken noise and other noise.
+_NON_SPEECH = frozenset(["sil", "sp", "spn", "nsn", "SIL", "SPN", "NSN"])
 _AS_WORD_LIST = Option("input_format", "words")
 _USE_TAB = "Put a tab between the spelling and the phones."
 
@@ -29,7 +31,7 @@ def read_cmudict(
     """If some transcription may be several phones run together, all are cut as a word list's."""
     entries = list(_entries(lines, source))
     spaced = {phone for entry in entries if len(entry.symbols) > 1 for phone in entry.symbols}
-    lone = {entry.symbols[0] for entry in entries if len(entry.symbols) == 1} - spaced
+    lone = {entry.symbols[0] for entry in entries if len(entry.symbols) == 1} - spaced - _NON_SPEECH
     if given.segment or any(is_long(text) and not _is_arpabet([text]) for text in lone):
         texts = [" ".join(entry.symbols) for entry in entries]
         return iter(Spelling(given, known, source).words(texts, [entry.line for entry in entries]))

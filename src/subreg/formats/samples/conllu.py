@@ -221,8 +221,8 @@ class _DependencyTree:
             where = located(self.source, self.first_line)
             notes.warning("%s: the word IDs have a gap; a row may be missing.", where)
         labels, forms, _ = zip(*map(self.words.__getitem__, numbers), strict=True)
-        where_from = (self.source, self.first_line, self.name)
-        return Item(labels, tuple(depths), *where_from, forms, tuple(numbers))
+        origin = (self.source, self.first_line, self.name)
+        return Item(labels, tuple(depths), *origin, forms, tuple(numbers))
 
     def _cycle(self, number: int) -> InputError:
         passed = set()

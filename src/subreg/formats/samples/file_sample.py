@@ -199,12 +199,10 @@ class FileSample(Sample):
         used.update(*(SAMPLE_FORMATS[name].options for name in self.formats))
         if any(map(self._is_tree_sheet, self.formats)):
             used.update(SAMPLE_FORMATS["words"].options, SAMPLE_FORMATS["brackets"].options)
-        for name in self._given.options():
+        for name, value in self._given.options().items():
             if name not in used and self.paths:
-                notes.warning(
-                    "%s has no effect on input of this format.",
-                    Option(name, True if name in SWITCHES else None),
-                )
+                option = Option(name, value if name in SWITCHES else None)
+                notes.warning("%s has no effect on input of this format.", option)
 
 
 class _OneFile(FileSample):

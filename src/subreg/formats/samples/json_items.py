@@ -8,7 +8,7 @@ from subreg.core.items import Item
 from subreg.core.limits import MAX_ITEM_SIZE, MAX_SYMBOLS, item_too_large
 from subreg.core.reading import Reading
 from subreg.core.symbols import SURROGATE, as_symbol
-from subreg.core.text.brackets import parse_tree
+from subreg.core.text.brackets import parse_tree, without_surplus_brackets
 from subreg.core.text.treebank_marks import TreeNotes
 from subreg.formats.text import parse_json
 
@@ -47,6 +47,7 @@ def read_json_trees(lines: Iterable[str], reading: Reading, source: str) -> Iter
         # JSON can spell half of a surrogate pair, which no file can hold.
         if not isinstance(tree, str) or SURROGATE.search(tree):
             raise InputError(f"{source}: entry {number} is not text. {_OF_TREES}")
+        tree = without_surplus_brackets(tree, remarks)
         item = parse_tree(tree, reading, f"{source}, tree {number}", remarks)
         yield item._replace(source=source, line=0, name=item.name or f"tree {number}")
     remarks.report(source)

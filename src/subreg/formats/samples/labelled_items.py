@@ -31,7 +31,8 @@ def read_labelled(sheet: WordList, good_label: str | None) -> tuple[list[Item], 
 
     Without one, each label must be a usual one.
     """
-    rows = list(sheet.labelled_items(LABELS))
+    if not (rows := list(sheet.labelled_items(LABELS))):
+        return [], []
     labels = Counter(label for _, label in rows)
     if good_label is None:
         is_good = usual_meanings(labels)
@@ -54,8 +55,7 @@ def read_labelled(sheet: WordList, good_label: str | None) -> tuple[list[Item], 
             "a usual one for good items" if good_label is None else f"`{shortened(good_label)}`"
         )
         raise InputError(
-            f"{sheet.source}: no label is {wanted}. The column has: "
-            f"{labels_text(labels) or 'nothing'}.",
+            f"{sheet.source}: no label is {wanted}. The column has: {labels_text(labels)}.",
             Sentence("Give %s one of its labels, whole.", _GOOD_LABEL),
         )
     first, label = rows[0]
@@ -78,10 +78,10 @@ def read_rated(
     sheet = WordList(lines, suffix_of(path), given, known, source, {RATINGS: column})
     rated, unrated = [], []
     for item, text in sheet.labelled_items(RATINGS):
-        if text.strip().lower() in MISSING:
+        if folded(text) in MISSING:
             unrated.append(item)
             continue
-        if not NUMBER.fullmatch(number := text.strip().replace("−", "-")):
+        if not NUMBER.fullmatch(number := folded(text)):
             raise InputError(
                 f"{item.where}: the rating `{shortened(text)}` is not a number.",
                 Sentence("Mend or remove the row; if it is a header, add %s.", HEADER),

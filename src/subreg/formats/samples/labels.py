@@ -35,7 +35,7 @@ _SHORT_PAIRS = (
     ("oui", "non"), ("ja", "nein"), ("ja", "nee"), ("ja", "nei"), ("ja", "nej"), ("si", "no"),
     ("sí", "no"), ("sì", "no"), ("sim", "não"), ("tak", "nie"), ("да", "нет"), ("kyllä", "ei"),
 )  # fmt: skip
-_NAMED = 8
+_MAX_LISTED = 8
 _UNLABELLED = Option("label_column", NO_LABELS)
 
 
@@ -132,5 +132,5 @@ def refuse_spaced_labels(rows: Collection[str], source: str) -> None:
 
 def labels_text(labels: Counter[str]) -> str:
     common = [(label, count) for label, count in labels.most_common() if label]
-    text = ", ".join(f"{shortened(label)} ({count:,})" for label, count in common[:_NAMED])
-    return f"{text} and {len(common) - _NAMED:,} more" if len(common) > _NAMED else text
+    text = ", ".join(f"{shortened(label)} ({count:,})" for label, count in common[:_MAX_LISTED])
+    return f"{text} and {len(common) - _MAX_LISTED:,} more" if len(common) > _MAX_LISTED else text

@@ -13,7 +13,7 @@ from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import shortened
-from subreg.core.text.brackets import parse_tree
+from subreg.core.text.brackets import parse_tree, without_surplus_brackets
 from subreg.core.text.spelling import Spelling
 from subreg.core.text.treebank_marks import TreeNotes
 from subreg.formats.samples.labels import MAX_LABELS, note_binary_columns, refuse_labels
@@ -88,6 +88,7 @@ class WordList:
     def _trees(self, table: Table) -> Iterator[Item]:
         counts, remarks = self.counts(table), TreeNotes()
         for text, line in zip(table.columns[self.layout.column], table.lines, strict=True):
+            text = without_surplus_brackets(text, remarks)
             with errors_in(located(self.source, line)):
                 tree = parse_tree(text, self.reading, remarks=remarks)
             yield tree._replace(source=self.source, line=line, weight=counts.get(line, 1))

@@ -23,7 +23,7 @@ _SIGNS |= {
     for length in range(2, 6)
     for steps in product("+-0", repeat=length)
 }
-_NAMED = 5
+_MAX_LISTED = 5
 
 
 class _Axis(NamedTuple):
@@ -54,11 +54,11 @@ class FeatureSheet:
 
     def table(self, alphabet: Collection[str]) -> FeatureTable:
         """The values of these symbols, all of which the table must have."""
-        return self._values(alphabet, False)
+        return self._values(alphabet, others=False)
 
     def others(self, alphabet: Collection[str]) -> FeatureTable:
         """The values of the table's other symbols."""
-        return self._values(alphabet, True)
+        return self._values(alphabet, others=True)
 
     def _values(self, alphabet: Collection[str], others: bool) -> FeatureTable:
         symbols, features = sorted(
@@ -174,10 +174,10 @@ class FeatureSheet:
         names = [
             with_code_points(symbol)
             + (f" though it has {with_code_points(other)}" if other else "")
-            for symbol in missing[:_NAMED]
+            for symbol in missing[:_MAX_LISTED]
             for other in [look_alikes.get(_outline(symbol))]
         ]
-        more = f", and {len(missing) - _NAMED:,} more" if len(missing) > _NAMED else ""
+        more = f", and {len(missing) - _MAX_LISTED:,} more" if len(missing) > _MAX_LISTED else ""
         return InputError(
             f"{self._source}: the data has symbols that the feature table lacks: "
             f"{', '.join(names)}{more}. Add them, or spell them alike in both.",

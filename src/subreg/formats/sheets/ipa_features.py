@@ -16,7 +16,7 @@ from subreg.core.symbols import normalised, spaced, with_code_points
 from subreg.core.text.ipa import LIGATURES, as_ipa, plain_spelling
 from subreg.formats.text import read_lines
 
-_NAMED = 20
+_MAX_LISTED = 20
 _VOICING = {"\u0325": "-", "\u032c": "+"}
 # Other ways to write what panphon has. Some marks go above or after a letter that has a tail.
 _SPELLINGS = {
@@ -147,5 +147,5 @@ def _note(alphabet: Collection[str], marked: list[str], unknown: list[str]) -> N
 
 
 def _listed(symbols: list[str]) -> str:
-    more = f" and {len(symbols) - _NAMED:,} more" if len(symbols) > _NAMED else ""
-    return spaced(symbols[:_NAMED]) + more
+    more = f" and {len(symbols) - _MAX_LISTED:,} more" if len(symbols) > _MAX_LISTED else ""
+    return spaced(symbols[:_MAX_LISTED]) + more
