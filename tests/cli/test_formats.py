@@ -45,7 +45,7 @@ def _samples(write):
 
 
 def commands():
-    for name, command in typer.main.get_command(command_line([])).commands.items():
+    for name, command in typer.main.get_command(command_line(["stress"])).commands.items():
         for inner in getattr(command, "commands", [""]):
             yield f"{name} {inner}".strip()
 

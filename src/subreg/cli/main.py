@@ -54,7 +54,11 @@ def command_line(arguments: Sequence[str]) -> typer.Typer:
     headings = {command: heading for heading, group in _COMMANDS.items() for command in group}
     named = [command for command in headings if [command.__name__] == arguments[:1]]
     for command in named or headings:
-        heading, epilog = headings[command], None
+        name, heading, epilog = command.__name__, headings[command], None
+        if name not in arguments:
+            # The list of commands needs none of their options.
+            app.command(name, help=_help_of(command), rich_help_panel=heading)(lambda: None)
+            continue
         if "learning" in signature(command).parameters:
             learners = registered(_learners_named(arguments)) if named else {}
             command = options.with_learner_options(command, learners)
@@ -62,7 +66,7 @@ def command_line(arguments: Sequence[str]) -> typer.Typer:
         _add(app, command, epilog=epilog, rich_help_panel=heading)
     if not named:
         group = typer.Typer(no_args_is_help=True, help=stress.info.help)
-        for declared in stress.registered_commands:
+        for declared in stress.registered_commands if "stress" in arguments else ():
             _add(group, declared.callback, name=declared.name)
         app.add_typer(group, name="stress", rich_help_panel="Stress")
     return app

@@ -229,7 +229,9 @@ def with_formats(command: _Command) -> _Command:
 
     added = [
         _parameter("format", str | None, option(None, help, "NAME")),
-        _parameter("json", bool, switch("--json", "The same as --format json, for scripts.")),
+        _parameter(
+            "json", bool, switch("--json", "Print JSON for scripts, as `--format json` does.")
+        ),
     ]
     return _in_place_of(name, added, command, chosen)
 
