@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from subreg.automata.transduction import Transducer
+from subreg.automata.acceptor import Acceptor
+from subreg.automata.transduction import Label, Transducer
 from subreg.automata.walks import Rows, State, explored, subsets
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import MAX_RULE_STEPS
@@ -35,13 +36,12 @@ class Machine(NamedTuple):
         return not states.isdisjoint(self.finals)
 
     def transducer(self) -> Transducer:
-        """From weights to stresses."""
-        arcs = (
-            (source, [syllable.weight], [syllable.stress], target)
-            for source, row in enumerate(self.arcs)
-            for syllable, target in row
-        )
-        return Transducer.from_arcs(arcs, self.starts, self.finals)
+        """From weights to stresses, for a minimal machine."""
+        syllables = sorted({syllable for row in self.arcs for syllable, _ in row})
+        labels = {s.symbol: Label((s.weight,), (s.stress,)) for s in syllables}
+        rows = [[(syllables.index(s), target) for s, target in row] for row in self.arcs]
+        final = [state in self.finals for state in range(len(rows))]
+        return Transducer(Acceptor.of_rows(tuple(labels), final, rows), labels.__getitem__)
 
     def mirrored(self) -> "Machine":
         arcs: Rows[Syllable] = [[] for _ in self.arcs]
