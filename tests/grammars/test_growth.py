@@ -3,6 +3,7 @@
 import random
 from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -135,7 +136,9 @@ def test_a_large_alphabet_is_no_obstacle():
 
 
 def without_examples(model):
-    subreg.save(model, "bare.json")
+    """Also of one that is so small that it would be withheld."""
+    with patch("subreg.languages.disclosure.disclosure", return_value=None):
+        subreg.save(model, "bare.json")
     Path("bare.json.examples").unlink()
     return subreg.load("bare.json")
 

@@ -1,6 +1,6 @@
 """Classes of symbols that keep their descriptions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 
@@ -73,6 +73,14 @@ class SymbolClass(frozenset[Any]):
 
     def without(self, symbols: frozenset[str]) -> "SymbolClass":
         return self.of(self - symbols, self.terms, self.values, sorted(symbols))
+
+
+def variables_in(terms: Iterable[Term]) -> Iterator[Variable]:
+    for term in terms:
+        if isinstance(term, Description):
+            yield from term.variables
+        elif isinstance(term, InContext):
+            yield from variables_in([*term.symbols, *(term.after or ())])
 
 
 def domain_of(symbols: object) -> Domain:

@@ -9,7 +9,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from subreg.automata.regexes import parse_regex
-from subreg.constraints.classes import Description, InContext, Term, Variable
+from subreg.constraints.classes import Description, InContext, Term, Variable, variables_in
 from subreg.constraints.conditions import PROVISOS, Count, Pattern
 from subreg.constraints.printer import EXCEPT
 from subreg.constraints.relations import ADJACENT, OF_TREES, OF_WORDS, Relation
@@ -201,7 +201,10 @@ class Parser:
         while self._peek() and not self._proviso(take=False):
             if not self._takes_comma():
                 parts.append(self._class())
-        return parts[0] if len(parts) == 1 else _joined(parts)
+        tier = parts[0] if len(parts) == 1 else _joined(parts)
+        if any(variables_in(tier.terms)):
+            raise InputError("a tier cannot have a variable.")
+        return tier
 
     def _class(self, depth: int = 0) -> Written:
         written = self._without_context(depth)

@@ -222,8 +222,6 @@ class Scope:
 
     def _tier(self, written: Written, in_features: bool) -> frozenset[Any]:
         if (written, in_features) not in self._tiers:
-            if variables_of(Statement((written,), ())):
-                raise InputError("a tier cannot have a variable.")
             tier: frozenset[Any] | str
             if in_features:
                 tier = self._bundles(written)

@@ -6,7 +6,14 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from subreg.constraints.classes import Description, InContext, SymbolClass, Term, Variable
+from subreg.constraints.classes import (
+    Description,
+    InContext,
+    SymbolClass,
+    Term,
+    Variable,
+    variables_in,
+)
 from subreg.constraints.conditions import EITHER_ORDER, IDENTICAL, Instances
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.factors import Factor, Position, members
@@ -17,15 +24,7 @@ from subreg.core.errors import InputError
 
 def variables_of(statement: Statement) -> list[Variable]:
     """Those in its positions."""
-    return [v for written in filter(None, statement.positions) for v in _variables(written.terms)]
-
-
-def _variables(terms: Iterable[Term]) -> Iterator[Variable]:
-    for term in terms:
-        if isinstance(term, Description):
-            yield from term.variables
-        elif isinstance(term, InContext):
-            yield from _variables([*term.symbols, *(term.after or ())])
+    return [v for written in filter(None, statement.positions) for v in variables_in(written.terms)]
 
 
 def with_signs(statement: Statement, variables: list[Variable]) -> Iterator[Statement]:

@@ -28,8 +28,16 @@ class Exceptions(Explained):
     total: int | None
 
     @property
+    def observed(self) -> float:
+        return float(self.support.observed) if self.support else self.total or 0
+
+    @property
+    def expected(self) -> float | None:
+        return float(self.support.expected) if self.support else None
+
+    @property
     def holds(self) -> bool:
-        return not (self.support.observed if self.support else self.total)
+        return not self.observed
 
     @property
     def lacks_examples(self) -> bool:
@@ -71,9 +79,8 @@ class Exceptions(Explained):
             for entry, violation in zip(exceptions, self.shown, strict=True):
                 entry["name"] = str(violation.constraint)
         else:
-            about = (
-                {"name": str(self.constraint)} | self.constraint.as_json() | self.support.as_json()
-            )
+            about = {"name": str(self.constraint)} if self._is_tendency else {}
+            about |= self.constraint.as_json() | self.support.as_json()
         complete = not (self.lacks_examples or self.left_out)
         return about | {"holds": self.holds, "exceptions": exceptions, "complete": complete}
 

@@ -210,5 +210,5 @@ class Grammar(Model[Violation]):
 
 def as_grammar(model: Model[Any]) -> Grammar:
     if not isinstance(model, Grammar):
-        raise MissingAbility("this model has no constraints, which this takes. Give a grammar.")
+        raise MissingAbility("this model has no constraints to count or to match. Give a grammar.")
     return model
