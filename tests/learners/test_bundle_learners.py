@@ -128,7 +128,7 @@ def test_weighted_recovers_the_weight_of_agreement(run, write):
     tree = "(VERB|root (NOUN|obl|Case=Ela|Side=Right (ADJ|amod|Case={}|Side=Left)))"
     good, bad, odd = (model.score(tree.format(case)) for case in ("Ela", "Gen", "Ela|Case=Gen"))
     assert (good - bad, -math.inf < odd < bad) == (pytest.approx(2.0, abs=0.3), True)
-    typed = subreg.explain(model, "*[αCase] ◁ [det -αCase] on []")
+    typed = subreg.explain(model, "*[αCase] ◁ [det -αCase] on []").support
     assert typed.observed == pytest.approx(typed.expected, rel=0.05)
     assert "robust" in run("explain", "m.json", "under [NOUN] at most 1 [det] on []").err
 

@@ -108,7 +108,7 @@ class Natural:
         transducer, left = Transducer(target), 0.0
         for shape, count in self.shapes:
             inputs = [names[min(weight, len(names) - 1)] for weight in shape if names]
-            forms = transducer.words(inputs) if len(shape) <= longest else []
+            forms = transducer.apply(inputs) if len(shape) <= longest else []
             left += count * (not forms)
             for form in forms:
                 words[tuple(map(codes.__getitem__, form))] += count / len(forms)
