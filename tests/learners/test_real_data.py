@@ -56,11 +56,16 @@ def data_files(folder, *suffixes):
     return [path for path in paths if not path.name.lower().startswith(others)]
 
 
+def unlabelled(path):
+    """A list of test items may say which are bad. Here all are to be read."""
+    return {"label_column": "none"} if "Testing" in path.stem else {}
+
+
 def test_every_word_list_loads_whole(data):
     for path in data_files(data / "words", ".txt", ".tsv"):
         lines = [line for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
         comments = {"finnish": 1, "roots": 22}.get(path.stem, 0)
-        model = subreg.learn(path)
+        model = subreg.learn(path, **unlabelled(path))
         assert model.index.item_count == len(lines) - comments, path
         assert model.reading.segment == ("characters" if comments else "spaces")
 
@@ -70,7 +75,7 @@ def test_the_onset_lists_are_cut_into_the_symbols_of_their_tables(data):
         (table,) = (data / "ratings" / language).glob("*Features.txt")
         symbols = {line.split("\t")[0] for line in table.read_text(encoding="utf-8").split("\n")}
         for path in (data / "ratings" / language).glob("*Data.txt"):
-            assert set(subreg.learn(path).alphabet) <= symbols, path
+            assert set(subreg.learn(path, **unlabelled(path)).alphabet) <= symbols, path
 
 
 def test_every_constituency_treebank_loads_whole(data):
