@@ -31,7 +31,6 @@ from subreg.index.hitting_sets import Budget
 from subreg.index.withheld import lack_of_examples
 from subreg.matching.on_paths import PossibleViolation
 from subreg.maxent.fitting import LARGEST_NUMBER
-from subreg.maxent.trees import TreeScorer
 
 
 class WeightedGrammar(Grammar):
@@ -121,6 +120,9 @@ class WeightedGrammar(Grammar):
 
     @classmethod
     def restored(cls, saved: Saved) -> "WeightedGrammar":
+        # A grammar of words does without SciPy's special functions.
+        from subreg.maxent.trees import TreeScorer
+
         constraints = saved_constraints(saved)
         weighted = saved_weights(saved, constraints, [c.tier == ANY_LABEL for c in constraints])
         scorer = TreeScorer.restored(saved, weights_of(weighted))
