@@ -106,6 +106,7 @@ def is_nasal(vowel: str) -> bool:
     return _TILDE in unicodedata.normalize("NFD", vowel)
 
 
+@lru_cache(maxsize=10_000)
 def arpabet_phone(token: str) -> tuple[str, str] | None:
     """The phone, and its stress digit if it has one."""
     match = _ARPABET_PHONE.fullmatch(token)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import dropwhile
 
 from subreg.core.errors import InputError, errors_in, located
@@ -144,6 +145,7 @@ def _without_numbers(tokens: Sequence[str], line: str, tabbed: bool) -> Sequence
     return phones
 
 
+@lru_cache(maxsize=10_000)
 def _is_number(token: str) -> bool:
     return NUMBER.fullmatch(token) is not None
 
