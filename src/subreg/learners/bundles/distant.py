@@ -78,10 +78,8 @@ class _Agreeing:
         classes, forest = self.classes, self.classes.forest
         first = having(classes.common[self.feature])
         values = classes.values(self.attribute)
-        chances, numbers = (
-            classes.chance_of_agreeing(self.attribute),
-            values.numbers[classes.of_node],
-        )
+        chances = classes.chance_of_agreeing(self.attribute)
+        numbers = values.numbers[classes.of_node]
         above = forest.nearest_above(forest.labels.mask(first))
         nodes = np.flatnonzero((numbers > 0) & (numbers[above] > 0) & (above >= 0))
         one, other = numbers[above[nodes]], numbers[nodes]
@@ -117,11 +115,8 @@ class DistantNullModel:
         self.classes, forest = classes, classes.forest
         sisters = forest.whole.left_sisters()
         number = (sisters >= 0).astype(np.int64) + ((sisters >= 0) & (sisters[sisters] >= 0))
-        keys = np.where(
-            forest.mothers < 0,
-            0,
-            1 + 3 * classes.categories[classes.of_node[forest.mothers]] + number,
-        )
+        categories = classes.categories[classes.of_node[forest.mothers]]
+        keys = np.where(forest.mothers < 0, 0, 1 + 3 * categories + number)
         # The nodes of a group have the same odds. At first a group is all the nodes in like places.
         self.groups, firsts = numbered(keys)
         self._seen = tallied(self.groups, classes.of_node, (len(firsts), classes.size))
@@ -159,16 +154,13 @@ class DistantNullModel:
     def expected_at_a_distance(self, ban: Constraint) -> float:
         """As the search counts: a node that is right below the first position gives no credit."""
         forest = self.classes.forest
-        first, on_tier = (forest.labels.mask(c)[forest.codes] for c in (ban.positions[0], ban.tier))
+        first, second, on_tier = map(forest.labels.mask, (*ban.positions, ban.tier))
         chances = (self.odds @ self.classes.mask(ban.positions[1]))[self.groups]
         above, below, _, adjacent = self.classes.ancestry
         # A first position does not block another, so a node counts once for each above it.
-        blocker = forest.nearest_above(
-            forest.labels.mask(ban.tier)
-            & ~forest.labels.mask(ban.positions[0])
-            & ~forest.labels.mask(ban.positions[1])
-        )
-        reached = (first & (on_tier | (forest.mothers < 0)))[above] & (above >= blocker[below])
+        blocker = forest.nearest_above(on_tier & ~first & ~second)
+        is_first = first[forest.codes] & (on_tier[forest.codes] | (forest.mothers < 0))
+        reached = is_first[above] & (above >= blocker[below])
         return min(float(chances[below[reached & ~adjacent]].sum()), self.expected(ban))
 
     def daughters(self, mother: SymbolClass) -> tuple[Array, Array, Array, Array]:
@@ -240,9 +232,8 @@ class _Below:
 
     @property
     def _blockers(self) -> SymbolClass | None:
-        return (
-            None if self.blocker is None else having(self.null_model.classes.common[self.blocker])
-        )
+        common = self.null_model.classes.common
+        return None if self.blocker is None else having(common[self.blocker])
 
     def _tables(self) -> Iterator[Table]:
         """One with the edge for the first position, and one with a class."""
@@ -257,14 +248,11 @@ class _Below:
         by_group = tallied(rows[~adjacent], null_model.groups[below[~adjacent]], shape)
         expected = csr_array(by_group) @ null_model.odds
         if self.second:
-            observed, expected = (
-                counts * classes.mask(self.second) for counts in (observed, expected)
-            )
+            in_second = classes.mask(self.second)
+            observed, expected = observed * in_second, expected * in_second
             # A pointer to the earlier ban says all but the first position.
-            seconds, length = (
-                no_literals(classes.size),
-                math.log(len(null_model.found)) - KIND_LENGTH,
-            )
+            seconds = no_literals(classes.size)
+            length = math.log(len(null_model.found)) - KIND_LENGTH
 
         def build(first: list[Any] | None, second: list[Any]) -> Constraint:
             upper = None if first is None else described(first, classes.features)
@@ -309,14 +297,11 @@ class _Counted:
     mother: int
 
     def best(self, prices: Prices) -> BundleCandidate | None:
-        classes, mother = (
-            self.null_model.classes,
-            having(self.null_model.classes.common[self.mother]),
-        )
+        classes = self.null_model.classes
+        mother = having(classes.common[self.mother])
         observed, expected, mothers, inside = self.null_model.daughters(mother)
-        lengths = (
-            KIND_LENGTH + classes.lengths[self.mother] + classes.lengths[: len(classes.common)]
-        )
+        of_daughters = classes.lengths[: len(classes.common)]
+        lengths = KIND_LENGTH + classes.lengths[self.mother] + of_daughters
         price = min(prices.exception, len(mothers) + 1)
         scores = expected - price * observed - prices.nat * lengths
         scores[:, self.mother] = -np.inf

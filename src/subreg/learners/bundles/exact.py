@@ -91,26 +91,17 @@ def learn_exactly(
     index, words = build_index(sample.batches()), sample.kind == "words"
     symbols, mark = index.alphabet.symbols, sample.reading.bundle_mark
     if words and (daughters or not source):
-        raise InputError(
-            Sentence(
-                "on words, bufia needs %s, and takes no %s.",
-                Option("features"),
-                Option("daughters"),
-            )
-        )
+        refusal = "on words, bufia needs %s, and takes no %s."
+        raise InputError(Sentence(refusal, Option("features"), Option("daughters")))
     if words:
-        table = source.table(symbols)
-        having_each = {
-            f: [index.alphabet.codes[s] for s in members] for f, members in table.values.items()
-        }
+        table, codes = source.table(symbols), index.alphabet.codes
+        masks = {f: mask_of(codes[s] for s in members) for f, members in table.values.items()}
     else:
         require_no_table(source)
         labels = Labels(symbols, mark)
-        having_each = {f: labels.features[f] for f in labels.nameable()}
-    classes, max_features = _classes(
-        {f: mask_of(codes) for f, codes in having_each.items()}, len(symbols), wanted
-    )
-    sisters = None if words else _intervener_sets(index, classes, "sibling")
+        masks = {f: mask_of(labels.features[f]) for f in labels.nameable()}
+    classes, max_features = _classes(masks, len(symbols), wanted)
+    sisters = None if words else _IntervenerSets(index, classes, "sibling")
     while sisters and sisters.too_many_hold(max_features):
         if wanted or max_features == 1:
             raise LimitExceeded(
@@ -123,7 +114,7 @@ def learn_exactly(
     bounds = []
     if daughters:
         bounds = list(_bounds(Forest.of(Batch(list(sample), "trees"), mark), classes))
-    found = _intervener_sets(index, classes, "dominance").most_general(max_features)
+    found = _IntervenerSets(index, classes, "dominance").most_general(max_features)
     found = _in_order(found + sisters.most_general(max_features) if sisters else found, classes)
     frequencies = tuple(sample.counts[symbol] for symbol in sample.alphabet)
     settings = {"max_features": max_features, **({"daughters": True} if daughters else {})}
@@ -145,16 +136,12 @@ def _classes(
     for max_features in range(1, (wanted or _DEFAULT_FEATURES) + 1):
         levels.append([])
         for wider, (feature, codes) in product(levels[-2], features.items()):
-            if wider.codes & codes not in seen and len(seen) < MAX_CLASS_PAIRS:
-                seen.add(wider.codes & codes)
-                levels[-1].append(
-                    _FeatureClass((*(wider.features or ()), feature), wider.codes & codes)
-                )
+            if (shared := wider.codes & codes) not in seen and len(seen) < MAX_CLASS_PAIRS:
+                seen.add(shared)
+                levels[-1].append(_FeatureClass((*(wider.features or ()), feature), shared))
         sizes = list(map(len, levels))
-        if (
-            sum(n * sum(sizes[: max_features - size + 1]) for size, n in enumerate(sizes))
-            > MAX_CLASS_PAIRS
-        ):
+        pairs = sum(n * sum(sizes[: max_features - size + 1]) for size, n in enumerate(sizes))
+        if pairs > MAX_CLASS_PAIRS:
             if wanted:
                 raise LimitExceeded(
                     f"with {max_features} features there are over {MAX_CLASS_PAIRS:,} pairs of "
@@ -166,40 +153,30 @@ def _classes(
     return [_FeatureClass(None, 1), *(each for level in levels for each in level)], len(levels) - 1
 
 
-def _intervener_sets(
-    index: PathIndex, classes: list[_FeatureClass], relation: Relation
-) -> "_IntervenerSets":
-    rows, size = index.coded.rows, len(index.alphabet.symbols) + 1
-    left, right, sisters = factor_parts(rows["factor"])
-    bounds = np.append(0, rows["size"].cumsum())
-    places = np.arange(bounds[-1]) + (rows["start"] - bounds[:-1]).repeat(rows["size"])
-    cells = np.ones(len(places), np.bool_), index.coded.members[places], bounds
-    sets = csr_array(cells, shape=(len(rows), size))
-    kept = np.flatnonzero(sisters == (relation == "sibling"))
-    # The edge, which is the first class, has no sister.
-    positions = classes[1:] if relation == "sibling" else classes
-    return _IntervenerSets(np.column_stack([left, right])[kept], sets[kept], positions, relation)
-
-
 class _IntervenerSets:
     """The intervener sets of one relation, each a bit."""
 
-    def __init__(
-        self, ends: Array, sets: csr_array, classes: list[_FeatureClass], relation: Relation
-    ) -> None:
-        self._relation = relation
+    def __init__(self, index: PathIndex, classes: list[_FeatureClass], relation: Relation) -> None:
+        rows = index.coded.rows
+        left, right, sisters = factor_parts(rows["factor"])
+        bounds = np.append(0, rows["size"].cumsum())
+        places = np.arange(bounds[-1]) + (rows["start"] - bounds[:-1]).repeat(rows["size"])
+        cells = np.ones(len(places), np.bool_), index.coded.members[places], bounds
+        sets = csr_array(cells, shape=(len(rows), len(index.alphabet.symbols) + 1))
+        kept = np.flatnonzero(sisters == (relation == "sibling"))
         # Small sets come first, since they leave the fewest choices of blocker.
-        order = np.argsort(np.diff(sets.indptr), kind="stable")
-        ends, self._sets, self._classes = ends[order], sets[order], classes
-        self._singles = [position for position in classes if position.size == 1]
+        order = kept[np.argsort(rows["size"][kept], kind="stable")]
+        self._sets, self._relation = sets[order], relation
+        # The edge, which is the first class, has no sister.
+        self._classes = classes[1:] if relation == "sibling" else classes
+        self._singles = [position for position in self._classes if position.size == 1]
         self._missed, self._firsts, self._seconds = {}, {}, {}
-        for position in classes:
+        for position in self._classes:
             mask = np.zeros(sets.shape[1], np.bool_)
             mask[list(bits(position.codes))] = True
             missed = ~(self._sets @ mask)
-            self._firsts[position], self._seconds[position] = (
-                _packed(missed & mask[codes]) for codes in ends.T
-            )
+            self._firsts[position] = _packed(missed & mask[left[order]])
+            self._seconds[position] = _packed(missed & mask[right[order]])
             if position.size == 1:
                 self._missed[position] = _packed(missed)
         self._meeting = cache(self._blockers_of)
@@ -208,9 +185,8 @@ class _IntervenerSets:
         """By an estimate, which is much quicker than finding them."""
         count, partners = 0, _by_room(self._classes, max_features)
         for number, first in enumerate(partners[max_features]):
-            for second in partners[max_features - first.size][
-                number % _SAMPLING_STEP :: _SAMPLING_STEP
-            ]:
+            seconds = partners[max_features - first.size]
+            for second in seconds[number % _SAMPLING_STEP :: _SAMPLING_STEP]:
                 count += _SAMPLING_STEP * len(self._holding(first, second, max_features))
                 if count > MAX_SISTER_CONSTRAINTS:
                     return True
@@ -288,9 +264,7 @@ def _fewest_blockers(found: _FeatureBan) -> tuple[int, int, list[str]]:
 def _in_order(constraints: list[_FeatureBan], classes: list[_FeatureClass]) -> list[_FeatureBan]:
     """Those of few features first, and then the wide ones. Those of one factor stay together."""
     ranks = {c: rank for rank, c in enumerate(sorted(classes, key=str))}
-    factors: dict[tuple[_FeatureClass, _FeatureClass, Relation], list[_FeatureBan]] = defaultdict(
-        list
-    )
+    factors = defaultdict(list)
     for found in constraints:
         factors[found[:3]].append(found)
 
@@ -315,19 +289,11 @@ def _of_trees(
 
 def _of_words(found: _FeatureBan, table: FeatureTable, symbols: frozenset[str]) -> Constraint:
     parts = [part.features for part in (found.first, found.second, *found.blockers)]
-    named = [
-        table.members(features, symbols)
-        for features in dict.fromkeys(parts)
-        if features is not None
-    ]
+    named = [table.members(part, symbols) for part in dict.fromkeys(parts) if part is not None]
     widest = [one for one in named if not any(one < other for other in named)]
     tier = widest[0] if len(widest) == 1 else symbol_union(widest)
-    return Constraint(
-        Factor.of(
-            None if features is None else table.members(features, tier) for features in parts[:2]
-        ),
-        tier,
-    )
+    positions = [None if part is None else table.members(part, tier) for part in parts[:2]]
+    return Constraint(Factor.of(positions), tier)
 
 
 def _bounds(forest: Forest, classes: list[_FeatureClass]) -> Iterator[Constraint]:

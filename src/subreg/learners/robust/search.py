@@ -64,7 +64,7 @@ class RobustSearch:
         self._allowed = self._room = allowed
         self._blocks, self._local = RobustBlocks(vocabulary, NAT_PRICE), _local_tiers(vocabulary)
         self._changes = vocabulary.changes() if movable else []
-        self._least_score = LEAST_SCORE * items
+        self._min_score = LEAST_SCORE * items
         # The items for each one that may be an exception; and the price of an exception whose
         # symbols are neighbours, which rises to that and beyond if there are too many.
         self._strict = items / allowed if allowed else 0.0
@@ -90,7 +90,7 @@ class RobustSearch:
         room = math.ceil(self._allowed * LOCAL_ROOM)
         for candidate in self._candidates(bans, self._local, shapes):
             before = bans.exceptions
-            if not self._adopted(bans, candidate) and candidate.score >= self._least_score:
+            if not self._adopted(bans, candidate) and candidate.score >= self._min_score:
                 # It may fit at a higher price, unless that is already too high for any exception.
                 return self._price > self._items
             room -= (bans.exceptions - before) * (candidate.tier is self._vocabulary.whole)
@@ -99,7 +99,7 @@ class RobustSearch:
         return True
 
     def _adopted(self, bans: AdoptedBans, candidate: RobustCandidate) -> bool:
-        if candidate.score < self._least_score:
+        if candidate.score < self._min_score:
             return False
         before = len(bans.findings)
         for finding in map(bans.weighed, candidate.bans()):
@@ -144,9 +144,8 @@ class RobustSearch:
             if best is start:
                 break
         starts = (best.positions, None)
-        best = max(
-            (self._best(bans.null_model, best.tier, shape, block) for block in starts), key=_SCORE
-        )
+        in_all = [self._best(bans.null_model, best.tier, shape, block) for block in starts]
+        best = max(in_all, key=_SCORE)
         # The thinned data cannot settle the closest calls, such as whether a rare vowel harmonises.
         if bans.thinned is not bans.null_model and best.score > 0:
             for change in changes[: self._blocks.breadth]:

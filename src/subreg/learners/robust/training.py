@@ -1,6 +1,7 @@
 """From a sample to a `RobustGrammar`."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -133,9 +134,8 @@ def _bans(
     if given and not tiers:
         return typed
     counts = np.bincount(data.codes)
-    vocabulary = Vocabulary(
-        symbols, table, np.append(True, counts[1:] > symbol_length(len(counts)))
-    )
+    common = np.append(True, counts[1:] > symbol_length(len(counts)))
+    vocabulary = Vocabulary(symbols, table, common)
     seeds = list(map(vocabulary.given_tier, tiers)) or _seeds(vocabulary, events)
     widths = [[Shape(), Shape(2, True)]] if data.trees else [[Shape(n)] for n in range(2, k + 1)]
     search = RobustSearch(vocabulary, not tiers, len(items), allowed)
@@ -156,9 +156,9 @@ def _typed(
     events: Events, given: list[Constraint], symbols: tuple[str, ...], allowed: int
 ) -> dict[Constraint, Finding[Any]]:
     """Those of the user's constraints that the data bear out, each weighed under those before."""
-    bans, kept = AdoptedBans(events, events), {}
+    bans, kept, codes = AdoptedBans(events, events), {}, Alphabet(symbols).codes
     for constraint in given:
-        term = Term.of(constraint, Alphabet(symbols).codes)
+        term = Term.of(constraint, codes)
         finding = bans.weighed(CandidateBan(term, constraint.factor.relation == "sibling"))
         if _is_borne_out(constraint, finding, bans.exceptions_with(finding) <= allowed):
             bans.add(finding)
@@ -181,7 +181,8 @@ def _is_borne_out(constraint: Constraint, finding: Finding[Any], fits: bool) -> 
 
 def _evidence(sample: Sample) -> tuple[list[Item], Inventory, int]:
     """The items that count, short ones first; the symbols; and the number of items with repeats."""
-    found: dict[ItemKey, list[Item]] = {}
+    found: dict[ItemKey, Item] = {}
+    copies: Counter[ItemKey] = Counter()
     inventory, count, size = Inventory(), 0, 0
     repeats, mark = sample.reading.repeats == "count", sample.reading.bundle_mark
     for batch in sample.batches():
@@ -192,10 +193,9 @@ def _evidence(sample: Sample) -> tuple[list[Item], Inventory, int]:
                 times = item.whole_count("robust") if repeats else 1
                 size += times * (len(item.symbols) or 1)
                 _require_within_limits(item, size)
-                copies = found.setdefault(key, [])
-                copies += (
-                    copies[:1] or [item._replace(symbols=tuple(item.symbols), weight=1)]
-                ) * times
+                if key not in found:
+                    found[key] = item._replace(symbols=tuple(item.symbols), weight=1)
+                copies[key] += times
     if not found:
         raise InputError("there are no items to learn from.")
     if sample.reading.count_column and not sample.reading.repeats:
@@ -203,7 +203,7 @@ def _evidence(sample: Sample) -> tuple[list[Item], Inventory, int]:
             "robust counts each different item once. For the counts, add %s.",
             Option("repeats", "count"),
         )
-    return [item for key in sorted(found) for item in found[key]], inventory, count
+    return [found[key] for key in sorted(found) for _ in range(copies[key])], inventory, count
 
 
 def _require_within_limits(item: Item, size: int) -> None:

@@ -190,10 +190,8 @@ class Vocabulary:
             ]
             last = []
             for candidate in sorted(longer, key=lambda candidate: round(candidate.length, 6)):
-                if (
-                    any(key := self._key(candidate))
-                    and found.setdefault(key, candidate) is candidate
-                ):
+                key = self._key(candidate)
+                if any(key) and found.setdefault(key, candidate) is candidate:
                     last.append(candidate)
         return list(found.values())
 

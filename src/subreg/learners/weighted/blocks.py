@@ -118,9 +118,8 @@ class WeightedBlocks:
         classes = self.vocabulary.classes(tier.members, 0, sets)
         # Given one side, the best other side is one end of the order by observed over expected.
         for _ in range(max_values):
-            before, after = (
-                side.members[tier.members] for side in self._pair(tier, classes, counts)
-            )
+            pair = self._pair(tier, classes, counts)
+            before, after = (position.members[tier.members] for position in pair)
             sets = [before, after, *_ends(before @ observed / (before @ expected))]
             sets += _ends(observed @ after / (expected @ after))
             classes = self.vocabulary.classes(tier.members, 0, [s for s in sets if not s[EDGE]])
