@@ -1,9 +1,9 @@
 """Comparing any two models: by their automata or, where there are none, by their paths."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import count, islice
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from subreg.automata.automaton import Automaton
 from subreg.automata.determinisation import Word, too_many_states
@@ -16,7 +16,6 @@ from subreg.core.model import Model
 from subreg.core.trees import Tree
 from subreg.grammars.listed import ListedGrammar
 from subreg.grammars.tier_grammar import TierGrammar, tier_grammar
-from subreg.grammars.weighted_words import WeightedWords
 from subreg.index.hitting_sets import BudgetSpent
 from subreg.index.path_index import PathIndex
 from subreg.languages.conversion import automaton_of, easy_automaton, grammar_of, minimal_acceptor
@@ -30,6 +29,15 @@ _Model = Model[Any]
 
 _WORDS_AT_ONCE = 200
 _MOST_WORDS = 200_000
+
+
+@runtime_checkable
+class _JudgesTableSymbols(Protocol):
+    """As a weighted grammar of words does. Importing its class would load SciPy."""
+
+    stand_ins: Mapping[str, str]
+
+    def bans_over(self, symbols: Iterable[str]) -> ListedGrammar: ...
 
 
 def compare_models(first: _Model, second: _Model, max_states: int) -> Comparison[Word | Tree]:
@@ -64,7 +72,7 @@ def _with_table_symbols(*models: _Model) -> list[_Model]:
     """
     judged_as = []
     for model in models:
-        stand_ins = model.stand_ins if isinstance(model, WeightedWords) else {}
+        stand_ins = model.stand_ins if isinstance(model, _JudgesTableSymbols) else {}
         judged_as.append({symbol: symbol for symbol in model.alphabet} | dict(stand_ins))
     trained = {symbol for model in models for symbol in model.alphabet}
     representatives: dict[tuple[str | None, ...], str] = {}
@@ -72,7 +80,8 @@ def _with_table_symbols(*models: _Model) -> list[_Model]:
         representatives.setdefault(tuple(known.get(symbol) for known in judged_as), symbol)
     symbols = trained.union(representatives.values())
     return [
-        model.bans_over(symbols) if isinstance(model, WeightedWords) else model for model in models
+        model.bans_over(symbols) if isinstance(model, _JudgesTableSymbols) else model
+        for model in models
     ]
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from subreg.automata.determinisation import Word
 from subreg.constraints.pairs import named_pair
@@ -104,6 +103,8 @@ class _InContext(_Indexed):
 
 def _later_symbols(index: PathIndex) -> Callable[[str], frozenset[str]]:
     """For a symbol, those that come after it in some word, at any distance."""
+    from scipy.sparse import csr_array
+
     if (trie := index.trie) is None:
         firsts, seconds, _ = factor_parts(index.coded.rows["factor"])
     else:
