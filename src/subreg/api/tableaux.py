@@ -70,7 +70,9 @@ def nonce_words(
     if exclude is not None:
         sample = as_sample(exclude, Reading.of(options)).knowing(source.known)
         real = {tuple(word) for batch in sample.batches("words") for word in batch.words}
-    words = source.nonce_words(n, template, violates, one_or_several(allow), real, seed)
+    words: Coded = source.nonce_source().words(
+        n, template, violates, one_or_several(allow), real, seed
+    )
     if len(words) < n:
         notes.warning(
             "Found only %s of the %d. The template or the other constraints may leave no more.",

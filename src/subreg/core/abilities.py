@@ -1,9 +1,7 @@
 """What only some models can do. A command asks for the ability, and never for the class."""
 
-from collections.abc import Iterable
 from typing import Any, Protocol, runtime_checkable
 
-from subreg.core.coded import Coded
 from subreg.core.displays import Explained
 from subreg.core.errors import MissingAbility
 
@@ -51,15 +49,8 @@ def usual_sizes(model: object) -> str | None:
 
 @runtime_checkable
 class DrawsNonceWords(Protocol):
-    def nonce_words(
-        self,
-        n: int,
-        template: str | None,
-        violates: Any,
-        allow: Iterable[Any],
-        real: Any,
-        seed: int,
-    ) -> Coded: ...
+    def nonce_source(self) -> Any:
+        """A `NonceSource` of words like its training words."""
 
 
 def no_training_data() -> MissingAbility:
