@@ -128,7 +128,7 @@ READERS = {
     **{
         f"{path.parent.name}-{path.name}": (use_model, path.read_text(encoding="utf-8"))
         for path in sorted(FIXTURES.glob("format-*/*"))
-        if path.suffix in (".json", ".grammar")
+        if path.suffix in (".json", ".grammar") and path.stem != "withheld"
     },
 }
 

@@ -90,6 +90,24 @@ def test_format_2_constraints_open_whole(name):
     }
 
 
+@pytest.mark.parametrize(
+    "answers",
+    map(json.loads, (FIXTURES / "format-4/answers.jsonl").read_text("utf-8").splitlines()),
+    ids=lambda answers: answers["name"],
+)
+def test_format_4_gives_the_answers_that_it_gave_when_saved(answers):
+    model = subreg.load(FIXTURES / f"format-4/{answers['name']}.json")
+    verdicts = list(model.check(answers["items"]))
+    assert [verdict.accepted for verdict in verdicts] == answers["accepted"]
+    assert [verdict.score for verdict in verdicts] == pytest.approx(answers["scores"])
+
+
+def test_format_4_opens_with_its_examples():
+    assert subreg.load(FIXTURES / "format-4/words.json").index.witnesses
+    robust = subreg.load(FIXTURES / "format-4/robust-bundles.json")
+    assert subreg.evaluate(robust, ["(VERB|root|Number=Sing (NOUN|nsubj|Number=Sing))"]).in_training
+
+
 def test_a_failed_save_leaves_the_old_file(write, monkeypatch):
     old = '{"format": "subreg-model"}'
     write("m.json", old)
