@@ -64,9 +64,11 @@ def att(write, rows):
         ("0 1 a a/0 2 b b/1 5/2 1.609438/1 0.223144", {"a": 0.8, "b": 0.2}),
     ],
 )
-def test_att_weights_count_wherever_they_stand(write, rows, chances):
+def test_att_weights_count_wherever_they_stand(write, rows, probabilities):
     model = att(write, rows)
-    assert {word: math.exp(model.score(word)) for word in chances} == pytest.approx(chances, 1e-4)
+    assert {word: math.exp(model.score(word)) for word in probabilities} == pytest.approx(
+        probabilities, 1e-4
+    )
 
 
 @pytest.mark.parametrize("rows", ["0 1 a a/1 2.5", "0 0 a a 0.1/0", "0 1 a a 800/1"])

@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import re
 
 import openpyxl
 import pytest
@@ -9,7 +10,6 @@ import pytest
 import subreg
 from helpers import EXAMPLES, constraint_set
 from subreg import InputError
-from subreg.core.keywords import with_keywords
 
 HARMONY = (EXAMPLES / "harmony.txt").read_text(encoding="utf-8")
 LEXICON = (EXAMPLES / "lexicon.txt").read_text(encoding="utf-8")
@@ -131,8 +131,9 @@ def test_lists_that_need_no_option(write, text, expected):
 )
 def test_a_doubt_is_a_message_whose_option_settles_it(write, text, message, options, expected):
     path = write("w.txt", lines(text))
-    with pytest.raises(InputError, match=with_keywords(message)):
+    with pytest.raises(InputError) as raised:
         words(path)
+    assert re.search(message, raised.value.on_command_line)
     if options:
         assert words(path, **options)[0] == expected
 

@@ -168,7 +168,7 @@ def test_a_sweep_takes_targets_of_trees(run, write):
 
 
 def test_too_many_paths_leave_the_classes_open(run, write, monkeypatch):
-    monkeypatch.setattr("subreg.automata.trees.paths._MOST_STEPS", 5)
+    monkeypatch.setattr("subreg.automata.trees.paths._MAX_STEPS", 5)
     write("m.grammar", ONE_MOVER)
     found = run("classify", "m.grammar", "--json")
     assert (found.status, found.json["gave_up"], found.json["cuti"]) == (0, ["mtsl", "cuti"], None)

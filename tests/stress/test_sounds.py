@@ -6,7 +6,7 @@ import pytest
 
 import subreg
 from subreg.stress import catalogue
-from subreg.stress.transcriptions import Division, transcription, written
+from subreg.stress.transcriptions import Syllabifier, transcription, written
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def latin():
 
 
 def divided(text):
-    return written(Division().syllables(transcription(text)))
+    return written(Syllabifier().syllables(transcription(text)))
 
 
 @pytest.mark.parametrize(

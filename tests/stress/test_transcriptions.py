@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 import subreg
-from subreg.stress.transcriptions import Division, transcription, written
+from subreg.stress.transcriptions import Syllabifier, transcription, written
 from subreg.stress.weighing import Weighing, read_weighing
 
 
@@ -56,7 +56,7 @@ def test_what_is_no_transcription(text):
 
 def test_other_ways_to_divide():
     def divided(**settings):
-        return written(Division(**settings).syllables(transcription("astrietrai")))
+        return written(Syllabifier(**settings).syllables(transcription("astrietrai")))
 
     assert divided() == "as.tri.e.trai"
     assert divided(onsets="single", diphthongs={"ie"}) == "ast.riet.rai"

@@ -116,7 +116,12 @@ def save(model: ModelLike, path: FileName) -> None:
 def _machine_files(model: AnyModel, path: Path) -> dict[Path, Iterable[str]]:
     kind = output_format(path.suffix)
     part = one_part(automaton_of(model, DEFAULT_MAX_STATES).parts, DEFAULT_MAX_STATES)
-    if part.chances and distribution_of(model) is not part and kind.reader and kind.name != "jeff":
+    if (
+        part.probabilities
+        and distribution_of(model) is not part
+        and kind.reader
+        and kind.name != "jeff"
+    ):
         notes.warning(
             "%s gives probability 0 to the words that the automaton rejects. To keep the scores "
             "of such words, save as .json.", path,

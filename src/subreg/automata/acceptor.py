@@ -16,7 +16,7 @@ Numbers = NDArray[np.int32]
 _KEY_BITS = 63
 
 
-class Chances(NamedTuple):
+class Probabilities(NamedTuple):
     """The probability of each of a machine's starts and arcs, and of ending in each state."""
 
     starts: NDArray[np.float64]
@@ -30,7 +30,7 @@ class Acceptor:
 
     The arcs of state q are those from `first[q]` to `first[q + 1]`, by symbol and then by target.
     A symbol is its place in `alphabet`, which is in order of code points. An operation that gives
-    another machine drops the `chances`.
+    another machine drops the `probabilities`.
     """
 
     alphabet: tuple[str, ...]
@@ -39,7 +39,7 @@ class Acceptor:
     first: Numbers
     symbols: Numbers
     targets: Numbers
-    chances: Chances | None = None
+    probabilities: Probabilities | None = None
 
     @classmethod
     def of(
@@ -109,8 +109,8 @@ class Acceptor:
     def finals(self) -> list[int]:
         return np.flatnonzero(self.final).tolist()
 
-    def with_chances(self, starts: Any, arcs: Any, stops: Any) -> "Acceptor":
-        return replace(self, chances=Chances(starts, arcs, stops))
+    def with_probabilities(self, starts: Any, arcs: Any, stops: Any) -> "Acceptor":
+        return replace(self, probabilities=Probabilities(starts, arcs, stops))
 
     def over(self, alphabet: tuple[str, ...]) -> "Acceptor":
         """The same machine over an alphabet that includes the present one."""

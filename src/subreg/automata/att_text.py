@@ -22,8 +22,8 @@ def att_lines(acceptor: Acceptor, input_of: Callable[[str], str] = str) -> Itera
 
     A fifth has the negated natural log of the chance, if there is one.
     """
-    chances = acceptor.chances
-    acceptor = acceptor if chances else acceptor.with_one_start()
+    probabilities = acceptor.probabilities
+    acceptor = acceptor if probabilities else acceptor.with_one_start()
     labels = {symbol: _label(symbol) for symbol in acceptor.alphabet}
     inputs = {symbol: _label(input_of(symbol)) for symbol in acceptor.alphabet}
     if any(label != symbol for symbol, label in labels.items()):
@@ -34,7 +34,9 @@ def att_lines(acceptor: Acceptor, input_of: Callable[[str], str] = str) -> Itera
     # A first, empty arc shows that `0` and `ε` are symbols. Alone, it is the empty language.
     nothing = not len(acceptor.targets) and not acceptor.final[0]
     shift = int(nothing or "0" in labels or "ε" in labels or acceptor.starts.tolist() != [0])
-    entering, moving, stopping = map(_weight_column, chances) if chances else [repeat("")] * 3
+    entering, moving, stopping = (
+        map(_weight_column, probabilities) if probabilities else [repeat("")] * 3
+    )
     for state, weight in zip(acceptor.starts.tolist() if shift else [], entering, strict=False):
         yield f"0\t{state + 1}\t{EPSILON}\t{EPSILON}{weight}"
     for (source, symbol, target), weight in zip(acceptor.arcs(), moving, strict=False):

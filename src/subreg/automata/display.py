@@ -10,7 +10,7 @@ from subreg.core.errors import LimitExceeded
 from subreg.core.messages import Sentence
 from subreg.core.symbols import counted, json_line, quoted, spaced, spreadsheet_text
 
-# A symbol, and what follows it in a label: its chance, if the machine has chances.
+# A symbol, and what follows it in a label: its chance, if the machine has probabilities.
 Label = tuple[str, str]
 _Arc = tuple[int, Label, int]
 
@@ -44,7 +44,11 @@ class MachineDisplay(Display):
                     "target": target,
                     "source_is_start": source in starts,
                     "target_is_final": bool(part.final[target]),
-                } | ({"probability": float(part.chances.arcs[arc])} if part.chances else {})
+                } | (
+                    {"probability": float(part.probabilities.arcs[arc])}
+                    if part.probabilities
+                    else {}
+                )
 
     def facts(self) -> dict[str, int]:
         return {
@@ -71,9 +75,9 @@ class MachineDisplay(Display):
             }
             for part in self.parts
         ]
-        if chances := self.parts[0].chances:
+        if probabilities := self.parts[0].probabilities:
             parts[0]["chances"] = {
-                name: values.tolist() for name, values in chances._asdict().items()
+                name: values.tolist() for name, values in probabilities._asdict().items()
             }
         return {"alphabet": self.parts[0].alphabet, "parts": parts}
 
@@ -94,7 +98,7 @@ def extent(part: Acceptor) -> str:
     if not part.state_count:
         return "no states: it accepts nothing"
     kind = "deterministic" if part.deterministic else "nondeterministic"
-    kind += ", with probabilities" if part.chances else ""
+    kind += ", with probabilities" if part.probabilities else ""
     return f"{counted(part.state_count, 'state')} and {counted(len(part.targets), 'arc')}, {kind}"
 
 
@@ -120,19 +124,29 @@ def _table(part: Acceptor, limit: int | None) -> Table:
 
 
 def labelled_arcs(part: Acceptor) -> Iterator[_Arc]:
-    chances = map(" ({:.3g})".format, part.chances.arcs) if part.chances else repeat("")
-    return ((p, (symbol, c), q) for (p, symbol, q), c in zip(part.arcs(), chances, strict=False))
+    probabilities = (
+        map(" ({:.3g})".format, part.probabilities.arcs) if part.probabilities else repeat("")
+    )
+    return (
+        (p, (symbol, c), q) for (p, symbol, q), c in zip(part.arcs(), probabilities, strict=False)
+    )
 
 
-def start_chances(part: Acceptor) -> dict[int, str]:
+def start_probabilities(part: Acceptor) -> dict[int, str]:
     """Each start, with its chance if there are several that have one."""
-    several = part.chances and len(part.starts) > 1
-    chances = map("{:.3g}".format, part.chances.starts) if part.chances and several else repeat("")
-    return dict(zip(part.starts.tolist(), chances, strict=False))
+    several = part.probabilities and len(part.starts) > 1
+    probabilities = (
+        map("{:.3g}".format, part.probabilities.starts)
+        if part.probabilities and several
+        else repeat("")
+    )
+    return dict(zip(part.starts.tolist(), probabilities, strict=False))
 
 
-def stop_chance(part: Acceptor, state: int) -> str:
-    return f"{part.chances.stops[state]:.3g}" if part.chances and part.final[state] else ""
+def stop_probability(part: Acceptor, state: int) -> str:
+    return (
+        f"{part.probabilities.stops[state]:.3g}" if part.probabilities and part.final[state] else ""
+    )
 
 
 def arrows(arcs: Iterable[_Arc]) -> dict[tuple[int, int], list[Label]]:
@@ -146,11 +160,11 @@ def arrows(arcs: Iterable[_Arc]) -> dict[tuple[int, int], list[Label]]:
 def _states(part: Acceptor, limit: int | None) -> Iterator[tuple[str, list[_Arc]]]:
     arcs = islice(labelled_arcs(part), limit)
     by_source = {source: list(group) for source, group in groupby(arcs, lambda arc: arc[0])}
-    starts = start_chances(part)
+    starts = start_probabilities(part)
     for state in range(max(by_source, default=-1) + 1 if _cut(part, limit) else part.state_count):
         roles = [f"start {starts[state]}".strip()] if state in starts else []
         if part.final[state]:
-            roles.append(f"final {stop_chance(part, state)}".strip())
+            roles.append(f"final {stop_probability(part, state)}".strip())
         yield f"{state} ({', '.join(roles)})" if roles else str(state), by_source.get(state, [])
 
 
@@ -161,9 +175,9 @@ def _cut(part: Acceptor, limit: int | None) -> str | None:
 
 
 def _tsv_lines(part: Acceptor) -> Iterable[str]:
-    if not part.chances:
+    if not part.probabilities:
         return _plain_tsv_lines(part)
-    starts, arcs, stops = (values.tolist() for values in part.chances)
+    starts, arcs, stops = (values.tolist() for values in part.probabilities)
     column = chain(["probability"], starts, arcs, filter(None, stops))
     return (f"{line}\t{cell}" for line, cell in zip(_plain_tsv_lines(part), column, strict=True))
 

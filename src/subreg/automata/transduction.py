@@ -108,8 +108,6 @@ class Transducer:
             raise _too_many_outputs(word)
         return sorted(outputs)
 
-    words = apply
-
     def _incoming_arcs(self, word: Word) -> dict[_Configuration, list[tuple[_Configuration, Word]]]:
         """For each configuration that the word reaches, those just before it and their outputs."""
         reached = [(0, state) for state in self.acceptor.starts.tolist()]

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 
 from subreg.core.log import notes, progress
+from subreg.core.messages import Sentence
 from subreg.core.symbols import json_line, printable
 
 _QUIET_SECONDS = 1.5
@@ -29,7 +30,7 @@ class _Status(logging.Handler):
         if record.name == notes.name:
             self.notes += 1
             if self.notes <= _MAX_NOTES:
-                say(vars(record)["on_command_line"])
+                say(Sentence(str(record.msg), *record.args or ()).on_command_line)
         elif (now := time.monotonic()) >= self.next_time:
             terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
             self.next_time = now + _SECONDS_BETWEEN[terminal]

@@ -1,7 +1,6 @@
 """The `subreg` command, and its exit codes."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Sequence
 from inspect import signature
@@ -25,7 +24,6 @@ from subreg.cli.stress import stress
 from subreg.cli.studies import analyze, sweep
 from subreg.cli.tableaux import nonce, violations
 from subreg.core.errors import SubregError
-from subreg.core.keywords import flags_in
 from subreg.formats.inputs import guarding_inputs
 from subreg.learners.registry import registered
 
@@ -139,20 +137,6 @@ def _for_this_command(error: SubregError, arguments: list[str]) -> str:
     return " ".join(sentence.on_command_line for sentence in (cause, *advice))
 
 
-def _without_foreign_advice(message: str, arguments: list[str]) -> str:
-    """The library serves many commands, so its advice may name a flag that this one lacks."""
-    # No sentence ends within the user's own text.
-    users_text = "|".join(["`[^`]*`", *(re.escape(text) for text in arguments if ". " in text)])
-    sentences = re.findall(rf"(?:{users_text}|.)+?(?:[.?](?= )|$)", message, re.DOTALL)
-    if not any(map(flags_in, sentences[1:])):
-        return message
-    command: Any = typer.main.get_command(command_line(arguments))
-    for name in arguments[:2]:
-        command = getattr(command, "commands", {}).get(name, command)
-    flags = {flag for option in command.params for flag in option.opts + option.secondary_opts}
-    return "".join([sentences[0], *(s for s in sentences[1:] if flags_in(s) <= flags)])
-
-
 def _print_help(app: typer.Typer, name: str) -> None:
     """Without parsing the arguments, for which Typer imports Pydantic, which is slow."""
     root: Any = typer.main.get_command(app)
@@ -170,7 +154,7 @@ def _run(arguments: list[str]) -> Any:
                 _print_help(app, arguments[0])
             return app(arguments, prog_name="subreg")
         except SubregError as error:
-            message = _without_foreign_advice(_for_this_command(error, arguments), arguments)
+            message = _for_this_command(error, arguments)
         except BrokenPipeError:
             raise
         except OSError as error:

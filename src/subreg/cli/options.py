@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 import typer
 
 from subreg.core.errors import InputError
-from subreg.core.keywords import flag, no_such
+from subreg.core.keywords import no_such
 from subreg.core.limits import DEFAULT_BUDGET, DEFAULT_MAX_STATES
 from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
 from subreg.formats.table import SAMPLE_FORMATS
-from subreg.learners.learner import Learner
-from subreg.learners.learner import Option as LearnerOption
+from subreg.learners.learner import DeclaredOption, Learner
 
 _RANGE = re.compile(r"\s*([0-9]{1,18})\s*(?:\.\.\s*([0-9]{1,18})\s*)?")
 
@@ -174,7 +173,7 @@ def _parameter(name: str, kind: Any, declared: Any) -> Parameter:
 
 
 def _panel_parameter(name: str, written: str, help: str, panel: str) -> Parameter:
-    kind, names = (bool, written) if "/-" in written else (str, flag(name))
+    kind, names = (bool, written) if "/-" in written else (str, Option(name).flag)
     declared = option(None, help, written if kind is str else "", names, rich_help_panel=panel)
     return _parameter(name, kind | None, declared)
 
@@ -238,7 +237,7 @@ def with_formats(command: _Command) -> _Command:
 
 def with_learner_options(command: _Command, learners: Mapping[str, Learner]) -> _Command:
     """Give a command each option that a learner declares, in place of its `**learning`."""
-    declared: dict[str, dict[LearnerOption, list[str]]] = {}
+    declared: dict[str, dict[DeclaredOption, list[str]]] = {}
     for name, learner in learners.items():
         for each in learner.options().values():
             default = "" if each.default is None else f"; by default {each.default}"
@@ -261,7 +260,7 @@ def learners_help(learners: Mapping[str, Learner]) -> str:
     return _escaped("\n\n".join(f"--learner {n}  {each.about}" for n, each in learners.items()))
 
 
-def _learner_option(name: str, kinds: dict[LearnerOption, list[str]]) -> Parameter:
+def _learner_option(name: str, kinds: dict[DeclaredOption, list[str]]) -> Parameter:
     first = next(iter(kinds))
     help = " ".join(
         f"For {', '.join(names)}{': ' if kind.help else ''}{kind.help.rstrip('.')}{kind.default}."
@@ -269,7 +268,7 @@ def _learner_option(name: str, kinds: dict[LearnerOption, list[str]]) -> Paramet
     )
     written = first.metavar or ("TEXT" if first.type is str else "N")
     if first.type is bool:
-        written = f"{flag(name)}/--no-{flag(name).lstrip('-')}"
+        written = f"{Option(name).flag}/--no-{Option(name).flag.lstrip('-')}"
     parameter = _panel_parameter(name, written, _escaped(help), "Options of the learners")
     repeatable = any(kind.repeatable for kind in kinds)
     return parameter.replace(annotation=list[str] | None) if repeatable else parameter

@@ -16,7 +16,7 @@ class HasAutomaton(Protocol):
 class HasDistribution(Protocol):
     @property
     def distribution(self) -> Any:
-        """An `Acceptor` whose chances give the model's scores."""
+        """An `Acceptor` whose probabilities give the model's scores."""
 
 
 @runtime_checkable

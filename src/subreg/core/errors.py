@@ -6,7 +6,7 @@ from functools import wraps
 from inspect import signature
 from typing import Any, Self, TypeVar, cast
 
-from subreg.core.keywords import no_such, with_keywords
+from subreg.core.keywords import no_such
 from subreg.core.messages import Option, Sentence
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -35,7 +35,7 @@ class SubregError(Exception):
         return self
 
     def __str__(self) -> str:
-        return with_keywords(" ".join(map(str, self.sentences)))
+        return " ".join(map(str, self.sentences))
 
 
 class InputError(SubregError, ValueError):

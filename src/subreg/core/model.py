@@ -22,7 +22,7 @@ from subreg.core.reading import ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import as_alphabet, counted
 from subreg.core.text.spelling import is_long
-from subreg.core.verdicts import SomeFault, StatedFault, UnknownSymbol, Verdict, Verdicts
+from subreg.core.verdicts import FaultType, StatedFault, UnknownSymbol, Verdict, Verdicts
 
 # The fields of a saved model, as JSON holds them.
 Fields = dict[str, Any]
@@ -52,7 +52,7 @@ class Saved(NamedTuple):
     examples: Any
 
 
-class Model(Generic[SomeFault]):
+class Model(Generic[FaultType]):
     """Whatever judges words or trees over an alphabet. It never changes once built.
 
     A model of your own passes its alphabet to `__init__`, and defines `faults`. It may add `table`
@@ -141,9 +141,9 @@ class Model(Generic[SomeFault]):
     def accepts(self, item: ItemLike) -> bool:
         return all(verdict.accepted for verdict in self.check([item], max_violations=0))
 
-    def violations(self, item: ItemLike) -> list[SomeFault | UnknownSymbol]:
+    def violations(self, item: ItemLike) -> list[FaultType | UnknownSymbol]:
         """Every reason to reject the item; none if it is accepted."""
-        reasons: list[SomeFault | UnknownSymbol] = []
+        reasons: list[FaultType | UnknownSymbol] = []
         for verdict in self.check([item]):
             reasons += [*map(UnknownSymbol, verdict.unknown), *verdict.violations]
         return reasons
@@ -155,14 +155,14 @@ class Model(Generic[SomeFault]):
 
     def check(
         self, items: Iterable[ItemLike], max_violations: int | None = None
-    ) -> Iterator[Verdict[SomeFault]]:
+    ) -> Iterator[Verdict[FaultType]]:
         """A verdict for each item, in order. For many items, far faster than `accepts`."""
         for verdicts in self.check_batches(items, max_violations):
             yield from verdicts
 
     def check_batches(
         self, items: Iterable[ItemLike], max_violations: int | None = None
-    ) -> Iterator[Verdicts[SomeFault]]:
+    ) -> Iterator[Verdicts[FaultType]]:
         """The same verdicts, a batch at a time."""
         if isinstance(items, str | PathLike) or is_one_item(items):
             raise InputError(
@@ -212,7 +212,7 @@ class Model(Generic[SomeFault]):
         """Of the symbols that it can judge, from 1."""
         return self._codes
 
-    def _judge(self, batch: Batch, max_violations: int | None) -> Verdicts[SomeFault]:
+    def _judge(self, batch: Batch, max_violations: int | None) -> Verdicts[FaultType]:
         codes = self._codes_for(batch)
         coded = batch.coded(codes, other := len(codes) + 1)
         with_unknown = set(

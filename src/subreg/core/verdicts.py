@@ -59,12 +59,12 @@ class UnknownSymbol:
         return f"unknown symbol {quoted(self.symbol)}"
 
 
-SomeFault = TypeVar("SomeFault", bound=Fault, covariant=True)
+FaultType = TypeVar("FaultType", bound=Fault, covariant=True)
 
 
-class Verdict(NamedTuple, Generic[SomeFault]):
+class Verdict(NamedTuple, Generic[FaultType]):
     item: Item
-    violations: tuple[SomeFault, ...] = ()
+    violations: tuple[FaultType, ...] = ()
     unknown: tuple[str, ...] = ()
     # True if the item has more violations than were asked for.
     more_violations: bool = False
@@ -89,13 +89,13 @@ class Verdict(NamedTuple, Generic[SomeFault]):
 
 
 @dataclass(frozen=True)
-class Verdicts(Generic[SomeFault]):
+class Verdicts(Generic[FaultType]):
     """Those on a batch. An item that has no `notable` one, by its place, is simply accepted."""
 
     batch: Batch
-    notable: dict[int, Verdict[SomeFault]]
+    notable: dict[int, Verdict[FaultType]]
 
-    def __iter__(self) -> Iterator[Verdict[SomeFault]]:
+    def __iter__(self) -> Iterator[Verdict[FaultType]]:
         if len(self.notable) == len(self.batch.items):
             return iter(self.notable.values())
         return (self.notable.get(n) or Verdict(item) for n, item in enumerate(self.batch.items))

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 from typing import Any, NamedTuple
 
 from subreg.automata.acceptor import Acceptor
-from subreg.automata.probabilistic.distributions import chances_of
+from subreg.automata.probabilistic.distributions import probabilities_of
 from subreg.constraints.constraint import Constraint
 from subreg.core.abilities import label_weights
 from subreg.core.coded import Coded
@@ -97,7 +97,7 @@ class Plan:
         given: list[Any] = [*self.options]
         given += [list(t.words) for t in targets.values() if t.words is not None]
         given += [
-            (list(t.source.arcs()), [p.round(9).tolist() for p in chances_of(t.source)])
+            (list(t.source.arcs()), [p.round(9).tolist() for p in probabilities_of(t.source)])
             for t in targets.values()
             if t.source
         ]

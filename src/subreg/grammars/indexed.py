@@ -23,7 +23,7 @@ from subreg.index.absent_factors import Absent, WideFactors, absent_pairs, parts
 from subreg.index.coding import EDGE, SEVERAL, factor_parts
 from subreg.index.hitting_sets import STEPS_PER_CONSTRAINT, Budget, Family
 from subreg.index.path_index import IndexedSet, PathIndex
-from subreg.index.path_search import Found, PairSearch, WideSearch, unattested_paths
+from subreg.index.path_search import FoundPath, PairSearch, WideSearch, banned_path_search
 from subreg.index.saving import index_fields, index_from_fields
 from subreg.index.trie import ROOT, FactorTrie
 from subreg.index.withheld import Withheld
@@ -178,7 +178,7 @@ class LearnedGrammar(TierGrammar):
         for found in self._search(coded):
             yield PossibleViolation(found.item, found.at, self._violated(found, coded))
 
-    def _violated(self, path: Found, coded: Coded) -> Iterator[Constraint]:
+    def _violated(self, path: FoundPath, coded: Coded) -> Iterator[Constraint]:
         if self._wide:
             word = coded.item(path.item)
             spelled = [EDGE if place is None else int(word[place]) for place in path.at]
@@ -207,7 +207,7 @@ class LearnedGrammar(TierGrammar):
 
     @cached_property
     def _search(self) -> PairSearch | WideSearch:
-        return unattested_paths(self.index)
+        return banned_path_search(self.index)
 
 
 def _bans_a_part(absent: Absent, others: list[int]) -> bool:

@@ -16,7 +16,7 @@ from subreg.index.trie import GrowingTrie
 Test = Callable[[Sets], NDArray[np.bool_]]
 
 
-class Found(NamedTuple):
+class FoundPath(NamedTuple):
     item: int
     factor: int
     at: tuple[int | None, ...]
@@ -37,11 +37,11 @@ class PairSearch:
         else:
             self._test = lambda paths: test(paths) & self._known(paths)
 
-    def __call__(self, coded: Coded) -> Iterator[Found]:
+    def __call__(self, coded: Coded) -> Iterator[FoundPath]:
         stream = path_stream(coded, self._shortcuts)
         for item, factor, places, interveners in _passing(stream, self._test):
             at = tuple(None if place == NOWHERE else place for place in places)
-            yield Found(item, factor, at, interveners)
+            yield FoundPath(item, factor, at, interveners)
 
     def last_places(self, coded: Coded) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int32]]]:
         """The same paths in bulk: the item of each, and where it ends; an edge is negative."""
@@ -65,11 +65,11 @@ class WideSearch:
         self._shortcuts, self._test = shortcuts, test
         self._factors, self._k = factors, k
 
-    def __call__(self, coded: Coded) -> Iterator[Found]:
+    def __call__(self, coded: Coded) -> Iterator[FoundPath]:
         words = coded.on_tier(self._known)
         stream = wide_path_stream(words, self._k, self._factors, self._shortcuts)
         for item, factor, (width, *places), interveners in _passing(stream, self._test):
-            yield Found(item, factor, words.in_whole_word(item, places[:width]), interveners)
+            yield FoundPath(item, factor, words.in_whole_word(item, places[:width]), interveners)
 
     def last_places(self, words: Coded) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int32]]]:
         """As for `PairSearch`. The words must have only symbols of the alphabet."""
@@ -78,7 +78,7 @@ class WideSearch:
             yield paths.rows["witness"][chosen], places[chosen, places[chosen, 0]]
 
 
-def unattested_paths(index: PathIndex) -> PairSearch | WideSearch:
+def banned_path_search(index: PathIndex) -> PairSearch | WideSearch:
     """The search for the paths that the grammar of an index bans."""
     table, size = SetTable(index.factor_count, index.coded), len(index.alphabet.symbols)
     # With no indexed set inside V, the complement of V meets them all: a tier that V misses.

@@ -21,7 +21,7 @@ def automaton_of(model: Model[Any], max_states: int = DEFAULT_MAX_STATES) -> Aut
 
 
 def distribution_of(model: Model[Any]) -> Acceptor | None:
-    """An acceptor whose chances give the model's scores, if it has one."""
+    """An acceptor whose probabilities give the model's scores, if it has one."""
     return model.distribution if isinstance(model, HasDistribution) else None
 
 

@@ -9,7 +9,11 @@ import numpy as np
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.determinisation import too_many_states
 from subreg.automata.probabilistic.automaton import IMPOSSIBLE_STEP
-from subreg.automata.probabilistic.distributions import chances_of, drawn_words, log_probabilities
+from subreg.automata.probabilistic.distributions import (
+    drawn_words,
+    log_probabilities,
+    probabilities_of,
+)
 from subreg.automata.walks import explored
 from subreg.core.errors import LimitExceeded
 from subreg.core.items import Item
@@ -52,7 +56,9 @@ def _exact(source: Acceptor, other: Acceptor, max_states: int) -> Divergence:
     from scipy.sparse import coo_array, identity
     from scipy.sparse.linalg import gmres
 
-    (_, moving, stopping), (_, other_moving, other_stopping) = map(chances_of, (source, other))
+    (_, moving, stopping), (_, other_moving, other_stopping) = map(
+        probabilities_of, (source, other)
+    )
     first, ours = source.first.tolist(), list(zip(source.arcs(), moving.tolist(), strict=True))
     theirs = {(p, s): (q, c) for (p, s, q), c in zip(other.arcs(), other_moving, strict=True)}
     expanded = 0
@@ -70,21 +76,23 @@ def _exact(source: Acceptor, other: Acceptor, max_states: int) -> Divergence:
 
     pairs, rows = explored([(int(source.starts[0]), int(other.starts[0]))], moves)
     size = len(pairs)
-    steps = [(n, target, *chances) for n, row in enumerate(rows) for chances, target in row]
+    steps = [
+        (n, target, *probabilities) for n, row in enumerate(rows) for probabilities, target in row
+    ]
     # An ending is a step to one more pair, which has none.
     steps += [(n, size, stopping[p], other_stopping[q]) for n, (p, q) in enumerate(pairs)]
     table = np.array([step for step in steps if step[2]])
-    sources, targets, chances, others = (
+    sources, targets, probabilities, others = (
         table[:, 0].astype(int),
         table[:, 1].astype(int),
         *table.T[2:],
     )
-    flow = coo_array((chances, (targets, sources)), shape=(size + 1, size + 1))
+    flow = coo_array((probabilities, (targets, sources)), shape=(size + 1, size + 1))
     start = np.zeros(size + 1)
     start[0] = 1
     visits, failed = gmres(identity(size + 1) - flow, start, rtol=1e-12, restart=50, maxiter=100)
     if failed:
         raise too_many_states(max_states)
-    taken = visits[sources] * chances
-    bits = max(float(taken @ np.log2(chances / others)), 0.0) if others.all() else math.inf
-    return Divergence(bits, abs(float(taken @ np.log2(chances))))
+    taken = visits[sources] * probabilities
+    bits = max(float(taken @ np.log2(probabilities / others)), 0.0) if others.all() else math.inf
+    return Divergence(bits, abs(float(taken @ np.log2(probabilities))))

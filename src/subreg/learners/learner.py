@@ -9,10 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import MISSING, Field, dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from subreg.core import messages
 from subreg.core.errors import InputError, MissingAbility
 from subreg.core.limits import MAX_WIDTH
-from subreg.core.messages import Sentence
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ TIER_HELP = "search just this tier, such as 'a e i' or '[+syl]'"
 CONSTRAINTS_HELP = "test the constraints in this file, and search for no others"
 
 
-class Option(NamedTuple):
+class DeclaredOption(NamedTuple):
     name: str
     # What text from the command line becomes.
     type: type
@@ -117,11 +116,13 @@ class Learner(ABC):
         return (self.__doc__ or "").strip().partition("\n")[0]
 
     @classmethod
-    def options(cls) -> dict[str, Option]:
-        def declared(member: Field[Any]) -> Option:
+    def options(cls) -> dict[str, DeclaredOption]:
+        def declared(member: Field[Any]) -> DeclaredOption:
             annotation = str(getattr(member.type, "__name__", member.type)).removesuffix(" | None")
             default = None if member.default is MISSING else member.default
-            return Option(member.name, _TYPES.get(annotation, str), default, **member.metadata)
+            return DeclaredOption(
+                member.name, _TYPES.get(annotation, str), default, **member.metadata
+            )
 
         return {member.name: declared(member) for member in fields(cls) if member.init}
 
@@ -149,8 +150,8 @@ class Learner(ABC):
                 Sentence(
                     "Give them with %s, or give a file that has both: a sheet with %s, or an "
                     "Abbadingo file.",
-                    messages.Option("bad"),
-                    messages.Option("label_column"),
+                    Option("bad"),
+                    Option("label_column"),
                 ),
             )
         if earlier:
@@ -224,8 +225,8 @@ class Learner(ABC):
         quicker way than `machines`."""
         return [None] * len(grid)
 
-    def _checked(self, declared: Option, value: Any) -> Any:
-        name, kind, values = messages.Option(declared.name), declared.type, declared.values
+    def _checked(self, declared: DeclaredOption, value: Any) -> Any:
+        name, kind, values = Option(declared.name), declared.type, declared.values
         try:
             value = kind(value) if isinstance(value, str) and kind in (int, float) else value
             value = value.__index__() if kind is int else value
@@ -259,7 +260,7 @@ class FunctionLearner(Learner):
         return (self.function.__doc__ or "").strip().partition("\n")[0]
 
     @classmethod
-    def options(cls) -> dict[str, Option]:
+    def options(cls) -> dict[str, DeclaredOption]:
         return {}
 
     def learn(self, sample: Any) -> Model[Any]:

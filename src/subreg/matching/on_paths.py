@@ -13,7 +13,7 @@ from subreg.core.coded import Coded
 from subreg.core.errors import LimitExceeded
 from subreg.core.limits import MAX_FACTORS
 from subreg.index.coding import ALL_PATHS, EDGE, Alphabet, Sets, factor_code, pair_count
-from subreg.index.path_search import Found, PairSearch, WideSearch
+from subreg.index.path_search import FoundPath, PairSearch, WideSearch
 from subreg.index.set_table import SetTable
 from subreg.index.trie import FactorTrie, GrowingTrie
 
@@ -61,7 +61,7 @@ class PathMatcher:
         start, stop = self._factors.searchsorted([factor, factor + 1])
         return map(self._constraints.__getitem__, self._owners[start:stop].tolist())
 
-    def _violated(self, path: Found) -> Iterator[Constraint]:
+    def _violated(self, path: FoundPath) -> Iterator[Constraint]:
         unknown = self._alphabet.unknown
         between = self._alphabet.decode(c for c in path.interveners.tolist() if c != unknown)
         yield from (c for c in self._banning(path.factor) if c.tier.isdisjoint(between))

@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subreg.core.coded import CODE, Coded
+from subreg.index.coding import EDGE as EDGE
 
 Array = NDArray[Any]
-# Symbols count from 1. Before a word stand as many edges as a context needs.
-EDGE = 0
 
 
 class Steps(NamedTuple):

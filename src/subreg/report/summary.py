@@ -9,14 +9,14 @@ from subreg.core.advice import ENOUGH
 from subreg.core.model import Model, Training
 from subreg.core.symbols import counted, printable, quoted
 from subreg.core.text.item_text import item_text
-from subreg.formats.samples.file_sample import Found
+from subreg.formats.samples.file_sample import ReadingSummary
 
 _RAREST = 5
 # What people put between the features of a label.
 _MARKS = ":|,;."
 
 
-def summary_lines(model: Model[Any], found: Found, examples: str | None) -> Iterator[str]:
+def summary_lines(model: Model[Any], found: ReadingSummary, examples: str | None) -> Iterator[str]:
     training, noun = cast(Training, model.training), model.kind[:-1]
     yield (
         f"Learned with {training.described(model.usual_settings)} from "

@@ -62,7 +62,7 @@ class SyllableParts(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Division:
+class Syllabifier:
     """How to find the syllables where a transcription does not show them."""
 
     onsets: str = ONSETS[0]
@@ -103,7 +103,7 @@ class Division:
 def transcription(text: str, stressed: bool = True) -> Transcription:
     """IPA or ARPAbet, with or without slashes around it. `stressed` expects stress marks.
 
-    >>> [written(Division().syllables(transcription(word))) for word in ("/ˈpatraki/", "tántau")]
+    >>> [written(Syllabifier().syllables(transcription(word))) for word in ("/ˈpatraki/", "tántau")]
     ['ˈpa.tra.ki', 'ˈtan.tau']
     """
     # Counting letters is far quicker than cutting, and no nucleus has more than three.

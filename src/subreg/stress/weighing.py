@@ -9,7 +9,7 @@ from subreg.core.errors import InputError
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.ipa import is_nasal, plain_spelling, sound
 from subreg.stress.syllables import USUAL_WEIGHTS, StressedWord
-from subreg.stress.transcriptions import ONSETS, Division, SyllableParts, Transcription, written
+from subreg.stress.transcriptions import ONSETS, Syllabifier, SyllableParts, Transcription, written
 
 USUAL_HEAVY = ("long vowel", "diphthong", "coda")
 _USUAL_SUPERHEAVY = ("long vowel and coda", "diphthong and coda", "two codas")
@@ -96,7 +96,7 @@ class Weighing:
     names: tuple[str, ...]
     # For each weight but the first. None where a rule file with unusual weights does not say.
     conditions: tuple[tuple[str, ...], ...] | None
-    division: Division = field(default_factory=Division)
+    division: Syllabifier = field(default_factory=Syllabifier)
     ignore_final_consonant: bool = False
     # Whether the conditions are only the usual ones, for want of others.
     assumed: bool = False
@@ -143,7 +143,7 @@ def read_weighing(table: Any, names: tuple[str, ...]) -> Weighing:
     if not isinstance(ignore, bool):
         raise InputError("`ignore_final_consonant` takes true or false, without quotes.")
     pairs = (_pairs(table, key) for key in _SETTINGS[1:4])
-    usual, division = Weighing.usual(names), Division(onsets, *pairs)
+    usual, division = Weighing.usual(names), Syllabifier(onsets, *pairs)
     if table.keys().isdisjoint(names):
         return Weighing(names, usual.conditions, division, ignore, usual.assumed)
     conditions = tuple(tuple(_texts(table, name)) for name in names[1:])

@@ -15,9 +15,9 @@ from subreg.automata.probabilistic.distributions import (
     TOLERANCE,
     WeightedArc,
     build_distribution,
-    chances_of,
     distribution_of,
     log_probabilities,
+    probabilities_of,
 )
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
@@ -86,30 +86,32 @@ class ProbabilisticAutomaton(Automaton):
         (machine,), smoothing = self.parts, self._smoothing
         if smoothing is None:
             return machine
-        entering, moving, stopping = chances_of(machine)
+        entering, moving, stopping = probabilities_of(machine)
         targets = machine.table()
         seen = np.zeros((machine.state_count, len(self.alphabet) + 1))
         seen[machine.sources, machine.symbols], seen[:, -1] = moving, stopping
         lacking = (seen == 0) * smoothing.usual
         lacking /= np.maximum(lacking.sum(axis=1, keepdims=True), sys.float_info.min)
-        chances = seen * (1 - smoothing.spare[:, None]) + lacking * smoothing.spare[:, None]
+        probabilities = seen * (1 - smoothing.spare[:, None]) + lacking * smoothing.spare[:, None]
         targets = np.where(targets < 0, smoothing.landings, targets)
         arcs = np.column_stack([*np.indices(targets.shape).reshape(2, -1), targets.ravel()])
         starts = np.bincount(machine.starts, entering, machine.state_count)
-        return distribution_of(self.alphabet, starts, chances[:, -1], arcs, chances[:, :-1].ravel())
+        return distribution_of(
+            self.alphabet, starts, probabilities[:, -1], arcs, probabilities[:, :-1].ravel()
+        )
 
     def summary(self) -> Iterator[str]:
         yield from super().summary()
         yield "`subreg check` scores a word by the natural log of its probability."
 
     def saved(self) -> tuple[Fields, None]:
-        fields = super().saved()[0] | {"chances": chances_of(self.parts[0])._asdict()}
+        fields = super().saved()[0] | {"chances": probabilities_of(self.parts[0])._asdict()}
         return fields | ({"smoothing": self._smoothing._asdict()} if self._smoothing else {}), None
 
     @classmethod
     def restored(cls, saved: Saved) -> "ProbabilisticAutomaton":
         (machine,), fields = Automaton.restored(saved).parts, saved.fields
-        # The chances go by the order of the arcs, which opening must not have changed.
+        # The probabilities go by the order of the arcs, which opening must not have changed.
         require(Automaton([machine]).saved()[0]["parts"] == fields["parts"], "parts")
         states, sizes = machine.state_count, (len(machine.starts), len(machine.targets))
         entering, moving, stopping = (
@@ -119,7 +121,7 @@ class ProbabilisticAutomaton(Automaton):
         totals = np.append(stopping + np.bincount(machine.sources, moving, states), entering.sum())
         possible = entering.all() and moving.all() and np.array_equal(stopping > 0, machine.final)
         require(possible and np.allclose(totals, 1, atol=TOLERANCE), "chances")
-        machine = machine.with_chances(entering, moving, stopping)
+        machine = machine.with_probabilities(entering, moving, stopping)
         if "smoothing" not in fields:
             return cls(machine)
         smoothing, symbols = fields["smoothing"], len(saved.alphabet)
@@ -136,7 +138,7 @@ class ProbabilisticAutomaton(Automaton):
 
 
 def as_automaton(machine: Acceptor) -> Automaton:
-    return ProbabilisticAutomaton(machine) if machine.chances else Automaton([machine])
+    return ProbabilisticAutomaton(machine) if machine.probabilities else Automaton([machine])
 
 
 def _shares(saved: dict[str, Any], field: str, length: int) -> NDArray[np.float64]:

@@ -1,4 +1,4 @@
-"""A distribution over words is an acceptor with chances. Building one, and walking through it."""
+"""A distribution over words is an acceptor with probabilities: building it, and walking it."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from subreg.automata.acceptor import Acceptor, Chances
+from subreg.automata.acceptor import Acceptor, Probabilities
 from subreg.core.coded import CODE, Coded
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_SAMPLE_SIZE
@@ -48,12 +48,12 @@ def distribution_of(
     machine = whole.quotient(new)
     totals = stopping[kept] + np.bincount(sources[inside], moving[inside], len(kept))
     starts = entering[kept[machine.starts]]
-    chances = (
+    probabilities = (
         starts / starts.sum(),
         moving[inside] / totals[sources[inside]],
         stopping[kept] / totals,
     )
-    return machine.with_chances(*chances)
+    return machine.with_probabilities(*probabilities)
 
 
 def build_distribution(
@@ -130,16 +130,18 @@ def drawn_words(machine: Acceptor, count: int, seed: int, longest: float = np.in
         size = min(4 * size, MAX_SAMPLE_SIZE)
 
 
-def chances_of(machine: Acceptor) -> Chances:
-    assert machine.chances is not None
-    return machine.chances
+def probabilities_of(machine: Acceptor) -> Probabilities:
+    assert machine.probabilities is not None
+    return machine.probabilities
 
 
 def _arrays(machine: Acceptor) -> tuple[Any, Any]:
     arcs = machine.starts, machine.first, machine.symbols, machine.targets
-    return tuple(map(np.ascontiguousarray, arcs)), tuple(chances_of(machine))
+    return tuple(map(np.ascontiguousarray, arcs)), tuple(probabilities_of(machine))
 
 
-def _require_one(chances: list[float], whose: str) -> None:
-    if not (min(chances, default=0) >= 0 and abs(sum(chances) - 1) <= TOLERANCE):
-        raise NoDistribution(f"the probabilities of {whose} add up to {sum(chances):.4g}, not 1.")
+def _require_one(probabilities: list[float], whose: str) -> None:
+    if not (min(probabilities, default=0) >= 0 and abs(sum(probabilities) - 1) <= TOLERANCE):
+        raise NoDistribution(
+            f"the probabilities of {whose} add up to {sum(probabilities):.4g}, not 1."
+        )

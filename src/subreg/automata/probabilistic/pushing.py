@@ -26,13 +26,13 @@ def pushed_distribution(
     ends = (state for source, _, target, _ in arcs for state in (source, target))
     numbers = {state: number for number, state in enumerate(dict.fromkeys([start, *stops, *ends]))}
     sources, targets = (np.array([numbers[arc[end]] for arc in arcs], np.intp) for end in (0, 2))
-    chances = np.array([chance for *_, chance in arcs])
+    probabilities = np.array([chance for *_, chance in arcs])
     stopping = np.array([stops.get(state, 0.0) for state in numbers])
     # For each state, the probability of all the ways from it to an end.
     ahead = stopping
     with np.errstate(over="ignore", invalid="ignore"):
         for _ in range(min(_MAX_ROUNDS, _MAX_STEPS // (len(arcs) + len(numbers)))):
-            moving = chances * ahead[targets]
+            moving = probabilities * ahead[targets]
             before, ahead = ahead, stopping + np.bincount(sources, moving, len(numbers))
             if not ahead[0] <= 1 + TOLERANCE or (ahead - before <= 1e-12 * ahead).all():
                 break

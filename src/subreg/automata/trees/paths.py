@@ -26,7 +26,7 @@ _Value = TypeVar("_Value")
 _Step = tuple[int, int, Forest, Forest]
 _Steps = Callable[[int, list[_Entry]], Iterable[_Step]]
 # Comparisons of two sets. These take some seconds.
-_MOST_STEPS = 100_000_000
+_MAX_STEPS = 100_000_000
 
 
 class TooManyTreePaths(LimitExceeded):
@@ -212,5 +212,5 @@ class _Paths:
     def _spend(self, steps: int) -> None:
         # Making an entry takes as long as some ten comparisons.
         self._steps += 10 + steps
-        if self._steps > _MOST_STEPS:
+        if self._steps > _MAX_STEPS:
             raise TooManyTreePaths

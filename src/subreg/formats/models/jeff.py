@@ -37,7 +37,7 @@ def jeff_lines(acceptor: Acceptor) -> Iterator[str]:
     for symbol in acceptor.alphabet:
         if "," in symbol or "!" in symbol or symbol != symbol.strip() or not symbol.isprintable():
             raise InputError(f"Jeff files cannot hold the symbol {quoted(symbol)}. Save as .json.")
-    if acceptor.chances:
+    if acceptor.probabilities:
         notes.warning("A Jeff file holds no probabilities. To keep them, save as .json or .att.")
     arcs = [f"{source},{target},{symbol}" for source, symbol, target in acceptor.arcs()] or [""]
     arcs[-1] += "!"

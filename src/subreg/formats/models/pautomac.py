@@ -51,14 +51,14 @@ def read_pautomac(lines: Iterable[str], source: str) -> Acceptor:
 
 
 def pautomac_lines(machine: Acceptor) -> Iterator[str]:
-    if machine.chances is None:
+    if machine.probabilities is None:
         raise InputError("a PAutomaC file holds probabilities, and this model has none. Use att.")
     for symbol in machine.alphabet:
         if not re.fullmatch("0|[1-9][0-9]{0,8}", symbol):
             raise InputError(
                 f"PAutomaC files have numbers for symbols, not {quoted(symbol)}. Save as .att."
             )
-    entering, moving, stopping = (chances.tolist() for chances in machine.chances)
+    entering, moving, stopping = (probabilities.tolist() for probabilities in machine.probabilities)
     arcs = dict(zip(machine.arcs(), moving, strict=True))
     emitting: dict[tuple[int, str], float] = defaultdict(int)
     going_on = [0.0] * machine.state_count

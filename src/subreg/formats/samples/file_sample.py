@@ -25,7 +25,7 @@ from subreg.formats.text import STDIN, read_lines, source_name, suffix_of
 
 
 @dataclass
-class Found:
+class ReadingSummary:
     """What reading has shown, for the summary."""
 
     first: Item | None = None
@@ -44,11 +44,11 @@ class FileSample(Sample):
         paths: Sequence[str],
         given: Reading,
         known: ReaderHints | None = None,
-        found: Found | None = None,
+        found: ReadingSummary | None = None,
         texts: Mapping[str, str] | None = None,
     ) -> None:
         self.paths, self._given, self._known = paths, given, known or ReaderHints()
-        self.found, self.texts = found or Found(), texts or {}
+        self.found, self.texts = found or ReadingSummary(), texts or {}
         self._negative = self._unlabelled = False
         self._labelling: Labelling | None = None
         # Where the bad items of labelled files go, if they are wanted.

@@ -24,7 +24,7 @@ from subreg.core.text.spelling import SPACE_SEPARATED
 from subreg.formats.samples.file_sample import FileSample, text_sample
 from subreg.stress.syllables import MAIN, StressedWord
 from subreg.stress.system import COLUMN_MARKS, is_in_weights, read_word
-from subreg.stress.transcriptions import Division, Transcription, has_capital, transcription
+from subreg.stress.transcriptions import Syllabifier, Transcription, has_capital, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
 
 _COLUMN = Option("column")
@@ -68,7 +68,7 @@ def weighed_words(
 
 def stressed_transcriptions(words: Any, reading: Reading) -> list[tuple[Item, Transcription]]:
     """Those with one main stress. A note counts the others."""
-    kept, division = [], Division()
+    kept, division = [], Syllabifier()
     lost: dict[str, list[tuple[Item, str]]] = {}
     for item, text in stress_items(words, reading):
         try:

@@ -15,7 +15,7 @@ from subreg.grammars.contexts.pairs import paired
 from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.coding import EDGE, factor_parts
 from subreg.index.path_index import PathIndex
-from subreg.index.path_search import unattested_paths
+from subreg.index.path_search import banned_path_search
 
 _REMEMBERED_SYMBOLS = 2_000
 
@@ -55,7 +55,7 @@ class _Indexed(Beginnings):
     def __init__(self, grammar: TierGrammar, index: PathIndex) -> None:
         super().__init__(grammar)
         self._symbols, self._later = index.alphabet.symbols, _later_symbols(index)
-        self._banned = unattested_paths(index)
+        self._banned = banned_path_search(index)
 
     def following(self, word: Word) -> Sequence[str]:
         return sorted(frozenset.intersection(*map(self._later, word))) if word else self._symbols

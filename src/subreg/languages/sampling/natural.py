@@ -119,16 +119,16 @@ def _takes(option: str, wanted: str) -> InputError:
     return InputError(Sentence("%s takes %s.", Option(option), wanted))
 
 
-def _by_length(target: Acceptor, lengths: Lengths, chances: list[float]) -> Acceptor:
+def _by_length(target: Acceptor, lengths: Lengths, probabilities: list[float]) -> Acceptor:
     """A state for each state of the target at each position, and the mass that lies ahead of it."""
     wanted = lengths.probabilities(PathCounts(target))
     states, arcs, steps = target.state_count, len(target.targets), max(len(wanted), 1)
     if steps * (states + 4 * arcs) > MAX_TABLE_CELLS // 10:
         raise LimitExceeded(
-            f"the chances of {counted(arcs, 'arc')} at {counted(steps, 'position')} take too "
+            f"the probabilities of {counted(arcs, 'arc')} at {counted(steps, 'position')} take too "
             "large a table. Ask for shorter words."
         )
-    sources, weights = target.sources, np.array(chances)[target.symbols]
+    sources, weights = target.sources, np.array(probabilities)[target.symbols]
     # The mass that comes to each state at each position, scaled so that it neither grows nor fades.
     coming, scales = np.zeros((steps, states)), np.ones(steps)
     coming[0, target.starts] = 1

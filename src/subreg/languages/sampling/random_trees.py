@@ -35,8 +35,8 @@ _AT_ONCE = 500
 
 def tree_source(model: Model[Any], sizes: Lengths) -> Callable[[int, int], Iterator[list[Item]]]:
     """A function from a number and a seed to that many trees, which come a group at a time."""
-    chances = sizes.unrestricted()
-    if len(chances) > _LARGEST_GOAL * 2:
+    probabilities = sizes.unrestricted()
+    if len(probabilities) > _LARGEST_GOAL * 2:
         raise LimitExceeded(
             f"random trees have up to about {_LARGEST_GOAL:,} nodes.",
             Sentence("Lower %s.", Option("word_lengths")),
@@ -58,14 +58,14 @@ def _counted_trees(
     counts: TreeCounts, sizes: Lengths, number: int, seed: int
 ) -> Iterator[list[Item]]:
     """A size that the language has, and then a tree of that size."""
-    chances = [chance * counts.has_size(n) for n, chance in enumerate(sizes.unrestricted())]
-    if not any(chances):
+    probabilities = [chance * counts.has_size(n) for n, chance in enumerate(sizes.unrestricted())]
+    if not any(probabilities):
         # The smallest tree may lie in a tail that was cut off as negligible.
         size = len(smallest.symbols) if (smallest := counts.machine.smallest()) else -1
         if not sizes.low <= size <= sizes.high:
             return
-        chances = [*[0.0] * size, counts.has_size(size)]
-    generator, bounds = random.Random(seed), list(accumulate(chances))
+        probabilities = [*[0.0] * size, counts.has_size(size)]
+    generator, bounds = random.Random(seed), list(accumulate(probabilities))
     drawn = (generator.choices(range(len(bounds)), cum_weights=bounds)[0] for _ in range(number))
     trees = (counts.drawn(size, generator) for size in drawn)
     while group := list(islice(trees, _AT_ONCE)):
@@ -79,12 +79,12 @@ def _edited_trees(
 
     The choice is not uniform. A smaller sample begins a larger one. Trees come a group at a time.
     """
-    chances = sizes.unrestricted()[1:]
-    seeds = _small_trees(grammar) if any(chances) else []
+    probabilities = sizes.unrestricted()[1:]
+    seeds = _small_trees(grammar) if any(probabilities) else []
 
     def trial(generator: random.Random) -> Trial[Item, bool]:
         while True:
-            (goal,) = generator.choices(range(1, len(chances) + 1), chances)
+            (goal,) = generator.choices(range(1, len(probabilities) + 1), probabilities)
             tree = best = generator.choice(seeds)
             for _ in range(_EDITS + _EDITS_PER_NODE * goal):
                 edited = tree
@@ -101,7 +101,7 @@ def _edited_trees(
     def judge(trees: list[Item]) -> list[bool]:
         return [verdict.accepted for verdict in grammar.check(trees, max_violations=0)]
 
-    tries = 3_000 + 3 * _EDITS_PER_NODE * len(chances)
+    tries = 3_000 + 3 * _EDITS_PER_NODE * len(probabilities)
     return run_searches(trial, number if seeds else 0, seed, judge, tries, "tree", _AT_ONCE)
 
 

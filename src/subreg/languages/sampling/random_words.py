@@ -68,8 +68,8 @@ class Lengths:
 
     def unrestricted(self) -> list[float]:
         """The same for a language that has every length."""
-        chances: list[float] = self.probabilities(PathCounts(all_words(("a",)))).tolist()
-        return chances
+        probabilities: list[float] = self.probabilities(PathCounts(all_words(("a",)))).tolist()
+        return probabilities
 
     def _log_weight(self, length: int) -> float:
         if self.family == "poisson":
@@ -89,13 +89,13 @@ def random_words(parts: Parts, count: int, lengths: Lengths, seed: int, max_stat
                       "its number of paths.")  # fmt: skip
         source, *filters = parts
     counts = PathCounts(source)
-    chances = lengths.probabilities(counts)
-    if not len(chances):
+    probabilities = lengths.probabilities(counts)
+    if not len(probabilities):
         return Coded.of(source.alphabet, [])
     for_lengths, for_symbols = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(2))
 
     def draw(number: int) -> Coded:
-        drawn = for_lengths.choice(len(chances), number, p=chances).astype(np.int64)
+        drawn = for_lengths.choice(len(probabilities), number, p=probabilities).astype(np.int64)
         require_sample_size(drawn.sum() + number)
         return counts.drawn(drawn, for_symbols)
 
@@ -126,10 +126,10 @@ def graded_scores(
 
     def share_in_both(acceptor: Acceptor) -> float:
         counts = PathCounts(acceptor)
-        chances = lengths.probabilities(counts).tolist()
+        probabilities = lengths.probabilities(counts).tolist()
         shares = [
             chance * math.exp(shared.log_total(length) - counts.log_total(length))
-            for length, chance in enumerate(chances)
+            for length, chance in enumerate(probabilities)
             if chance
         ]
         return min(math.fsum(shares), 1.0) if shares else 1.0

@@ -67,11 +67,11 @@ def random_walks(grammar: TierGrammar, number: int, lengths: Lengths, seed: int)
             f"over the limit of {_MOST_WALKED_SYMBOLS:,} for random words.",
             Sentence("Use %s.", Option("method", "shortest")),
         )
-    chances, growing = lengths.unrestricted(), Beginnings.of(grammar)
+    probabilities, growing = lengths.unrestricted(), Beginnings.of(grammar)
 
     def trial(generator: random.Random) -> Trial[Word, tuple[bool, bool]]:
         while True:
-            (length,) = generator.choices(range(len(chances)), chances)
+            (length,) = generator.choices(range(len(probabilities)), probabilities)
             word: Word = ()
             if not length and (yield word)[1]:
                 return word
@@ -88,7 +88,7 @@ def random_walks(grammar: TierGrammar, number: int, lengths: Lengths, seed: int)
                 elif len(longer) == length and accepted:
                     return longer
 
-    tries = 3_000 + 30 * len(grammar.alphabet) + 5 * len(chances)
-    wanted = number if chances else 0
+    tries = 3_000 + 30 * len(grammar.alphabet) + 5 * len(probabilities)
+    wanted = number if probabilities else 0
     groups = run_searches(trial, wanted, seed, growing.screened, tries, "word", _AT_ONCE)
     return [word for group in groups for word in group]

@@ -61,7 +61,9 @@ def constraints_of(
         "written": list(map(quoted, classes.symbols)),
         "classes": classes.listed,
         "sections": [[title, tiers[title]] for title in sections],
-        "charted": [classes.number(s) for s in sorted(common)] * (plain and model.kind == "words"),
+        "charted": [classes.number(s) for s in sorted(common)]
+        if plain and model.kind == "words"
+        else [],
         "source": source,
         "cut": bool(display.cut),
         "learned": model.training is not None,
@@ -103,7 +105,7 @@ def _tiers(entries: Iterable[Entry], details: "_Details", classes: "_Classes") -
         more |= {"weight": round(entry.weight, 2)}
         more = {name: value for name, value in more.items() if value} | details.of(entry)
         group = groups.setdefault((classes.number(entry.tier), entry.tier_name), [])
-        group.append([entry.ban, factors, *[more] * bool(more)])
+        group.append([entry.ban, factors, more] if more else [entry.ban, factors])
     return [[*tier, group] for tier, group in groups.items()]
 
 
@@ -163,5 +165,10 @@ class _Details:
         self.items.add(item)
         self._room -= 1 + len(item.symbols) // _LARGE_ITEM
         progress.info("evidence from %s found", counted(len(self.items), "item"))
-        text = excerpt(item, shown.at) + f" — {shown.places_text()}" * bool(item.sentence())
-        return [text, shortened(item.without_folders().where, 80) * bool(item.source or item.line)]
+        text = excerpt(item, shown.at)
+        if item.sentence():
+            text += f" — {shown.places_text()}"
+        return [
+            text,
+            shortened(item.without_folders().where, 80) if item.source or item.line else "",
+        ]

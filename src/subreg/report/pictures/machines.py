@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from subreg.automata.acceptor import Acceptor
-from subreg.automata.display import Label, arrows, extent, labelled_arcs, start_chances, stop_chance
+from subreg.automata.display import (
+    Label,
+    arrows,
+    extent,
+    labelled_arcs,
+    start_probabilities,
+    stop_probability,
+)
 from subreg.core.errors import LimitExceeded, SubregError
 from subreg.core.limits import MAX_DRAWN_ARROWS, MAX_DRAWN_STATES
 from subreg.core.symbols import json_line
@@ -60,7 +67,7 @@ def _diagram(part: Acceptor, symbols: dict[tuple[int, int], list[Label]]) -> Sce
         (source, target): _label_lines(listed, _LOOP_WIDTH if source == target else _LABEL_WIDTH)
         for (source, target), listed in symbols.items()
     }
-    labels |= {(f"start{q}", q): [p] for q, p in start_chances(part).items() if p}
+    labels |= {(f"start{q}", q): [p] for q, p in start_probabilities(part).items() if p}
     graph = _laid_out(part, labels)
     width, height = map(float, graph.graph_attr["bb"].split(",")[2:])
 
@@ -136,7 +143,7 @@ def _state(part: Acceptor, number: int, centre: Point) -> Iterator[Shape]:
     for radius in (_RADIUS, _RADIUS - _RING) if final else (_RADIUS,):
         fill = TINTS[BLUE] if final else PAPER
         yield Box.around(centre, (2 * radius, 2 * radius), radius, BLUE, fill)
-    if probability := stop_chance(part, number):
+    if probability := stop_probability(part, number):
         yield Text([(x, y - 5)], str(number), 11)
         yield Text([(x, y + 5)], f"{float(probability):.2g}".removeprefix("0"), 9)
     else:

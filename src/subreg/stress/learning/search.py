@@ -23,7 +23,7 @@ from subreg.stress.learning.secondary_stress import (
 from subreg.stress.syllables import MAIN
 from subreg.stress.transcriptions import (
     ONSETS,
-    Division,
+    Syllabifier,
     Transcription,
     letter_pairs,
     possible_digraphs,
@@ -51,7 +51,7 @@ class StressGrammar(NamedTuple):
 class StressSearch:
     """For words whose syllables are settled."""
 
-    def __init__(self, words: Sequence[Transcription], division: Division) -> None:
+    def __init__(self, words: Sequence[Transcription], division: Syllabifier) -> None:
         self.division, self.lexicon = division, _lexicon(words, division)
         self.criteria = Criteria(self.lexicon)
         self._fits: dict[Criterion, list[Fit]] = {}
@@ -142,11 +142,11 @@ def best_grammar(words: Sequence[Transcription]) -> tuple[StressSearch, StressGr
     return search, grammar
 
 
-def _first_division(words: Sequence[Transcription]) -> Division:
+def _first_division(words: Sequence[Transcription]) -> Syllabifier:
     """What begins words may begin syllables, and what never does may not."""
     initial = {pair for word in words for pair in letter_pairs(word.vowels[0].before)[:1]}
     possible = {pair for word in words for pair in possible_digraphs(word)}
-    division = Division(digraphs=frozenset(initial & possible))
+    division = Syllabifier(digraphs=frozenset(initial & possible))
     clusters = any(
         not division.digraphs.issuperset(letter_pairs(word.vowels[0].before)) for word in words
     )
@@ -156,19 +156,19 @@ def _first_division(words: Sequence[Transcription]) -> Division:
 
 def _better_division(
     words: Sequence[Transcription], search: StressSearch, grammar: StressGrammar
-) -> Division:
+) -> Syllabifier:
     """With each change that saves these rules more bits of exceptions than it takes to say."""
     lexicon, division = search.lexicon, search.division
     whole = search.errors(grammar)
 
-    def errors(affected: Sequence[Transcription], other: Division) -> tuple[float, float]:
+    def errors(affected: Sequence[Transcription], other: Syllabifier) -> tuple[float, float]:
         trial, criterion = StressSearch(affected, other), grammar.criterion
         # If every coda is heavy, so is the one that a digraph leaves when it is taken apart.
         if other.digraphs < division.digraphs and criterion.codas == search.criteria.codas:
             criterion = criterion._replace(codas=trial.criteria.codas)
         return trial.errors(grammar._replace(criterion=criterion))
 
-    def saving(affected: Sequence[Transcription], other: Division) -> float:
+    def saving(affected: Sequence[Transcription], other: Syllabifier) -> float:
         before, after = errors(affected, division), errors(affected, other)
         main, secondary = (max(w - b + a, 0) for w, b, a in zip(whole, before, after, strict=True))
         bits = lexicon.main_bits(whole[0]) - lexicon.main_bits(main)
@@ -212,13 +212,13 @@ def _has_open_cluster(word: Transcription) -> bool:
     return any(len(vowel.before) > 1 and vowel.cut is None for vowel in word.vowels[1:])
 
 
-def _toggled(division: Division, pair: str, usually: bool) -> Division:
+def _toggled(division: Syllabifier, pair: str, usually: bool) -> Syllabifier:
     if usually:
         return replace(division, hiatus=division.hiatus ^ {pair})
     return replace(division, diphthongs=division.diphthongs ^ {pair})
 
 
-def _lexicon(words: Sequence[Transcription], division: Division) -> Lexicon:
+def _lexicon(words: Sequence[Transcription], division: Syllabifier) -> Lexicon:
     divided = list(map(division.syllables, words))
     for syllables in divided:
         # An unmarked word of one syllable may have become two.

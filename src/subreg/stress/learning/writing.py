@@ -9,7 +9,7 @@ from typing import Any
 from subreg.stress.learning.candidates import DESTRESS, POSITIONS, WEIGHTS, Choice, Feet, Rhythm
 from subreg.stress.learning.main_stress import ALL_SHAPES, MainRules
 from subreg.stress.learning.search import StressGrammar, StressSearch
-from subreg.stress.transcriptions import Division
+from subreg.stress.transcriptions import Syllabifier
 
 _FIRST_LINE = "# Learned by subreg."
 _ON_EDITING = "# The description is only for readers. If you edit the rules, edit it to match."
@@ -86,10 +86,10 @@ def _rhythms(grammar: StressGrammar) -> Sequence[Rhythm]:
     return [rule for n, rule in enumerate(grammar.rhythms) if n or others or not rule.removes]
 
 
-def _division_keys(division: Division) -> dict[str, Any]:
+def _division_keys(division: Syllabifier) -> dict[str, Any]:
     names = ("diphthongs", "hiatus", "digraphs")
     keys = {name: " ".join(sorted(getattr(division, name))) for name in names}
-    keys["onsets"] = "" if division.onsets == Division().onsets else division.onsets
+    keys["onsets"] = "" if division.onsets == Syllabifier().onsets else division.onsets
     return {name: value for name, value in keys.items() if value}
 
 

@@ -1,1 +1,1 @@
-"""Compiled walks through a machine that has chances."""
+"""Compiled walks through a machine that has probabilities."""

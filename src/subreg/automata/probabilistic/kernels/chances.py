@@ -8,14 +8,14 @@ from subreg.core.compiler import kernel, lower_bound
 
 @kernel
 def score_words(
-    machine: Any, chances: Any, codes: Any, bounds: Any, states: Any, masses: Any, scores: Any
+    machine: Any, probabilities: Any, codes: Any, bounds: Any, states: Any, masses: Any, scores: Any
 ) -> None:
     """The natural log of each word's probability, summed over its paths.
 
     `states` and `masses` have two rows with a place for each state, and `masses` is zeros.
     """
     starts, first, symbols, targets = machine
-    entering, moving, stopping = chances
+    entering, moving, stopping = probabilities
     for word in range(len(scores)):
         side, count, score = 0, len(starts), 0.0
         for member in range(count):
@@ -47,11 +47,11 @@ def score_words(
 
 @kernel
 def draw_words(
-    machine: Any, chances: Any, draws: Any, longest: int, codes: Any, bounds: Any
+    machine: Any, probabilities: Any, draws: Any, longest: int, codes: Any, bounds: Any
 ) -> bool:
     """Fill `bounds` with random words of up to `longest` symbols. False if `draws` run out."""
     starts, first, symbols, targets = machine
-    entering, moving, stopping = chances
+    entering, moving, stopping = probabilities
     word = end = 0
     state = -1
     for draw in draws:
