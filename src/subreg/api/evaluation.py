@@ -1,6 +1,7 @@
 """Scoring models and learners on test data."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
@@ -19,8 +20,16 @@ from subreg.core.samples import Sample, ValueSample
 from subreg.experiments import evaluation
 from subreg.experiments.evaluation import CrossValidation
 from subreg.formats.samples.file_sample import FileSample
-from subreg.formats.samples.labelled_items import read_rated
+from subreg.formats.samples.labelled_items import (
+    LABELS,
+    RATINGS,
+    group_of,
+    open_sheet,
+    read_labelled,
+    read_rated,
+)
 from subreg.formats.samples.labels import NO_LABELS
+from subreg.formats.samples.word_lists import GROUPS, WordList
 from subreg.formats.text import STDIN
 from subreg.learners.learner import Learner
 from subreg.learners.registry import LearnerLike, as_learner, labelled
@@ -37,6 +46,7 @@ def evaluate(
     label_column: int | str | None = None,
     good_label: str | None = None,
     rating_column: int | str | None = None,
+    group_column: int | str | None = None,
     train: Data | None = None,
     **options: Any,
 ) -> Any:
@@ -48,6 +58,8 @@ def evaluate(
     was, where `options` do not say otherwise.
 
     With `rating_column`, `good` is a sheet of rated items, and the result has the correlations.
+    With `group_column`, for a sheet of labels or ratings, the result's `groups` has the figures of
+    each group, and its other figures are pooled within the groups.
 
     >>> import subreg
     >>> scores = evaluate(subreg.learn(["ab", "ba"]), good=["aba", "aa"], bad=["bb"])
@@ -60,13 +72,27 @@ def evaluate(
         if not isinstance(good, str | os.PathLike) or any(other is not None for other in others):
             message = "with %s, name one file of rated items, and no others."
             raise InputError(Sentence(message, Option("rating_column")))
-        rated = read_rated(os.fspath(good), str(rating_column), given, model.known)
-        return evaluation.correlate(model, rated)
+        columns = {RATINGS: rating_column, GROUPS: group_column}
+        sheet = open_sheet(os.fspath(good), given, model.known, columns)
+        rated = read_rated(sheet)
+        if group_column is None:
+            return evaluation.correlate(model, rated)
+        groups = defaultdict(list)
+        for item, rating in rated:
+            groups[group_of(sheet, item)].append((item, rating))
+        return evaluation.correlate_groups(model, groups)
     trained_on = model.fingerprints if isinstance(model, KnowsItsSample) else None
     if train is not None:
         verdicts = model.check(as_sample(train, Reading()), max_violations=0)
         trained_on = frozenset(fingerprint(verdict.item) for verdict in verdicts)
     is_labelled = _is_labelled(label_column, good, bad)
+    if group_column is not None:
+        if not (is_labelled and isinstance(good, str | os.PathLike)):
+            message = "%s is for one sheet of items. Name it, and add %s or %s."
+            raise InputError(Sentence(message, *map(Option, (GROUPS, LABELS, RATINGS))))
+        columns = {LABELS: label_column, GROUPS: group_column}
+        sheet = open_sheet(os.fspath(good), given, model.known, columns)
+        return evaluation.score_groups(model, _labelled_groups(sheet, good_label), trained_on)
     if good is None and bad is None:
         advice = Sentence("Give %s, %s or both.", Option("good"), Option("bad"))
         raise InputError("there is nothing to test on.", advice)
@@ -124,6 +150,19 @@ def cross_validate(
     learning = {label: partial(learn_with, learner) for label, learner in by_label.items()}
     using_bad = {label for label, learner in by_label.items() if learner.needs_bad}
     return list(evaluation.cross_validate(learning, goods, bads, folds, sizes, seed, using_bad))
+
+
+def _labelled_groups(sheet: WordList, good_label: str | None) -> dict[str, tuple[Sample, Sample]]:
+    """The good and the bad items of each group, in the order of the sheet."""
+    good, bad = read_labelled(sheet, None if good_label is None else str(good_label))
+    if not good:
+        raise InputError(f"{sheet.source}: there are no labelled items in it.")
+    rows = [(item, True) for item in good] + [(item, False) for item in bad]
+    groups: dict[str, dict[bool, list[Item]]] = defaultdict(lambda: {True: [], False: []})
+    for item, is_good in sorted(rows, key=lambda row: row[0].line):
+        groups[group_of(sheet, item)][is_good].append(item)
+    as_read = partial(ValueSample, reading=sheet.reading, kind=good[0].kind)
+    return {name: (as_read(items[True]), as_read(items[False])) for name, items in groups.items()}
 
 
 def _bad_items(

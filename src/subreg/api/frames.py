@@ -1,7 +1,6 @@
 """Results as pandas data frames."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from subreg.api.models import as_model, names_a_model
@@ -25,7 +24,7 @@ from subreg.languages.classification import Classification
 from subreg.languages.diagnosis import Diagnosis
 from subreg.report.analyses import analysis_records
 from subreg.report.classes import classification_row, missing_rows
-from subreg.report.evaluations import scores_json, validation_json
+from subreg.report.evaluations import correlations_json, scores_json, validation_json
 from subreg.report.stress import description_json
 from subreg.stress.rules import Description
 
@@ -82,6 +81,8 @@ def _rows(
             return list(missing_rows(result)), cut
         case Cooccurrence() | Tableau():
             return list(result.records()), None
+        case Scores(groups=groups) | Correlations(groups=groups) if groups:
+            return _row(result)["groups"], None
         case Coded():
             return [_row(Item(word)) for word in result], None
     several = isinstance(result, Iterable) and not isinstance(result, str | Verdict | Run | Item)
@@ -111,7 +112,7 @@ def _row(value: object) -> Record:
         case Scores():
             return scores_json(value)
         case Correlations():
-            return asdict(value)
+            return correlations_json(value)
         case CrossValidation():
             return validation_json(value)
         case Description():

@@ -1,6 +1,5 @@
 """`subreg evaluate`."""
 
-from dataclasses import asdict
 from typing import Any
 
 import subreg
@@ -37,6 +36,12 @@ def evaluate(
     ),
     good_label: str | None = options.GOOD_LABEL,
     rating_column: str | None = option(None, "The column of DATA that has ratings.", "N|NAME"),
+    group_column: str | None = option(
+        None,
+        "The column of DATA that puts the items in groups, such as experiments. The figures are "
+        "given for each group, and pooled within the groups.",
+        "N|NAME",
+    ),
     train: list[str] | None = _files("The model's training data, to count the test items in it."),
     learner: list[str] | None = _validation(
         "Cross-validate this learner. May be repeated.", "NAME"
@@ -78,13 +83,19 @@ def evaluate(
     for name in () if learner else validation:
         message = "%s is for cross-validation: give %s, and no MODEL."
         raise InputError(Sentence(message, Option(name), Option("learner")))
+    if learner and group_column is not None:
+        raise options.not_both(Option("learner"), Option("group_column"))
     if rating_column is not None:
         if len(paths) != 2 or learner or good or bad or label_column or good_label or train:
             message = "with %s, name a MODEL and one file of rated items."
             raise InputError(Sentence(message, Option("rating_column")))
         judge = subreg.load(paths[0], weighted_acceptor=weighted_acceptor)
-        found = subreg.evaluate(judge, paths[1], rating_column=rating_column, **reading)
-        console.write_result(found, json, asdict, evaluations.correlation_lines)
+        found = subreg.evaluate(
+            judge, paths[1], rating_column=rating_column, group_column=group_column, **reading
+        )
+        console.write_result(
+            found, json, evaluations.correlations_json, evaluations.correlation_lines
+        )
         if found.unknown:
             console.say(f"Left out, for their unknown symbols: {counted(found.unknown, 'item')}.")
         return
@@ -101,7 +112,7 @@ def evaluate(
         return
     model = subreg.load(paths[0], weighted_acceptor=weighted_acceptor)
     training = subreg.read(*train, encoding=reading["encoding"]) if train else None
-    scores = subreg.evaluate(model, **tests, train=training)
+    scores = subreg.evaluate(model, **tests, group_column=group_column, train=training)
     console.write_result(scores, json, evaluations.scores_json, evaluations.scores_lines)
     if scores.unknown:
         console.say(

@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
@@ -32,6 +32,8 @@ class Scores:
     auc: float | None = None
     # From a probabilistic model, on the good items without unknown symbols. An end is a symbol.
     bits_per_symbol: float | None = None
+    # If the items are in groups: the figures of each. The AUC above is then within the groups.
+    groups: Mapping[str, "Scores"] = field(default_factory=dict, hash=False, repr=False)
 
     @property
     def good_accepted(self) -> float | None:
@@ -61,6 +63,8 @@ class Correlations:
     ratings: int
     # Items that are left out, since they have a symbol that the model lacks.
     unknown: int
+    # If the items are in groups: the figures of each. Those above are then pooled within them.
+    groups: Mapping[str, "Correlations"] = field(default_factory=dict, hash=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -79,10 +83,48 @@ def score_model(
     model: Model[Any], good: Iterable[Item], bad: Iterable[Item], trained_on: Container[int] | None
 ) -> Scores:
     """`trained_on` has the fingerprints of the training items."""
-    above, below = Counter[float](), Counter[float]()
-    on_good, on_bad = _tally(model, good, trained_on, above), _tally(model, bad, trained_on, below)
-    scores = _scores(on_good, on_bad, 1, trained_on is not None)
-    return replace(scores, auc=_auc(above, below))
+    return score_groups(model, {"": (good, bad)}, trained_on).groups[""]
+
+
+def score_groups(
+    model: Model[Any],
+    groups: Mapping[str, tuple[Iterable[Item], Iterable[Item]]],
+    trained_on: Container[int] | None,
+) -> Scores:
+    """For each group's good and bad items. The pooled AUC compares only items of one group."""
+    all_good, all_bad = Counter[str](), Counter[str]()
+    by_group, aucs = {}, []
+    for name, (good, bad) in groups.items():
+        above, below = Counter[float](), Counter[float]()
+        on_good = _tally(model, good, trained_on, above)
+        on_bad = _tally(model, bad, trained_on, below)
+        auc = _auc(above, below)
+        by_group[name] = replace(_scores(on_good, on_bad, 1, trained_on is not None), auc=auc)
+        aucs.append((auc, above.total() * below.total()))
+        all_good.update(on_good)
+        all_bad.update(on_bad)
+    pooled = _scores(all_good, all_bad, 1, trained_on is not None)
+    return replace(pooled, auc=_weighted_mean(aucs), groups=by_group)
+
+
+def correlate_groups(
+    model: Model[Any], groups: Mapping[str, Sequence[tuple[Item, float]]]
+) -> Correlations:
+    """A pooled correlation is the mean of the groups', each weighted by its number of items.
+
+    For Pearson's, that is the correlation once scores and ratings are standardised in each group.
+    """
+    by_group = {name: correlate(model, rated) for name, rated in groups.items()}
+    found = by_group.values()
+    return Correlations(
+        pearson=_weighted_mean((group.pearson, group.items) for group in found),
+        spearman=_weighted_mean((group.spearman, group.items) for group in found),
+        kendall=_weighted_mean((group.kendall, group.items) for group in found),
+        items=sum(group.items for group in found),
+        ratings=sum(group.ratings for group in found),
+        unknown=sum(group.unknown for group in found),
+        groups=by_group,
+    )
 
 
 def correlate(model: Model[Any], rated: Sequence[tuple[Item, float]]) -> Correlations:
@@ -174,6 +216,14 @@ def _tally(
             tally["nats"] -= weight * verdict.score
             tally["symbols"] += weight * (len(verdict.item.symbols) + 1)
     return tally
+
+
+def _weighted_mean(figures: Iterable[tuple[float | None, float]]) -> float | None:
+    """Of those that are known, each with its weight."""
+    known = [(figure, weight) for figure, weight in figures if figure is not None]
+    if not known:
+        return None
+    return fmean([figure for figure, _ in known], [weight for _, weight in known])
 
 
 def _auc(good: Counter[float], bad: Counter[float]) -> float | None:

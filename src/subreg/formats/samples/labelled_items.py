@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from subreg.core.errors import InputError
@@ -9,7 +10,7 @@ from subreg.core.items import Item
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import HEADER, NO_HEADER, ReaderHints, Reading
-from subreg.core.symbols import counted, shortened
+from subreg.core.symbols import counted, normalised, shortened
 from subreg.formats.samples.labels import MISSING, folded, labels_text, usual_meanings
 from subreg.formats.samples.word_lists import WordList
 from subreg.formats.text import read_lines, source_name, suffix_of
@@ -71,11 +72,23 @@ def read_labelled(sheet: WordList, good_label: str | None) -> tuple[list[Item], 
     return good, [item for item, label in rows if not is_good[label]]
 
 
-def read_rated(
-    path: str, column: str, given: Reading, known: ReaderHints
-) -> list[tuple[Item, float]]:
+def open_sheet(
+    path: str, given: Reading, known: ReaderHints, columns: Mapping[str, int | str | None]
+) -> WordList:
+    """`columns` are those beside the items, by their options. One that is None is left out."""
     lines, source = read_lines(path, given.encoding, given.sheet), source_name(path)
-    sheet = WordList(lines, suffix_of(path), given, known, source, {RATINGS: column})
+    beside = {option: str(column) for option, column in columns.items() if column is not None}
+    return WordList(lines, suffix_of(path), given, known, source, beside)
+
+
+def group_of(sheet: WordList, item: Item) -> str:
+    """Its cell in the column of groups, once the sheet has been read."""
+    if not (group := normalised(sheet.groups[item.line]).strip()):
+        raise InputError(f"{item.where}: there is no group in this row. Add one, or remove it.")
+    return group
+
+
+def read_rated(sheet: WordList) -> list[tuple[Item, float]]:
     rated, unrated = [], []
     for item, text in sheet.labelled_items(RATINGS):
         if folded(text) in MISSING:
@@ -88,7 +101,7 @@ def read_rated(
             )
         rated.append((item, float(number.replace(",", "."))))
     if not rated:
-        raise InputError(f"{source}: there are no rated items in it.")
+        raise InputError(f"{sheet.source}: there are no rated items in it.")
     if unrated:
         rows = counted(len(unrated), "row")
         notes.warning("Left out %s with no rating, first %s.", rows, unrated[0].where)

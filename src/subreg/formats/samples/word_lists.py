@@ -22,7 +22,7 @@ from subreg.formats.sheets.columns import ERROR_VALUE, Table, TableReader, extra
 from subreg.formats.sheets.workbooks import SheetLines
 from subreg.formats.text import note_lines
 
-_COUNTS = "count_column"
+_COUNTS, GROUPS = "count_column", "group_column"
 _NO_ROWS = Table([], [])
 # Above this, sums of counts would no longer be exact.
 MAX_COUNT = 10**12
@@ -59,6 +59,8 @@ class WordList:
         self.spelling = Spelling(given, known, source)
         self.layout = Layout(0, 0, None, {}, False)
         self.header: list[str] = []
+        # By line, the cells of the column of groups, if there is one.
+        self.groups: dict[int, str] = {}
         # For each reason, the lines that were left out.
         self._skipped: dict[str, list[int]] = {}
 
@@ -80,6 +82,8 @@ class WordList:
         """Each item, with its cell in the column that the option names."""
         for table in self.tables():
             cells = self._cells(table, option)
+            if GROUPS in self.layout.beside:
+                self.groups |= self._cells(table, GROUPS)
             yield from ((item, cells[item.line]) for item in self.items(table))
 
     def _cells(self, table: Table, option: str) -> dict[int, str]:
