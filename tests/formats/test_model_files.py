@@ -92,7 +92,7 @@ def test_format_2_constraints_open_whole(name):
 
 @pytest.mark.parametrize(
     "answers",
-    map(json.loads, (FIXTURES / "format-4/answers.jsonl").read_text("utf-8").splitlines()),
+    [*map(json.loads, (FIXTURES / "format-4/answers.jsonl").read_text("utf-8").splitlines())],
     ids=lambda answers: answers["name"],
 )
 def test_format_4_gives_the_answers_that_it_gave_when_saved(answers):

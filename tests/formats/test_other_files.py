@@ -55,7 +55,7 @@ def att(write, rows):
 
 
 @pytest.mark.parametrize(
-    ("rows", "chances"),
+    ("rows", "probabilities"),
     [
         ("0 1 a a/0 2 b b/1 0.223144/2 1.609438", {"a": 0.8, "b": 0.2}),
         ("0 1 a a/1 2 b b 2.609438/1 0.223144/2 -1", {"a": 0.8, "ab": 0.2}),
