@@ -147,15 +147,15 @@ def test_v_in_a_template_is_a_vowel_though_it_is_a_symbol_too():
     assert {word[0] for word in subreg.nonce_words(model, 2, template="{V} V C")} == {"V"}
 
 
-def test_the_tendency_that_a_template_violates_is_named_and_can_be_allowed(run, write):
+def test_a_term_that_only_improves_scores_is_not_in_the_way_of_a_template(run, write):
     loans = ["strata", "planetas", "kransa"]
     model = subreg.learn([*sorted(REAL), *loans], "weighted", features=FEATURES)
     subreg.save(model, "m.json")
     (rank,) = (n for n, own in enumerate(model.weighted, 1) if "αsyllabic" in own.name)
     asked = "nonce", "m.json", "-n", 3, "--template", "CCVCV", "--violates", "none"
-    refused = run(*asked)
-    assert (refused.status, refused.out, f"add --allow {rank}." in refused.err) == (1, "", True)
-    for counts in subreg.violation_matrix(model, run(*asked, "--allow", rank).out.split()).counts:
+    result = run(*asked)
+    assert (result.status, f"violated in 3 words: {rank}." in result.err) == (0, True)
+    for counts in subreg.violation_matrix(model, result.out.split()).counts:
         assert [n for n, count in enumerate(counts, 1) if count] == [rank]
 
 

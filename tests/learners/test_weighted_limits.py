@@ -101,9 +101,9 @@ def test_a_constraint_that_no_nonce_word_can_violate_is_refused(model, violates,
 def test_words_that_cannot_get_their_violation_are_not_grown_for_ever(harmony, monkeypatch):
     lengths, take = [], nonce._Memory.take
     monkeypatch.setattr(nonce._Memory, "take", lambda *given: (lengths.append(1), take(*given)))
-    # Only a word that also violates the ban could violate this.
-    assert not subreg.nonce_words(harmony(""), 10_000, violates="*o e on {o e}")
-    assert len(lengths) < 2_000
+    # Each word of this shape violates it twice.
+    assert not subreg.nonce_words(harmony(""), 10_000, template="k k k", violates="*k k on {k}")
+    assert len(lengths) < 100
 
 
 def test_whether_a_template_can_violate_a_term_is_as_trying_all_its_words():

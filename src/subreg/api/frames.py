@@ -98,10 +98,13 @@ def _analysis_rows(analysis: Analysis, table: str) -> list[Record]:
 
 
 def _row(value: object) -> Record:
+    # It loads SciPy.
+    from subreg.grammars.nonce import NoncePair
+
     match value:
         case Verdict():
             return value.record()
-        case Run() | Match():
+        case Run() | Match() | NoncePair():
             return value._asdict()
         case Tree():
             return _row(value.item())

@@ -1,7 +1,7 @@
 """The experimenter's questions to a grammar: violations, nonce words, and shared constraints."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from subreg.api.data import Data, as_sample
 from subreg.api.models import ModelLike, as_model
@@ -15,6 +15,9 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted
 from subreg.experiments.tableaux import Match, Tableau, matches, tableau
+
+if TYPE_CHECKING:
+    from subreg.grammars.nonce import NoncePair
 
 
 @checks_keywords
@@ -35,6 +38,12 @@ def compare_constraints(first: ModelLike, second: ModelLike) -> list[Match]:
     return matches(as_model(first), as_model(second))
 
 
+@overload
+def nonce_words(
+    model: ModelLike, n: int = ..., *, pairs: Literal[True], **options: Any
+) -> "list[NoncePair]": ...
+@overload
+def nonce_words(model: ModelLike, n: int = ..., **options: Any) -> Coded: ...
 @checks_keywords
 def nonce_words(
     model: ModelLike,
@@ -44,16 +53,24 @@ def nonce_words(
     violates: str | int | None = None,
     allow: int | Iterable[int] = (),
     exclude: Data | None = None,
+    pairs: bool = False,
     seed: int = 0,
     **options: Any,
-) -> Coded:
+) -> Any:
     """`n` different words that a `weighted` model draws, none of them a training word.
 
     A `template` such as `CVCV` or `[-syl] {a o} t` gives each position's symbols. With `violates`,
-    a constraint or its rank, each word violates that one once and no other; with `"none"`, it
-    violates none. Otherwise it may violate any but the bans.
-    It may always violate those whose ranks are in `allow`. Words of `exclude` are left out too.
+    a constraint or its rank, each word violates that one once, and no other finding or ban where
+    that can be avoided; with `"none"`, it violates no finding or ban. Otherwise it may violate any
+    but the bans. It may always violate those whose ranks are in `allow`. Words of `exclude` are
+    left out too.
+
+    With `pairs`, the result is a list with a row for each word and its control. That differs in one
+    symbol, does not violate the constraint, and has about the same local score.
     """
+    # It loads SciPy.
+    from subreg.grammars.nonce import NonceRequest
+
     if n < 0 or seed < 0:
         raise InputError(Sentence("%s and %s cannot be negative.", Option("n"), Option("seed")))
     if n > MAX_NONCE_WORDS:
@@ -66,17 +83,17 @@ def nonce_words(
             Sentence(cause, Option("learner", "weighted")),
             "For other models, there is `subreg sample`.",
         )
-    real: set[Sequence[str]] | None = None
+    real = None
     if exclude is not None:
         sample = as_sample(exclude, Reading.of(options)).knowing(source.known)
         real = {tuple(word) for batch in sample.batches("words") for word in batch.words}
-    words: Coded = source.nonce_source().words(
-        n, template, violates, one_or_several(allow), real, seed
-    )
-    if len(words) < n:
+    request = NonceRequest(template, violates, one_or_several(allow), real, seed)
+    drawer = source.nonce_source()
+    found = drawer.pairs(n, request) if pairs else drawer.words(n, request)
+    if len(found) < n:
         notes.warning(
             "Found only %s of the %d. The template or the other constraints may leave no more.",
-            counted(len(words), "word"),
+            counted(len(found), "pair" if pairs else "word"),
             n,
         )
-    return words
+    return found

@@ -7,7 +7,9 @@ import typer
 import subreg
 from subreg.cli import console, options
 from subreg.cli.options import option
+from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_SAMPLE_SIZE
+from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import json_line
 
 
@@ -48,8 +50,8 @@ def nonce(
     ),
     violates: str | None = option(
         None,
-        "Each word violates just this constraint, typed or given by its number. With none, it "
-        "violates no constraint.",
+        "Each word violates this constraint, typed or given by its number, and if possible no "
+        "other finding or ban. With none, it violates no finding or ban.",
         "CONSTRAINT",
     ),
     allow: str | None = option(
@@ -58,8 +60,18 @@ def nonce(
     exclude: list[str] | None = option(
         None, "Leave out the words of this list too. May be repeated.", "DATA"
     ),
+    pairs: bool = options.switch(
+        "--pairs",
+        "Print a sheet, with a control for each word: one that differs in one symbol, does not "
+        "violate the constraint, and has about the same local score.",
+    ),
     seed: int = option(0, "Another seed gives other words."),
-    json: bool = options.JSON,
+    format: str = options.formats(
+        "text",
+        "tsv",
+        "csv",
+        help="text (default) or json. With --pairs, tsv (default), csv or json.",
+    ),
 ) -> None:
     """Make up new words for an experiment, from a model of the learner weighted.
 
@@ -67,13 +79,24 @@ def nonce(
     were asked for.
 
     Example: subreg nonce model.json -n 10 --violates 1
+
+    Example: subreg nonce model.json -n 10 --violates 1 --pairs --format csv
     """
+    from subreg.report.nonce_pairs import match_text, pair_lines
     from subreg.report.word_lists import word_lines
 
+    if format not in ("text", "json") and not pairs:
+        raise InputError(Sentence("%s needs %s.", Option("format", format), Option("pairs", True)))
     source, real = subreg.load(model), subreg.read(*exclude, **reading) if exclude else None
     allowed = options.number_list(allow, "allow") or ()
-    words = subreg.nonce_words(
-        source, n, template=template, violates=violates, allow=allowed, exclude=real, seed=seed
-    )
+    asked = {"template": template, "violates": violates, "allow": allowed, "exclude": real}
+    if pairs:
+        rows = subreg.nonce_words(source, n, pairs=True, seed=seed, **asked)
+        console.write_lines(pair_lines(rows, source, "tsv" if format == "text" else format))
+        if rows:
+            console.say(match_text(rows))
+        raise typer.Exit(int(len(rows) < n))
+    words = subreg.nonce_words(source, n, seed=seed, **asked)
+    json = format == "json"
     console.write_lines(map(json_line, words) if json else word_lines(words, source.reading))
     raise typer.Exit(int(len(words) < n))
