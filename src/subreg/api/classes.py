@@ -31,7 +31,7 @@ from subreg.grammars.tier_grammar import tier_grammar
 from subreg.index.hitting_sets import BudgetSpent
 from subreg.languages.classification import Classification, classify_language, classify_trees
 from subreg.languages.comparison import compare_models
-from subreg.languages.conversion import minimal_acceptor
+from subreg.languages.conversion import minimal_acceptor, of_one_stretch
 from subreg.languages.diagnosis import Diagnosis, diagnose_sample
 from subreg.languages.hierarchy.widths import Widths
 from subreg.languages.language_index import exact_index
@@ -89,7 +89,7 @@ def _name(model: ModelLike, number: int) -> str:
 def _classified(model: AnyModel, max_k: int, max_states: int) -> Classification:
     if model.kind == "trees":
         return classify_trees(model)
-    minimal = minimal_acceptor(model, max_states)
+    minimal = minimal_acceptor(of_one_stretch(model), max_states)
     width = grammar.path_width if (grammar := tier_grammar(model)) else None
     return classify_language(minimal, max_k, max_states, width)
 
@@ -129,7 +129,7 @@ def canonical(
         grammar = LearnedGrammar(index, replace(model.reading, split_labels=None))
         note_if_trees_outside(model, grammar)
         return grammar
-    minimal = minimal_acceptor(model, max_states)
+    minimal = minimal_acceptor(model.judging_within(None), max_states)
     with suggesting_smaller_k(k):
         index = language_index(paired_acceptor(minimal) if has_contexts else minimal, k)
     note_if_outside(minimal, learner, max_states)
@@ -168,6 +168,7 @@ def diagnose(
             f"a sample can be diagnosed only for mtsl and cutia; not {chosen.name!r}."
         )
     sample, k = as_sample(data, Reading.of(options)), chosen.settings["k"]
+    sample, model = sample.knowing(model.known).stretches(), model.judging_within(None)
     advice = Sentence("Raise %s.", Option("budget"))
     with suggesting_smaller_k(k), advising(BudgetSpent, advice):
         return diagnose_sample(

@@ -40,7 +40,7 @@ def cooccurrence(
     source = (
         None if features is None else open_features(os.fspath(features), sample.reading.encoding)
     )
-    words = knowing_features(sample, source).held()
+    words = knowing_features(sample, source).stretches().held()
     if words.kind != "words":
         raise InputError("a table of co-occurrence is for words only.")
     table = source.table(words.alphabet) if source else FeatureTable({})

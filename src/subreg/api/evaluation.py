@@ -12,7 +12,7 @@ from subreg.api.learning import configured, knowing_features, with_files
 from subreg.api.models import AnyModel, ModelLike, as_model
 from subreg.core.abilities import KnowsItsSample
 from subreg.core.errors import InputError, checks_keywords
-from subreg.core.items import Item, fingerprint
+from subreg.core.items import Item
 from subreg.core.keywords import one_or_several
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
@@ -67,6 +67,10 @@ def evaluate(
     (0.0, 1.0)
     """
     model, given = as_model(model), Reading.of(options)
+    readings = [given, *(data.reading for data in (good, bad) if isinstance(data, Sample))]
+    model = model.judging_within(
+        next(filter(None, (r.within for r in readings)), model.reading.within)
+    )
     if rating_column is not None:
         others = (bad, label_column, good_label, train)
         if not isinstance(good, str | os.PathLike) or any(other is not None for other in others):
@@ -84,7 +88,7 @@ def evaluate(
     trained_on = model.fingerprints if isinstance(model, KnowsItsSample) else None
     if train is not None:
         verdicts = model.check(as_sample(train, Reading()), max_violations=0)
-        trained_on = frozenset(fingerprint(verdict.item) for verdict in verdicts)
+        trained_on = evaluation.fingerprints(model, (verdict.item for verdict in verdicts))
     is_labelled = _is_labelled(label_column, good, bad)
     if group_column is not None:
         if not (is_labelled and isinstance(good, str | os.PathLike)):

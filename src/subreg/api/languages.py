@@ -4,6 +4,7 @@ Each takes automata, grammars of words, or the names that `load` takes. Those th
 exponentially many states stop at `max_states` and raise `LimitExceeded`.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from subreg.api.models import ModelLike, as_model
@@ -34,7 +35,8 @@ def minimise(model: ModelLike, *, max_states: int = DEFAULT_MAX_STATES) -> Autom
     3
     """
     model = as_model(model)
-    return Automaton([minimal_acceptor(model, max_states)], model.reading)
+    # The marks between stretches are among its symbols.
+    return Automaton([minimal_acceptor(model, max_states)], replace(model.reading, within=None))
 
 
 @checks_keywords

@@ -107,7 +107,7 @@ def learn(
     sample = _with_bad(sample, negatives, chosen)
     if earlier:
         sample = sample.knowing(earlier[0].known._replace(judging=False))
-        _require_same_labels(earlier[0].reading, sample.reading)
+        _require_read_alike(earlier[0].reading, sample.reading)
         if isinstance(sample, FileSample) and not sample.paths:
             return chosen.merged(earlier)
     if jobs not in (None, 1) or scheduler is not None or executor is not None:
@@ -223,7 +223,7 @@ def _require_continued(learner: Learner, models: list[AnyModel], action: str) ->
                 "data at once, or start from a .json model of mtsl, cutia, sl, tsl or sp."
             )
         if number and model.kind == models[0].kind:
-            _require_same_labels(reading, model.reading)
+            _require_read_alike(reading, model.reading)
         reading = reading.over(model.reading)
     if any(model.lacks_links for model in models):
         notes.warning(
@@ -241,7 +241,12 @@ def _why_not_parallel(sample: Sample, learner: Learner) -> str | None:
     return "one of the files is standard input" if STDIN in sample.paths else None
 
 
-def _require_same_labels(first: Reading, second: Reading) -> None:
+def _require_read_alike(first: Reading, second: Reading) -> None:
+    if first.within != second.within:
+        cause = (
+            "the samples were read with different %s, so their constraints do not mean the same."
+        )
+        raise InputError(Sentence(cause, Option("within")), "Read both the same way.")
     for name in _LABEL_OPTIONS:
         one, other = (getattr(reading, name) for reading in (first, second))
         if name == "label":

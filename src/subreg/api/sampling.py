@@ -17,7 +17,7 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted
 from subreg.core.trees import Tree
-from subreg.languages.conversion import easy_automaton, grammar_of, minimal_acceptor
+from subreg.languages.conversion import easy_automaton, grammar_of, minimal_acceptor, of_one_stretch
 from subreg.languages.language_index import exact_index
 from subreg.languages.sampling.covering import covering_words
 from subreg.languages.sampling.random_trees import tree_source
@@ -85,7 +85,7 @@ def draw_sample(
     max_states: int,
 ) -> Coded | Iterator[list[Tree]]:
     """The same as `sample`, but trees come in groups, each drawn when it is asked for."""
-    model = as_model(model)
+    model = of_one_stretch(as_model(model))
     natural, word_lengths = randomness.natural(Reading()), randomness.word_lengths
     method = method or ("random" if model.kind == "trees" or natural else "shortest")
     if method not in _METHODS:

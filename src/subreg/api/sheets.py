@@ -21,6 +21,7 @@ def checked_rows(
     model: AnyModel, path: str, given: Reading, format: str, max_violations: int
 ) -> Iterator[tuple[Verdict[Any] | None, str]]:
     """A header, and then each verdict with its row as a line."""
+    model = model.judging_within(given.within or model.reading.within)
     if FileSample([path], given, model.known).formats != ["words"] or model.kind != "words":
         yield from _item_rows(model, FileSample([path], given), format, max_violations)
         return

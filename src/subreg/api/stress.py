@@ -121,6 +121,10 @@ def learn_stress(
         raise InputError(f"{path}: a rule file's name ends in {RULES_SUFFIX}. Rename it.")
     if path:
         require_output(path)
+    if options.get("within"):
+        raise InputError(
+            Sentence("stress is learned from whole words. Leave out %s.", Option("within"))
+        )
     entries = [
         results.Entry(*entry) for entry in stressed_transcriptions(lexicon, Reading.of(options))
     ]

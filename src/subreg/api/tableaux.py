@@ -13,6 +13,7 @@ from subreg.core.limits import DEFAULT_SAMPLE_SIZE, MAX_NONCE_WORDS
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
+from subreg.core.stretches import stretches
 from subreg.core.symbols import counted
 from subreg.experiments.tableaux import Match, Tableau, matches, tableau
 
@@ -86,7 +87,9 @@ def nonce_words(
     real = None
     if exclude is not None:
         sample = as_sample(exclude, Reading.of(options)).knowing(source.known)
-        real = {tuple(word) for batch in sample.batches("words") for word in batch.words}
+        mark = sample.reading.within
+        words = (word for batch in sample.batches("words") for word in batch.items)
+        real = {tuple(part.symbols) for word in words for part in stretches(word, mark)}
     request = NonceRequest(template, violates, one_or_several(allow), real, seed)
     drawer = source.nonce_source()
     found = drawer.pairs(n, request) if pairs else drawer.words(n, request)

@@ -21,6 +21,7 @@ from subreg.core.symbols import counted, normalised, printable, spaced
 from subreg.experiments.plan import Target, TreeTarget
 from subreg.formats.table import MODEL_SUFFIXES, SAMPLE_SUFFIXES
 from subreg.formats.text import read_lines
+from subreg.languages.conversion import of_one_stretch
 
 _TARGET_SUFFIXES = (*(s for s, kind in MODEL_SUFFIXES.items() if kind.reader), RULES_SUFFIX)
 
@@ -72,7 +73,7 @@ def minimal_targets(
         name = normalised(printable(given_name)).strip() or "unnamed"
         if name in machines:
             raise InputError(f"two targets are named {name}, so their rows would mix. Rename one.")
-        machine = as_model(model, weighted_acceptor)
+        machine = of_one_stretch(as_model(model, weighted_acceptor))
         with errors_in(name):
             if machine.kind == "trees":
                 machines[name] = Target(build_acceptor([], [], []), trees=of_trees(machine))

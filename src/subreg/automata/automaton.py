@@ -1,9 +1,9 @@
 """Automata as models: they judge words, and say where a word leaves them."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -43,6 +43,9 @@ class Exit(Fault):
     @property
     def places(self) -> tuple[int]:
         return (self.at,)
+
+    def in_word(self, word: Item, span: range, mark: str) -> Self:
+        return replace(self, item=word, at=span.start + self.at)
 
     def brief(self) -> str:
         where = "the end" if self.at == len(self.item.symbols) else f"symbol {self.at + 1}"

@@ -149,6 +149,11 @@ _READING = {
         "MARK",
         "Remove this mark, such as '#', from the edges of words. With none, nothing is removed.",
     ),
+    "within": (
+        "MARK",
+        "Constraints hold inside the stretches of a word between these marks, such as its "
+        "morphemes.",
+    ),
     "label": (
         "NAME",
         "What labels a node of a CoNLL-U treebank: upos (default), xpos, deprel, udeprel, a "

@@ -63,6 +63,7 @@ def draw(
         sample = subreg.read(data, **reading) if data else lone_sample(item or "", **reading)
         subject = _nth(sample.knowing(judge.known) if judge else sample, number or 1, "item")
         if judge:
+            judge = judge.judging_within(sample.reading.within or judge.reading.within)
             subject = next(judge.check([subject], violation or FAULTS_DRAWN))
         if violation:
             subject = _nth(subject.violations, violation, "violation")

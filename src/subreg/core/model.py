@@ -5,7 +5,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from os import PathLike
 from typing import Any, ClassVar, Generic, NamedTuple, Self
 
@@ -20,9 +21,17 @@ from subreg.core.items import Item, Kind
 from subreg.core.log import progress
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
+from subreg.core.stretches import all_stretches
 from subreg.core.symbols import as_alphabet, counted
 from subreg.core.text.spelling import is_long
-from subreg.core.verdicts import FaultType, StatedFault, UnknownSymbol, Verdict, Verdicts
+from subreg.core.verdicts import (
+    FaultType,
+    StatedFault,
+    UnknownSymbol,
+    Verdict,
+    Verdicts,
+    joined_verdict,
+)
 
 # The fields of a saved model, as JSON holds them.
 Fields = dict[str, Any]
@@ -132,7 +141,15 @@ class Model(Generic[FaultType]):
         model._training = self._training or training
         return model
 
+    def judging_within(self, mark: str | None) -> Self:
+        """The same model for the stretches between these marks; with None, for one stretch."""
+        if mark == self.reading.within:
+            return self
+        return self.with_origin(replace(self.reading, within=mark))
+
     def _keep(self, reading: Reading) -> None:
+        if self.kind == "trees":
+            reading = replace(reading, within=None)
         # Symbols such as `ts` can only be typed with spaces between them.
         if self.kind == "words" and reading.segment is None and any(map(is_long, self.alphabet)):
             reading = replace(reading, segment="spaces")
@@ -171,9 +188,13 @@ class Model(Generic[FaultType]):
             )
         require_not_a_frame(items)
         sample = items if isinstance(items, Sample) else ValueSample(items, Reading(), self.kind)
-        done = 0
-        for batch in sample.knowing(self.known).batches(self.kind):
-            yield self._judge(batch, max_violations)
+        sample, done = sample.knowing(self.known), 0
+        mark = sample.reading.within if self.kind == "words" else None
+        for batch in sample.batches(self.kind):
+            if mark and mark in batch.symbols:
+                yield self._judge_stretches(batch, mark, max_violations)
+            else:
+                yield self._judge(batch, max_violations)
             done += len(batch.items)
             progress.info("%s checked", counted(done, self.kind[:-1]))
 
@@ -228,6 +249,17 @@ class Model(Generic[FaultType]):
             score = None if unknown else scores.get(number)
             notable[number] = Verdict(item, tuple(found), unknown, number in with_more, score)
         return Verdicts(batch, notable)
+
+    def _judge_stretches(
+        self, batch: Batch, mark: str, max_violations: int | None
+    ) -> Verdicts[FaultType]:
+        parts, owners = all_stretches(batch.items, mark)
+        judged = zip(owners, self._judge(Batch(parts, "words"), max_violations), strict=True)
+        notable = {
+            number: joined_verdict(batch.items[number], mark, [v for _, v in group], max_violations)
+            for number, group in groupby(judged, itemgetter(0))
+        }
+        return Verdicts(batch, {n: v for n, v in notable.items() if v != Verdict(v.item)})
 
     def table(self) -> Table:
         """The model's contents, for `show`, pages, notebooks and data frames."""

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 from subreg.core.errors import InputError, UnknownKeyword
 from subreg.core.items import Kind
 from subreg.core.messages import Option, Sentence
-from subreg.core.symbols import shortened
+from subreg.core.symbols import normalised, shortened
 
 SEGMENTS = ("spaces", "characters")
 SEPARATORS = {"tab": "\t", ",": ",", ";": ";", "|": "|", "space": " ", "none": None}
@@ -40,6 +40,8 @@ class Reading:
     count_column: str | None = None
     repeats: str | None = None
     split_labels: str | None = None
+    # The mark between a word's stretches, inside which its constraints hold.
+    within: str | None = None
 
     def __post_init__(self) -> None:
         for name, value in self.options().items():
@@ -52,6 +54,9 @@ class Reading:
             if name == "segment" and value not in SEGMENTS:
                 fits = fits and not any(map(str.isalnum, value))
                 wanted = "spaces, characters, or the mark between symbols, such as ."
+            if name == "within":
+                fits = fits and value.split() == [normalised(value)] and value != self.segment
+                wanted = "a mark without spaces, such as +, that does not also separate symbols"
             if not fits:
                 shown = shortened(repr(value))
                 raise InputError(Sentence("%s takes %s; not %s.", Option(name), wanted, shown))

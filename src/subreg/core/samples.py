@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, groupby, repeat
@@ -15,9 +15,11 @@ from subreg.core.coded import CODE, Coded, require_sample_size
 from subreg.core.coercion import as_item
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind, WordItems
+from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
-from subreg.core.symbols import as_symbol
+from subreg.core.stretches import all_stretches, stretches
+from subreg.core.symbols import as_symbol, counted
 from subreg.core.text.spelling import Spelling, chunked
 from subreg.core.text.treebank_marks import TreeNotes
 
@@ -46,6 +48,10 @@ class Sample(ABC):
         if self.reading.repeats == "ignore":
             return iter([_different(chain.from_iterable(self._chunks()))])
         return self._chunks()
+
+    def stretches(self) -> "Sample":
+        """With the option `within`, each stretch of a word as an item; else this sample."""
+        return _Stretches(self, self.reading.within) if self.reading.within else self
 
     def batches(self, kind: Kind | None = None) -> Iterator[Batch]:
         """By default the first item sets the kind."""
@@ -208,6 +214,62 @@ class HeldSample(ValueSample):
 
     def held(self) -> "HeldSample":
         return self
+
+
+class _Stretches(Sample):
+    def __init__(self, words: Sample, mark: str) -> None:
+        self._words, self._mark, self.reading = words, mark, words.reading
+        # The different stretches so far, if there are bad words to hold against them.
+        self._seen: set[tuple[str, ...]] = set()
+        if words.bad is not None:
+            self.bad = _BadStretches(words.bad, mark, self._seen)
+
+    def knowing(self, known: ReaderHints) -> Sample:
+        return _Stretches(self._words.knowing(known), self._mark)
+
+    def stretches(self) -> Sample:
+        return self
+
+    def _chunks(self) -> Iterator[Iterable[Item]]:
+        is_marked = False
+        for batch in self._words.batches():
+            is_marked = is_marked or self._mark in batch.symbols
+            found, _ = all_stretches(batch.items, self._mark)
+            if self.bad is not None:
+                self._seen.update(tuple(stretch.symbols) for stretch in found)
+            self.reading = self._words.reading
+            yield found
+        self.reading = self._words.reading
+        if not is_marked:
+            notes.warning("No word has the mark of %s.", Option("within", self._mark))
+
+
+class _BadStretches(Sample):
+    """Those stretches of bad words that no good word has. The good words are read first."""
+
+    def __init__(self, words: Sample, mark: str, good: Container[tuple[str, ...]]) -> None:
+        self._words, self._mark, self._good, self.reading = words, mark, good, words.reading
+
+    def knowing(self, known: ReaderHints) -> Sample:
+        return _BadStretches(self._words.knowing(known), self._mark, self._good)
+
+    def _chunks(self) -> Iterator[Iterable[Item]]:
+        doubtful = 0
+        for word in self._words:
+            new = [s for s in stretches(word, self._mark) if tuple(s.symbols) not in self._good]
+            if not new:
+                raise InputError(
+                    f"{word.where}: each stretch of this bad word is also in a good word, so no "
+                    "constraint inside them can reject it.",
+                    Sentence("Remove it, or leave out %s.", Option("within")),
+                )
+            doubtful += len(new) > 1
+            yield new
+        if doubtful:
+            notes.warning(
+                "In %s, several stretches are in no good word. Each of those was taken as bad.",
+                counted(doubtful, "bad word"),
+            )
 
 
 def spelled_sample(words: Coded, bad: Coded | None = None) -> Sample:

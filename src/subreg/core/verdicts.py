@@ -1,11 +1,12 @@
 """What a model says of an item, and why."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from subreg.core.batches import Batch
 from subreg.core.items import Item
+from subreg.core.stretches import spans
 from subreg.core.symbols import printable, quoted
 from subreg.core.text.item_text import item_cell, origin_json
 
@@ -24,6 +25,10 @@ class Fault:
     def tier(self) -> frozenset[str] | None:
         """The tier on which it shows, if it does on one."""
         return None
+
+    def in_word(self, word: Item, span: range, mark: str) -> Self:
+        """A fault in a stretch as one in the `word`, which has that stretch at `span`."""
+        return self
 
     def brief(self) -> str:
         return printable(str(self))
@@ -47,6 +52,9 @@ class StatedFault(Fault):
 
     def __str__(self) -> str:
         return self.text
+
+    def in_word(self, word: Item, span: range, mark: str) -> Self:
+        return replace(self, item=word)
 
 
 @dataclass(frozen=True)
@@ -86,6 +94,23 @@ class Verdict(NamedTuple, Generic[FaultType]):
             **origin_json(self.item),
             **({} if self.score is None else {"score": self.score}),
         }
+
+
+def joined_verdict(
+    word: Item, mark: str, by_stretch: Sequence[Verdict[FaultType]], max_violations: int | None
+) -> Verdict[FaultType]:
+    """A word has the faults of all its stretches, and the sum of their scores."""
+    faults = [
+        fault.in_word(word, span, mark)
+        for span, verdict in zip(spans(word.symbols, mark), by_stretch, strict=True)
+        for fault in verdict.violations
+    ]
+    shown = tuple(faults[:max_violations])
+    unknown = tuple(dict.fromkeys(s for verdict in by_stretch for s in verdict.unknown))
+    has_more = len(shown) < len(faults) or any(verdict.more_violations for verdict in by_stretch)
+    scores = [verdict.score for verdict in by_stretch if verdict.score is not None]
+    score = sum(scores) if len(scores) == len(by_stretch) else None
+    return Verdict(word, shown, unknown, has_more, score)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from subreg.core.items import Item, fingerprint
 from subreg.core.log import progress
 from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model
+from subreg.core.stretches import stretches
 from subreg.core.symbols import counted
 
 
@@ -188,13 +189,20 @@ def cross_validate(
                     taught = [item for n, item in enumerate(bad_order) if n % folds != fold]
                     taught = taught[: amount and math.ceil(len(taught) * amount / full_size)]
                     tested = bad_order[fold::folds]
-                model, seen = learn(training, taught), set(map(fingerprint, training + taught))
+                model = learn(training, taught)
+                seen = fingerprints(model, training + taught)
                 on_good.append(_tally(model, order[fold::folds], seen))
                 on_bad += _tally(model, tested, seen)
             repeats = 1 if name in using_bad else folds
             scores = _scores(sum(on_good, Counter()), on_bad, repeats, True)
             by_fold = tuple(tally["accepted"] / tally["items"] for tally in on_good)
             yield CrossValidation(name, amount or full_size, scores, by_fold)
+
+
+def fingerprints(model: Model[Any], items: Iterable[Item]) -> frozenset[int]:
+    """Of the items as the model would learn from them: whole, or stretch by stretch."""
+    mark = model.reading.within
+    return frozenset(fingerprint(part) for item in items for part in stretches(item, mark))
 
 
 def _tally(
@@ -206,15 +214,18 @@ def _tally(
     tally: Counter[str] = Counter()
     for verdict in model.check(items, max_violations=0):
         weight: Any = verdict.item.weight
+        parts = stretches(verdict.item, model.reading.within)
         tally["items"] += weight
         tally["accepted"] += weight * verdict.accepted
         tally["unknown"] += weight * bool(verdict.unknown)
-        tally["seen"] += weight * (seen is not None and fingerprint(verdict.item) in seen)
+        tally["seen"] += weight * (
+            seen is not None and all(fingerprint(part) in seen for part in parts)
+        )
         if verdict.score is not None and by_score is not None:
             by_score[verdict.score] += weight
         if verdict.score is not None and model.probabilistic:
             tally["nats"] -= weight * verdict.score
-            tally["symbols"] += weight * (len(verdict.item.symbols) + 1)
+            tally["symbols"] += weight * sum(len(part.symbols) + 1 for part in parts)
     return tally
 
 

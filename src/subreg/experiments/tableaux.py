@@ -4,13 +4,17 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.meaning import meaning
+from subreg.core.batches import Batch
 from subreg.core.displays import Record
 from subreg.core.errors import InputError
 from subreg.core.items import Item
 from subreg.core.model import Model
 from subreg.core.samples import Sample
+from subreg.core.stretches import all_stretches
 from subreg.core.symbols import quoted
 from subreg.core.text.item_text import item_cell
 from subreg.grammars.counting import ViolationCounter
@@ -50,6 +54,8 @@ class Match(NamedTuple):
 
 
 def tableau(model: Model[Any], sample: Sample) -> Tableau:
+    mark = sample.reading.within or model.reading.within
+    model = model.judging_within(mark)
     counter = ViolationCounter(as_grammar(model))
     found = Tableau(list(map(str, counter.constraints)), [], [])
     found.items.extend(sample.knowing(model.known._replace(keeps_zero_counts=True)))
@@ -61,7 +67,10 @@ def tableau(model: Model[Any], sample: Sample) -> Tableau:
                 f"{verdict.item.where}: the model does not know {quoted(verdict.unknown[0])}, so "
                 "this item's violations cannot be counted. Mend or remove it."
             )
-        found.counts.extend(counter.counts(verdicts.batch).tolist())
+        parts, owners = all_stretches(verdicts.batch.items, mark)
+        by_stretch = counter.counts(Batch(parts, model.kind))
+        firsts = np.searchsorted(owners, range(len(verdicts.batch.items)))
+        found.counts.extend(np.add.reduceat(by_stretch, firsts).tolist())
     return found
 
 

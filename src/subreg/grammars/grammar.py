@@ -148,6 +148,8 @@ class Grammar(Model[Violation]):
                 seen.update(verdicts.batch.symbols)
                 count += len(verdicts.batch.items)
             yield verdicts
+        given = items.reading.within if isinstance(items, Sample) else None
+        seen.discard(given or self.reading.within or "")
         if self._takes_new_symbols:
             self._note_new(seen.difference(self.alphabet))
         # Most constraints match nothing in a single item, or in items that subreg made up.

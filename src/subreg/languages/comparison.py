@@ -50,7 +50,7 @@ def compare_models(first: _Model, second: _Model, max_states: int) -> Comparison
         return Comparison(
             _tree_only_in(first, second, max_states), _tree_only_in(second, first, max_states)
         )
-    first, second = _with_table_symbols(first, second)
+    first, second = _without_stretches(_with_table_symbols(first, second), max_states)
     easy = [easy_automaton(model, max_states) for model in (first, second)]
     if None in easy:
         with suppress(LimitExceeded):
@@ -65,6 +65,13 @@ def compare_models(first: _Model, second: _Model, max_states: int) -> Comparison
     return compare_parts(machines[0].parts, machines[1].parts, max_states)
 
 
+def _without_stretches(models: list[_Model], max_states: int) -> list[_Model]:
+    """Two models with one mark differ just if they differ on a single stretch."""
+    if len({model.reading.within for model in models}) == 1:
+        return [model.judging_within(None) for model in models]
+    return [automaton_of(model, max_states) if model.reading.within else model for model in models]
+
+
 def _with_table_symbols(*models: _Model) -> list[_Model]:
     """A weighted grammar also judges the symbols that only its feature table knows.
 
@@ -76,7 +83,10 @@ def _with_table_symbols(*models: _Model) -> list[_Model]:
         judged_as.append({symbol: symbol for symbol in model.alphabet} | dict(stand_ins))
     trained = {symbol for model in models for symbol in model.alphabet}
     representatives: dict[tuple[str | None, ...], str] = {}
-    for symbol in sorted(set().union(*judged_as), key=lambda s: (s not in trained, len(s), s)):
+    marks = {model.reading.within for model in models}
+    for symbol in sorted(
+        set().union(*judged_as) - marks, key=lambda s: (s not in trained, len(s), s)
+    ):
         representatives.setdefault(tuple(known.get(symbol) for known in judged_as), symbol)
     symbols = trained.union(representatives.values())
     return [

@@ -154,6 +154,7 @@ class Learner(ABC):
                     Option("label_column"),
                 ),
             )
+        sample = sample.stretches()
         if earlier:
             model = self.update(earlier, sample)
             return model.with_origin(earlier[0].reading.over(sample.reading))

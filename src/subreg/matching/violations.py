@@ -1,9 +1,9 @@
 """Where an item breaks a constraint."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Any
+from typing import Any, Self
 
 from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.constraint import Constraint
@@ -26,6 +26,8 @@ class Violation(Fault):
     item: Item
     # What stands between the features of its labels, if they are bundles.
     mark: str | None = None
+    # The mark between the word's stretches. One beside the stretch stands in `at` for its edge.
+    within: str | None = field(default=None, kw_only=True)
 
     def __str__(self) -> str:
         return f"{self.constraint} at {self.at}"
@@ -41,7 +43,8 @@ class Violation(Fault):
     def tier(self) -> frozenset[str]:
         """The item's symbols on the constraint's tier, which may have thousands of others."""
         if self.constraint.domain != "bundles":
-            return frozenset(self.constraint.tier.intersection(self.item.symbols))
+            tier = self.constraint.tier
+            return frozenset(s for s in set(self.item.symbols) if s in tier or s == self.within)
         labels = Labels(list(set(self.item.symbols)), self.mark)
         return frozenset(compress(labels.names, labels.mask(self.constraint.tier)[1:]))
 
@@ -59,6 +62,15 @@ class Violation(Fault):
     def _has_projection(self) -> bool:
         """On the tier of all bundles, it would be the whole tree."""
         return self.constraint.tier != ANY_LABEL
+
+    def in_word(self, word: Item, span: range, mark: str) -> Self:
+        before = span.start - 1 if span.start else None
+        after = span.stop if span.stop < len(word.symbols) else None
+        at = tuple(
+            (after if position else before) if place is None else span.start + place
+            for position, place in enumerate(self.at)
+        )
+        return replace(self, at=at, item=word, within=mark)
 
     def brief(self) -> str:
         return str(self.constraint)

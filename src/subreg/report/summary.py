@@ -18,9 +18,13 @@ _MARKS = ":|,;."
 
 def summary_lines(model: Model[Any], found: ReadingSummary, examples: str | None) -> Iterator[str]:
     training, noun = cast(Training, model.training), model.kind[:-1]
+    items = counted(training.item_count, noun)
+    if within := model.reading.within:
+        stretches = "stretch" if training.item_count == 1 else "stretches"
+        items = f"{training.item_count:,} {stretches} of words, cut at {quoted(within)},"
     yield (
         f"Learned with {training.described(model.usual_settings)} from "
-        f"{counted(training.item_count, noun)} over {counted(len(model.alphabet), 'symbol')}."
+        f"{items} over {counted(len(model.alphabet), 'symbol')}."
     )
     if (first := found.first) is not None:
         yield f"First {noun} ({printable(first.where)}{_how_read(model)}): {item_text(first)}"

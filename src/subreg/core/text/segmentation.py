@@ -103,6 +103,25 @@ def without_edges(text: str, edge: str) -> str:
     return text
 
 
+def with_mark_apart(word: Sequence[str], mark: str, known: Container[str]) -> tuple[str, ...]:
+    """With `mark` as one symbol, where it was cut into several or is in one that is not `known`.
+
+    >>> with_mark_apart(["a", "ts+k", "+"], "+", ()), with_mark_apart("a--b", "--", ())
+    (('a', 'ts', '+', 'k', '+'), ('a', '--', 'b'))
+    """
+    symbols: list[str] = []
+    letters, place = tuple(split_word(mark, "characters")), 0
+    while place < len(word):
+        if tuple(word[place : place + len(letters)]) == letters:
+            symbols.append(mark)
+            place += len(letters)
+            continue
+        first, *others = [word[place]] if word[place] in known else word[place].split(mark)
+        symbols += filter(None, [first, *(piece for other in others for piece in (mark, other))])
+        place += 1
+    return tuple(symbols)
+
+
 def may_join(text: str) -> bool:
     """Whether some character of the text may have several code points."""
     return not text.isascii() and _MAY_JOIN.search(text) is not None

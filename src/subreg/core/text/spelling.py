@@ -13,7 +13,7 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.reading import SEGMENTS, ReaderHints, Reading
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.look_alikes import LookAlikes
-from subreg.core.text.segmentation import may_join, split_into, split_word
+from subreg.core.text.segmentation import may_join, split_into, split_word, with_mark_apart
 from subreg.core.text.transcriptions import Marks, exact_words
 
 NUMBER = re.compile(r"[-+(]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?[%):]?")
@@ -53,6 +53,9 @@ class Spelling:
         self._given, self._known, self._source = given.segment, known, source
         self._marks = Marks(given.edge or known.reading.edge, known, source)
         self.segment = given.segment or known.reading.segment
+        self._within = given.within or known.reading.within
+        if self._within and known.symbols:
+            known = known._replace(symbols=known.symbols | {self._within})
         self.symbols = known.symbols
         self._sizes, self._longest = _lengths(known.symbols)
         self._look_alikes = LookAlikes(known, source)
@@ -75,10 +78,13 @@ class Spelling:
         by_letter = self._given == "characters" or not (
             self._given or self._spaced or blanks or self._longest > 1 or self._mark
         )
-        if by_letter and not (exact or len(whole) > MAX_ITEM_SIZE or may_join(whole)):
+        has_long_mark = len(self._within or "") > 1
+        if by_letter and not (
+            exact or has_long_mark or len(whole) > MAX_ITEM_SIZE or may_join(whole)
+        ):
             self._look_alikes.note(texts)
             return WordItems(texts, self._source, lines)
-        words = [exact[text] if text in exact else self._cut(text) for text in texts]
+        words = [exact[text] if text in exact else self._symbols_of(text) for text in texts]
         if self._phrases > 0:
             raise self._error(texts[-1], "is among spaced words, unlike the first ones.", _CHOOSE)
         self._look_alikes.note(words)
@@ -204,6 +210,12 @@ class Spelling:
                     "If it is a title, put # before it.",
                     Sentence("If these are symbols, add %s.", _BY_SPACES),
                 )
+
+    def _symbols_of(self, text: str) -> Sequence[str]:
+        word, mark = self._cut(text), self._within
+        if mark and text.count(mark) > tuple(word).count(mark):
+            return with_mark_apart(word, mark, self._known.symbols)
+        return word
 
     def _cut(self, text: str) -> Sequence[str]:
         if self._given or len(text) > MAX_ITEM_SIZE or (self._mark and self._mark in text):

@@ -46,6 +46,9 @@ def read_grammar(lines: Iterable[str], source: str) -> Grammar:
         settings.pop(name, None) for name in ("items", "alphabet", "context")
     )
     reading = Reading.of(settings)
+    if alphabet and kind == "words":
+        # No stretch holds the mark, so no constraint can name it.
+        alphabet = [symbol for symbol in alphabet if symbol != reading.within]
     mark = reading.bundle_mark if kind == "trees" else None
     with errors_in(located(source, statements[0].number if statements else 0)):
         # Bundles need no alphabet, since any label can be judged by its features.

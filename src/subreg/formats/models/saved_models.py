@@ -116,7 +116,7 @@ def model_disclosure(model: Model[Any], fields: Fields | None = None) -> str | N
             fields, _ = model.saved()
         except InputError:
             return "it cannot be measured"
-    return disclosure(model, fields)
+    return disclosure(model.judging_within(None), fields)
 
 
 def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[Any]:

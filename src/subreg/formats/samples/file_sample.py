@@ -197,6 +197,8 @@ class FileSample(Sample):
     def _note_unused_options(self) -> None:
         used = {"encoding", "input_format", "repeats"}
         used.update(*(SAMPLE_FORMATS[name].options for name in self.formats))
+        if "segment" in used:
+            used.add("within")
         if any(map(self._is_tree_sheet, self.formats)):
             used.update(SAMPLE_FORMATS["words"].options, SAMPLE_FORMATS["brackets"].options)
         for name, value in self._given.options().items():

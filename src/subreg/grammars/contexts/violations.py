@@ -1,7 +1,8 @@
 """Where a word breaks a constraint on symbols with contexts."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from subreg.constraints.constraint import Constraint
 from subreg.core.items import Item
@@ -17,6 +18,8 @@ class ContextViolation(Violation):
 
     # The same as places among the word's pairs, of which there is one more.
     among_pairs: tuple[int | None, ...] = ()
+    # Where in the word the pairs are from, if from one stretch.
+    span: range | None = None
 
     @classmethod
     def of(
@@ -30,7 +33,16 @@ class ContextViolation(Violation):
     def places(self) -> tuple[int]:
         """Where the word has gone wrong for good."""
         last = self.among_pairs[-1]
-        return (len(self.item.symbols) if last is None else last,)
+        span = range(len(self.item.symbols)) if self.span is None else self.span
+        return (span.stop if last is None else span.start + last,)
+
+    def in_word(self, word: Item, span: range, mark: str) -> Self:
+        return replace(super().in_word(word, span, mark), span=span)
+
+    @property
+    def _pairs(self) -> Sequence[str]:
+        word, span = self.item.symbols, self.span
+        return paired(word if span is None else word[span.start : span.stop])
 
     @property
     def tier(self) -> None:  # type: ignore[override]
@@ -38,7 +50,7 @@ class ContextViolation(Violation):
 
     @property
     def projection(self) -> tuple[str, ...]:
-        return tuple(filter(self.constraint.tier.__contains__, paired(self.item.symbols)))
+        return tuple(filter(self.constraint.tier.__contains__, self._pairs))
 
     @property
     def _has_projection(self) -> bool:
@@ -53,7 +65,7 @@ class ContextViolation(Violation):
     def _projection_text(self) -> str:
         at, tier = self.among_pairs, self.constraint.tier
         texts = [f"[{START}]" if at[0] is None else START]
-        for place, name in enumerate(paired(self.item.symbols)):
+        for place, name in enumerate(self._pairs):
             if name in tier:
                 texts.append(f"[{name}]" if place in at else name)
         texts.append(f"[{END}]" if at[-1] is None else END)
