@@ -87,6 +87,14 @@ def test_the_mark_is_found_however_the_words_are_cut(word, options, write):
         assert model.accepts(f"ka{options['within']}tsa")
 
 
+@pytest.mark.parametrize(("name", "mark"), [("w.tsv", "|"), ("w.csv", ";"), ("w.txt", ",")])
+def test_the_mark_is_not_taken_to_separate_columns(name, mark, write):
+    path = write(name, f"ab{mark}b\nba{mark}a\n")
+    model = subreg.learn(path, "sl", within=mark, column=1)
+    assert model.training.item_count == 4
+    assert [len(verdict.item.symbols) for verdict in model.check(subreg.read(path))] == [4, 4]
+
+
 def test_a_mark_of_several_characters_in_words_without_spaces():
     assert subreg.learn(["ab--b", "a-b"], "sl", within="--").training.item_count == 3
 

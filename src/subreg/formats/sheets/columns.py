@@ -70,7 +70,10 @@ class TableReader:
         if usual == "none" or (usual and any(usual in line for line in head)):
             hints = hints.over(self._known.reading)
         hints = replace(hints, column=max(self._columns, default=None))
-        hints = hints.over(Reading(segment=self._known.reading.segment))
+        of_model = self._known.reading
+        hints = replace(
+            hints, segment=hints.segment or of_model.segment, within=hints.within or of_model.within
+        )
         self.separator = find_separator(head[:_CHUNK_ROWS], self._suffix, hints, self._source)
         if excel_hint(head[0]):
             head[0] = ""

@@ -49,6 +49,8 @@ def find_separator(head: Sequence[str], suffix: str, reading: Reading, source: s
     if 2 * tabbed > len(lines) or (tabbed and suffix != ".csv"):
         return "\t"
     shares = {separator: _regularity(lines, separator) for separator in ",;|"}
+    # The mark between stretches is inside the words.
+    shares |= {separator: 0.0 for separator in shares if separator == reading.within}
     best = max(shares, key=shares.__getitem__)
     if suffix == ".csv":
         if best != ";" and shares[";"] == shares[best] > 0.5:
