@@ -5,6 +5,7 @@ import re
 import pytest
 
 import subreg
+from subreg.core.messages import Option, Sentence
 
 OPTION = re.compile(r"(?<![\w-])--?[a-z][a-z-]*")
 PATHS = "subreg.languages.sampling.language_paths.MAX_LANGUAGE_PATHS"
@@ -49,26 +50,26 @@ def test_options_in_a_refusal(run, write, monkeypatch, no_tree_automaton, limit,
     assert set(named) <= set(OPTION.findall(run(command.split()[0], "--help").out))
 
 
-ADVICE = "Too many. Raise --max-states. Add --header. See `subreg show --all. Or -k`."
+RAISE, ADD = Sentence("Raise %s.", Option("max_states")), Sentence("Add %s.", Option("header"))
+SPENT = Sentence("%s is spent.", Option("budget")), Sentence("Raise %s.", Option("budget"))
 
 
 @pytest.mark.parametrize(
     ("command", "message", "printed"),
     [
-        ("learn w.txt", ADVICE, ADVICE.replace(" Raise --max-states.", "")),
-        ("classify regex:a", ADVICE, ADVICE.replace(" Add --header.", "")),
-        ("stress identify w.txt", ADVICE, ADVICE.replace(" Raise --max-states.", "")),
-        ("learn w.txt", "--budget is spent. Raise --budget.", "--budget is spent."),
-        ("learn w.txt", "No. Add --features. Or --no-header.", None),
-        ("learn Dr._Lee_--old.txt", "Dr. Lee --old.txt: it is empty.", None),
+        ("learn w.txt", ["Too many.", RAISE, ADD], "Too many. Add --header."),
+        ("classify regex:a", ["Too many.", RAISE, ADD], "Too many. Raise --max-states."),
+        ("stress identify w.txt", ["Too many.", RAISE, ADD], "Too many. Add --header."),
+        ("learn w.txt", SPENT, "--budget is spent."),
+        ("learn Dr._Lee_--old.txt", ["Dr. Lee --old.txt: empty."], "Dr. Lee --old.txt: empty."),
     ],
 )
 def test_advice_on_another_commands_flag_is_left_out(run, monkeypatch, command, message, printed):
     def refuse(*arguments, **options):
-        raise subreg.InputError(message)
+        raise subreg.InputError(*message)
 
     for function in ("read", "load"):
         monkeypatch.setattr(subreg, function, refuse)
     monkeypatch.setattr("subreg.formats.samples.stressed_words.stress_items", refuse)
     result = run(*(word.replace("_", " ") for word in command.split()))
-    assert (result.status, result.err) == (2, f"subreg: {printed or message}\n")
+    assert (result.status, result.err) == (2, f"subreg: {printed}\n")

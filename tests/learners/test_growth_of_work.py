@@ -37,7 +37,7 @@ def test_bufia_takes_fewer_features_if_too_many_constraints_hold(monkeypatch, se
     by_default = learned(None)
     assert by_default.training.settings["max_features"] == 3
     assert list(by_default.constraints()) == list(with_three.constraints())
-    monkeypatch.delattr(exact._Sets, "most_general")
+    monkeypatch.delattr(exact._IntervenerSets, "most_general")
     with pytest.raises(subreg.LimitExceeded, match="with 4 features, over 2,000 constraints"):
         learned(4)
 
