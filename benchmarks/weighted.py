@@ -118,23 +118,6 @@ def bigram_source(data, scratch):
         row(f"{count:,} words", *found)
 
 
-def halves(data, scratch):
-    """The first ten long-distance constraints that a random half of the words also gives"""
-    for name, folder in (("Shona", "words/shona-verbs"), ("Latin", "words/latin")):
-        words, features = (
-            words_of(data / folder / "LearningData.txt"),
-            data / folder / "Features.txt",
-        )
-        whole, half = (
-            subreg.learn(some, "weighted", features=features).weighted
-            for some in (words, random.Random(0).sample(words, len(words) // 2))
-        )
-        names = {own.name for own in half}
-        row(name, " ".join(str(n) for n, own in enumerate(whole[:10], 1) if own.name in names))
-        for rank, own in enumerate(whole[:10], 1):
-            row(f"  {rank}  {own.name}")
-
-
 def constants(data, scratch):
     """A fifth of the Shona and Quechua training words held out: bits, long-distance constraints"""
     splits = []
@@ -191,4 +174,4 @@ def speed(data, scratch):
 
 
 if __name__ == "__main__":
-    run_parts(bits, trigram_bits, ratings, bigram_source, halves, constants, speed)
+    run_parts(bits, trigram_bits, ratings, bigram_source, constants, speed)

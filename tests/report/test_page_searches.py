@@ -61,7 +61,7 @@ def texts(page, selector):
 @pytest.mark.parametrize("name", ["robust", "weighted"])
 def test_a_pair_finds_each_constraint_with_it_among_its_members(page_of, request, name):
     model = request.getfixturevalue(name)
-    page, pairs = page_of(model, evidence=True), list(product(model.alphabet, repeat=2))
+    page, pairs = page_of(model, evidence=True, limit=None), list(product(model.alphabet, repeat=2))
     banned = [
         {
             pair
@@ -217,6 +217,8 @@ def test_tables_of_a_weighted_grammar_have_titles_and_a_key(run, weighted):
     latex = run("show", "m.json", "--format", "latex").out
     assert r"$\alpha$back" in latex
     for text in (latex, model_html(weighted)):
-        assert text.index("distance constraints") < text.index("Local con") < text.index("Weight: ")
+        assert text.index("Interval") < text.index("Weight: ") < text.index("other terms for")
+    latex = run("show", "m.json", "--format", "latex", "--all").out
+    assert latex.index("Findings") < latex.index("Local con") < latex.index("Weight: ")
     pytest.importorskip("pandas", reason="needs the extra notebook")
     assert len(subreg.data_frame(weighted, limit=2)) == 2

@@ -50,6 +50,10 @@ class GrammarDisplay(Display):
             return chain.from_iterable(group for _, group in self.listing.by_tier())
         return self.listing.constraints
 
+    def title_of(self, constraint: Constraint, local: bool) -> str:
+        """That of its section on a page."""
+        return "Local constraints" if local else "Long-distance constraints"
+
     def lines(self, format_name: str) -> Iterable[str] | None:
         if format_name == "tsv":
             return self._tsv_lines() if self.domain != "bundles" else None
@@ -175,7 +179,8 @@ class GrammarDisplay(Display):
 
     def _json_lines(self) -> Iterator[str]:
         yield json_line(self._about())[:-1] + ', "constraints": ['
-        for number, constraint in enumerate(self.constraints, 1):
+        constraints = self.constraints if self.by_tier else self.listing.constraints
+        for number, constraint in enumerate(constraints, 1):
             fields = {} if self.by_tier else self._ranked_fields(constraint)
             comma = "," if number < len(self.listing.constraints) else ""
             yield json_line(fields | constraint.as_json()) + comma

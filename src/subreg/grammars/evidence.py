@@ -149,3 +149,7 @@ class TrainingEvidence(NamedTuple):
         require(set(map(type, counts)) == {int} and counts.different, "counts")
         require(0 <= counts.exceptions <= counts.different < LARGEST_COUNT, "counts")
         return cls(tuple(supports), counts, fingerprints)
+
+
+def interval_text(interval: tuple[float, float] | None) -> str:
+    return "{:.2f} to {:.2f}".format(*interval) if interval else ""

@@ -38,6 +38,8 @@ class Grammar(Model[Violation]):
     # For each symbol that only its feature table knows, the training symbol that it is judged as.
     stand_ins: Mapping[str, str] = MappingProxyType({})
     is_ranked = False
+    # Whether its findings were told from the terms that only improve scores.
+    has_findings = False
     # Whether its constraints are simply listed, so that going through them takes no search.
     is_list = False
     # Whether a person typed them.

@@ -107,7 +107,7 @@ class _Draw:
         for rank, weighted in enumerate(grammar.weighted, 1):
             if weighted.constraint in free or (violates is None and not weighted.is_ban):
                 continue
-            if weighted.is_ban or not weighted.local:
+            if weighted.is_ban or not (weighted.local or weighted.finding is False):
                 self._avoided[rank] = scorer.term(weighted.constraint)
             elif weighted.weight > 0:
                 self._penalised[rank] = scorer.term(weighted.constraint)

@@ -3,18 +3,20 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.constraint import Constraint
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
+from subreg.core.displays import Bounds
 from subreg.core.errors import InputError
 from subreg.core.items import Kind, fingerprint
 from subreg.core.model import Fields, Saved, Training
 from subreg.core.reading import Reading
 from subreg.core.saved_fields import require, training_from_fields
 from subreg.core.symbols import counted
+from subreg.grammars.display import GrammarDisplay
 from subreg.grammars.exceptions import Exceptions
 from subreg.grammars.grammar import Grammar
 from subreg.grammars.listed import (
@@ -53,7 +55,8 @@ class WeightedGrammar(Grammar):
     ) -> None:
         """The constraints are in the order of their listing."""
         super().__init__(alphabet, kind, reading, training)
-        self.weighted, self._scorer = tuple(weighted), scorer
+        self.weighted, self.scorer = tuple(weighted), scorer
+        self.has_findings = any(each.finding is not None for each in self.weighted)
         self.lacks_examples = scorer.examples is None
         self.domain = "bundles" if kind == "trees" else "symbols"
 
@@ -66,7 +69,7 @@ class WeightedGrammar(Grammar):
 
     @cached_property
     def fingerprints(self) -> frozenset[int] | None:
-        return None if self.lacks_examples else frozenset(map(fingerprint, self._scorer.examples))
+        return None if self.lacks_examples else frozenset(map(fingerprint, self.scorer.examples))
 
     def bans(self) -> Iterator[Constraint]:
         return (weighted.constraint for weighted in self.weighted if weighted.is_ban)
@@ -80,6 +83,13 @@ class WeightedGrammar(Grammar):
 
     def display_of(self, listing: Listing) -> WeightedDisplay:
         return WeightedDisplay(self, listing, self.domain, self._ranks, self.support)
+
+    def display(self, bounds: Bounds) -> GrammarDisplay:
+        """For reading, it has just the findings, unless all or a filter was asked for."""
+        display = cast(WeightedDisplay, super().display(bounds))
+        if bounds.limit is not None and bounds.max_tier is None and not bounds.symbols:
+            display.keep_findings()
+        return display
 
     def summary(self) -> Iterator[str]:
         total = f"It has {counted(len(self.weighted), 'constraint')} beyond its local part."
@@ -103,16 +113,16 @@ class WeightedGrammar(Grammar):
             if figures is None:
                 raise lack_of_examples()
             return Exceptions(constraint, figures, (), None)
-        items = self._scorer.violating(constraint)
+        items = self.scorer.violating(constraint)
         if figures is None:
             note_vacuous(constraint.instances, self.alphabet, self.mark)
-            figures = Measurement(*self._scorer.measured(constraint))
+            figures = Measurement(*self.scorer.measured(constraint))
         return Exceptions(
             constraint, figures, first_violations(self, constraint, items[:limit]), len(items)
         )
 
     def saved(self) -> tuple[Fields, Fields | None]:
-        fields, examples = self._scorer.saved()
+        fields, examples = self.scorer.saved()
         entries = [
             {"name": w.name} | saved_entry(w.constraint) | w.as_json() for w in self.weighted
         ]
@@ -150,7 +160,7 @@ class WeightedGrammar(Grammar):
         return self._of_bans._violations_in(batch, coded)
 
     def _grades(self, batch: Batch, coded: Coded) -> dict[int, float]:
-        return dict(enumerate(self._scorer.scores(batch, coded).tolist()))
+        return dict(enumerate(self.scorer.scores(batch, coded).tolist()))
 
 
 def weights_of(weighted: Iterable[WeightedConstraint]) -> list[tuple[Constraint, float]]:
@@ -164,10 +174,12 @@ def saved_weights(
     for entry, constraint, is_local in zip(
         saved.fields["constraints"], constraints, local, strict=True
     ):
-        weight, observed, expected, gain = (
-            entry[name] for name in WeightedConstraint._fields[1:-1]
-        )
-        require(all(map(math.isfinite, (observed, expected, gain))), "constraints")
-        require(abs(weight) <= LARGEST_NUMBER, "weight")
-        found.append(WeightedConstraint(constraint, weight, observed, expected, gain, is_local))
+        figures = entry["weight"], entry["observed"], entry["expected"], entry["gain"]
+        require(all(map(math.isfinite, figures)), "constraints")
+        require(abs(entry["weight"]) <= LARGEST_NUMBER, "weight")
+        finding, interval = entry.get("finding"), entry.get("interval")
+        require(isinstance(finding, bool | None), "finding")
+        if interval is not None:
+            require(len(interval := tuple(interval)) == 2 and min(interval) >= 0, "interval")
+        found.append(WeightedConstraint(constraint, *figures, is_local, finding, interval))
     return found

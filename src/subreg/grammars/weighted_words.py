@@ -30,7 +30,7 @@ from subreg.maxent.words import WordScorer, skips_nothing
 
 class WeightedWords(WeightedGrammar):
     saved_as = "weighted"
-    _scorer: WordScorer
+    scorer: WordScorer
 
     def __init__(
         self, weighted: Iterable[WeightedConstraint], scorer: WordScorer, training: Training
@@ -77,13 +77,27 @@ class WeightedWords(WeightedGrammar):
         return self._of_bans.automaton(max_states)
 
     def summary(self) -> Iterator[str]:
-        distant = [weighted for weighted in self.weighted if not weighted.local]
-        local = counted(len(self.weighted) - len(distant), "local one")
-        yield from ("", f"It has {counted(len(distant), 'long-distance constraint')} and {local}.")
-        if distant:
-            yield "The strongest long-distance ones:"
-        for rank, weighted in enumerate(distant[:IN_SUMMARY], 1):
-            yield from weighted.lines(rank)
+        listed = [each for each in self.weighted if not (each.local or each.finding is False)]
+        others, words = len(self.weighted) - len(listed), self.scorer.lexicon
+        yield ""
+        if words:
+            yield f"Different words: {len(words.counts):,}. Findings count each once."
+        if all(each.finding for each in listed):
+            yield f"It has {counted(len(listed), 'finding')}, and {counted(others, 'other term')}."
+        else:
+            distant = counted(len(listed), "long-distance constraint")
+            yield f"It has {distant}, and {counted(others, 'other term')}."
+        if len(listed) > IN_SUMMARY:
+            yield "The strongest:"
+        for weighted in listed[:IN_SUMMARY]:
+            yield from weighted.lines(self._ranks[weighted.constraint])
+
+    def summary_fields(self) -> Fields:
+        words = self.scorer.lexicon
+        return super().summary_fields() | {
+            "findings": sum(bool(weighted.finding) for weighted in self.weighted),
+            "different_items": words and len(words.counts),
+        }
 
     def next_steps(self) -> Iterator[str]:
         if not self.features.values:
@@ -92,7 +106,7 @@ class WeightedWords(WeightedGrammar):
             yield WIDER
 
     def nonce_source(self) -> NonceSource:
-        return NonceSource(self, self._scorer)
+        return NonceSource(self, self.scorer)
 
     @classmethod
     def restored(cls, saved: Saved) -> "WeightedWords":

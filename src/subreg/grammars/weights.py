@@ -9,18 +9,24 @@ from subreg.constraints.constraint import Constraint
 from subreg.constraints.printer import factor_text
 from subreg.core.displays import Record, Table
 from subreg.core.model import Model
-from subreg.core.symbols import braced, json_line
+from subreg.core.symbols import braced, counted, json_line
 from subreg.grammars.display import GrammarDisplay
-from subreg.grammars.evidence import counts_text
+from subreg.grammars.evidence import counts_text, interval_text
 from subreg.grammars.listing import Listing
 
 # A gap where chance would put fewer has a probability of over 5%.
 _LEAST_EXPECTED = 3
 _LONGEST_GLOSS = 120
-# For a constraint that skips symbols, and for one that does not.
-_TITLES = {
-    "words": ("Long-distance constraints", "Local constraints"),
-    "trees": ("Constraints",) * 2,
+_FINDINGS, _OTHER_TERMS = "Findings", "Long-distance terms that only improve scores"
+_DISTANT, _LOCAL, _TREES = "Long-distance constraints", "Local constraints", "Constraints"
+_FIELDS = ("weight", "observed", "expected", "gain", "local", "ban", "finding", "interval")
+_FINDING_KEY = {
+    "A finding": "A long-distance pattern that the shapes of words, their clusters and their "
+    "shared parts do not explain. The other terms only improve scores; --all lists them."
+}
+_INTERVAL_KEY = {
+    "Interval": "Where observed over expected lies, with 95% confidence. It allows for words that "
+    "share a root or a suffix."
 }
 _KEY = {
     "Weight": "Each violation divides the odds of the symbol that completes it by e to this power.",
@@ -43,6 +49,10 @@ class WeightedConstraint(NamedTuple):
     gain: float
     # Whether it skips no symbol.
     local: bool
+    # False if it only improves scores. None if no search for findings has judged it.
+    finding: bool | None = None
+    # Of observed over expected, at 95%. A grammar of trees has none.
+    interval: tuple[float, float] | None = None
 
     @property
     def name(self) -> str:
@@ -54,10 +64,14 @@ class WeightedConstraint(NamedTuple):
 
     def text(self) -> str:
         figures = f"weight {self.weight:.2f}, {counts_text(self.observed, self.expected)}"
+        if self.interval and self.expected:
+            figures += (
+                f", ratio {self.observed / self.expected:.2f} ({interval_text(self.interval)})"
+            )
         return f"{figures}; a ban" if self.is_ban else figures
 
     def as_json(self) -> Record:
-        return {name: getattr(self, name) for name in self._fields[1:]} | {"ban": self.is_ban}
+        return {name: self.is_ban if name == "ban" else getattr(self, name) for name in _FIELDS}
 
     def lines(self, rank: int) -> Iterator[str]:
         yield f"{rank:>3}  {self.constraint}"
@@ -102,7 +116,7 @@ class Measurement(NamedTuple):
 
 
 class WeightedDisplay(GrammarDisplay):
-    """Long-distance constraints and then local ones, each strongest first."""
+    """Findings, other long-distance constraints and local ones, each strongest first."""
 
     def __init__(
         self,
@@ -113,15 +127,30 @@ class WeightedDisplay(GrammarDisplay):
         support: Mapping[Constraint, WeightedConstraint],
     ) -> None:
         super().__init__(model, listing, domain, ranks, support)
-        self.subtitle, self.key = f"A weighted grammar of {model.kind}", _KEY
-        titles = _TITLES[model.kind]
-        self._groups: dict[str, list[tuple[int, WeightedConstraint]]] = {
-            title: [] for title in titles
-        }
-        for constraint in listing.constraints:
-            self._groups[titles[support[constraint].local]].append(
-                (ranks[constraint], support[constraint])
-            )
+        self.subtitle, self.key = f"A weighted grammar of {model.kind}", dict(_KEY)
+        self._has_intervals = any(weighted.interval for weighted in support.values())
+        if self._has_intervals:
+            self.key |= _INTERVAL_KEY
+        self._shown = [support[constraint] for constraint in listing.constraints]
+        self._titles = [_TREES] if model.kind == "trees" else [_DISTANT, _LOCAL]
+        if any(weighted.finding is not None for weighted in support.values()):
+            self._titles = [_FINDINGS]
+            self.key |= _FINDING_KEY
+
+    def keep_findings(self) -> None:
+        """Leave out the terms that only improve scores, except from JSON and sheets."""
+        self._shown = [weighted for weighted in self._shown if weighted.finding is not False]
+
+    @property
+    def constraints(self) -> Iterable[Constraint]:
+        return [weighted.constraint for weighted in self._shown]
+
+    def title_of(self, constraint: Constraint, local: bool) -> str:
+        if self.support[constraint].finding:
+            return _FINDINGS
+        if self.support[constraint].finding is False and not local:
+            return _OTHER_TERMS
+        return super().title_of(constraint, local)
 
     def lines(self, format_name: str) -> Iterable[str] | None:
         if format_name != "tsv":
@@ -130,36 +159,58 @@ class WeightedDisplay(GrammarDisplay):
         rows = (
             [v if isinstance(v, str) else json_line(v) for v in r.values()] for r in self.records()
         )
-        return self._sheet(["rank", "name", *WeightedConstraint._fields[1:], "ban"], rows)
+        return self._sheet(["rank", "name", *_FIELDS], rows)
 
     def tables(self) -> list[Table]:
-        header, tables = ["Rank", "Constraint", "Weight", "Observed", "Expected"], []
-        for title, ranked in self._groups.items():
-            rows = [[n, c.name, c.weight, _count(c.observed), round(c.expected)] for n, c in ranked]
+        header = ["Rank", "Constraint", "Weight", "Observed", "Expected"]
+        header += ["Interval"] if self._has_intervals else []
+        tables = []
+        for title, group in self._groups().items():
+            rows = [[self.ranks[w.constraint], *_cells(w)][: len(header)] for w in group]
             tables.append(Table(title, header, rows, cut=self.cut))
         *others, last = [table for table in tables if table.rows] or tables[:1]
-        return [*others, last._replace(notes=self._key_notes())]
+        return [*others, last._replace(notes=[*self._key_notes(), *self._left_out()])]
 
     def records(self) -> Iterator[Record]:
-        return map(self._ranked_fields, self.constraints)
+        return map(self._ranked_fields, self.listing.constraints)
 
     def facts(self) -> dict[str, int]:
-        local = [self.support[constraint].local for constraint in self.constraints]
-        return {
-            "long-distance constraint": local.count(False),
-            "local constraint": local.count(True),
-        }
+        listed = [self.support[constraint] for constraint in self.listing.constraints]
+        if _FINDINGS in self._titles:
+            findings = sum(bool(weighted.finding) for weighted in listed)
+            return {"finding": findings, "other term": len(listed) - findings}
+        local = sum(weighted.local for weighted in listed)
+        return {"long-distance constraint": len(listed) - local, "local constraint": local}
+
+    def _groups(self) -> dict[str, list[WeightedConstraint]]:
+        groups: dict[str, list[WeightedConstraint]] = {title: [] for title in self._titles}
+        for each in self._shown:
+            title = _TREES if _TREES in groups else self.title_of(each.constraint, each.local)
+            groups.setdefault(title, []).append(each)
+        return groups
+
+    def _left_out(self) -> Iterator[str]:
+        if hidden := len(self.listing.constraints) - len(self._shown):
+            terms = counted(hidden, "other term")
+            yield f"Not shown: {terms} for scoring, which --all (in Python, limit=None) lists."
 
     def _text_lines(self) -> Iterator[str]:
-        for number, (title, ranked) in enumerate(self._groups.items()):
-            if number and (ranked or not self.cut):
+        for number, (title, group) in enumerate(self._groups().items()):
+            if number and (group or not self.cut):
                 yield ""
-            if ranked or not self.cut:
-                yield f"{title}, strongest first:" if ranked else f"{title}: none."
-            for rank, weighted in ranked:
-                yield from weighted.lines(rank)
+            if group or not self.cut:
+                yield f"{title}, strongest first:" if group else f"{title}: none."
+            for weighted in group:
+                yield from weighted.lines(self.ranks[weighted.constraint])
+        for note in self._left_out():
+            yield from ("", note)
         if self.cut:
             yield f"incomplete: cut short, {self.cut}"
+
+
+def _cells(weighted: WeightedConstraint) -> list[Any]:
+    counts = _count(weighted.observed), round(weighted.expected)
+    return [weighted.name, weighted.weight, *counts, interval_text(weighted.interval)]
 
 
 def _count(observed: float) -> float:

@@ -31,6 +31,12 @@ class Steps(NamedTuple):
 
     def shared(self) -> "Steps":
         """Steps with the same past and the same symbol as one."""
+        numbers, kept = self.beginnings()
+        before = np.append(numbers, np.int32(-1))[self.before[kept]]
+        return Steps(before, self.symbols[kept], np.bincount(numbers, self.counts), self.size)
+
+    def beginnings(self) -> tuple[Array, Array]:
+        """Each step's number among the different beginnings of words, and a step for each."""
         numbers, kept, done = np.full(len(self.before) + 1, -1, np.int32), [], 0
         level = np.flatnonzero(self.before < 0)
         while len(level):
@@ -39,9 +45,11 @@ class Steps(NamedTuple):
             numbers[level], done = done + which, done + len(firsts)
             kept.append(level[firsts])
             level = level[self.symbols[level] != EDGE] + 1
-        steps = np.concatenate(kept)
-        counts = np.bincount(numbers[:-1], self.counts)
-        return Steps(numbers[self.before[steps]], self.symbols[steps], counts, self.size)
+        return numbers[:-1], np.concatenate(kept)
+
+    def previous(self) -> Array:
+        """The symbol before each step's own, or the edge."""
+        return np.append(self.symbols, EDGE)[self.before].astype(np.int64)
 
     def windows(self, k: int) -> "Steps":
         """Far fewer steps with the same counts of k symbols in a row. Some only set a context."""

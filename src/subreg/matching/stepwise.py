@@ -22,9 +22,14 @@ class Term(NamedTuple):
 
     @classmethod
     def of(cls, constraint: Constraint, codes: Mapping[str, int]) -> "Term":
+        """A symbol that has no code cannot occur, and is left out."""
+
         def mask(symbols: Any) -> Array:
             having = np.zeros(len(codes) + 1, np.bool_)
-            having[[EDGE] if symbols is None else [codes[s] for s in members(symbols)]] = True
+            known = (
+                [EDGE] if symbols is None else [codes[s] for s in members(symbols) if s in codes]
+            )
+            having[known] = True
             return having
 
         first = constraint.instances[0]

@@ -99,8 +99,10 @@ class Fit:
         self.local = LocalPart(tables, triples, np.zeros(len(triples)))
         self.weights = np.zeros(0)
 
-    def odds(self) -> Odds:
-        return self.states.odds(self.local.by_context(self.states.contexts), self.weights)
+    def odds(self, weights: Array | None = None) -> Odds:
+        """Under its own weights, unless others are given."""
+        local = self.local.by_context(self.states.contexts)
+        return self.states.odds(local, self.weights if weights is None else weights)
 
     def add(self, term: Term) -> tuple[float, float]:
         """Its observed count, and its expected count without it."""

@@ -33,8 +33,20 @@ class States:
         self._patterns = np.zeros((1, 0), np.int64)
         self.observed = np.zeros(0)
 
-    def add(self, term: Term) -> None:
+    def within(self, step_contexts: Array) -> "States":
+        """The same with other contexts, which are numbered from 0."""
+        self.step_contexts = step_contexts
+        self.contexts = np.zeros((step_contexts.max() + 1, 0), np.int64)
+        return self
+
+    def add(self, term: Term, exempt: Array | None = None) -> None:
+        """It does not apply at the steps that are `exempt`."""
         rows, numbers = term.violating(self.steps)
+        if exempt is not None:
+            rows, numbers = (
+                np.vstack([rows, rows[:1] & False]),
+                np.where(exempt, len(rows), numbers),
+            )
         self.observed = np.append(
             self.observed, self.steps.counts @ rows[numbers, self.steps.symbols]
         )
@@ -84,6 +96,16 @@ class States:
         """How often each term would be violated, over the pasts that the steps have."""
         by_row = ((self._applying.T @ odds.by_pattern) * self._rows).sum(axis=1)
         return np.bincount(self._owners, by_row, len(self.observed))
+
+    def chances(self, odds: Odds) -> tuple[Array, Array]:
+        """By step: whether it violates the last term, and the probability that it would."""
+        from subreg.matching.kernels.counts import normalise
+
+        states, contexts, patterns, counts = self.grouped
+        violating = self._rows[self._patterns[:, -1]]
+        sums = np.empty(len(counts)), np.zeros_like(odds.local), np.zeros_like(odds.distant)
+        normalise(contexts, patterns, counts, odds.local, odds.distant * violating, *sums)
+        return violating[self.step_patterns, self.steps.symbols], (sums[0] / odds.totals)[states]
 
     def log_probabilities(self, odds: Odds) -> Array:
         """Of each step's own symbol."""

@@ -263,7 +263,9 @@ class _TreeSearch:
             had, chances = giving[choices.values], (fit.chances[slot] @ giving)[choices.rows]
             tables = contexts @ had, contexts @ chances
             lengths = np.array([self._length_of[feature] for feature in features])
-            score, one, value = best_block(*tables, self._lengths + KIND_LENGTH + extra, lengths)
+            score, one, value = best_block(
+                *tables, self._lengths + KIND_LENGTH + extra, lengths, 0.0
+            )
             if score > 0:
                 nodes, feature = np.flatnonzero(reached[:, one]), features[value]
                 upper, counts = self._descriptions[one] if one else None, fit.counts[nodes, None]
@@ -300,7 +302,7 @@ class _TreeSearch:
             (above * n[used].astype(np.float32)) @ below for n in (violating, chances)
         )
         firsts = self._lengths[: mothers.shape[1]] + KIND_LENGTH + length
-        score, one, other = best_block(observed, expected, firsts, self._lengths[earlier])
+        score, one, other = best_block(observed, expected, firsts, self._lengths[earlier], 0.0)
         if score > 0:
             length = firsts[one] + self._lengths[earlier[other]]
             yield score, length, self._descriptions[one], self._descriptions[earlier[other]]

@@ -26,6 +26,8 @@ TIER_VALUES, POSITION_VALUES = 2, 3
 PAIRED_SYMBOLS = 24
 # A choice between two ways to go on, such as one more value or none.
 CHOICE = math.log(2)
+# Before a value, for the symbols that do not have it.
+LACKS = "¬"
 
 
 def symbol_length(size: int) -> float:
@@ -46,6 +48,12 @@ class CodedClass(NamedTuple):
     length: float
     # None for a set that is spelled out.
     values: tuple[str, ...] | None = None
+    # If it is a union of described classes and single symbols.
+    parts: tuple["CodedClass", ...] = ()
+
+    def widened(self, other: "CodedClass") -> "CodedClass":
+        parts = (*(self.parts or (self,)), other)
+        return CodedClass(self.members | other.members, self.length + other.length, (), parts)
 
 
 class CodedClasses(NamedTuple):
@@ -101,6 +109,25 @@ class Vocabulary:
 
     def spelled(self, members: Array, among: int) -> CodedClass:
         return CodedClass(members, float(spelled_lengths(among)[members.sum()]))
+
+    def rest(self, one: CodedClass, tier: Array) -> CodedClass:
+        """The other symbols of the tier. Naming them takes only a reference to this class."""
+        members = ~one.members & self.anything.members
+        parts = []
+        for value in one.values or ():
+            lacking = ~self.values[value] & self.anything.members
+            names = (
+                name
+                for name, having in self.values.items()
+                if (having == lacking)[tier & self.common].all()
+            )
+            name = min(names, key=lambda name: name[1:] != value[1:], default=LACKS + value)
+            parts.append(CodedClass(self.values.get(name, lacking), 0, (name,)))
+        if parts:
+            members = np.any([part.members for part in parts], axis=0)
+        if len(parts) == 1:
+            return parts[0]._replace(length=2 * CHOICE)
+        return CodedClass(members, 2 * CHOICE, () if parts else None, tuple(parts))
 
     def spelled_tier(self, members: Array) -> CodedTier:
         return CodedTier(members | self.edge.members, self.spelled(members, self.size - 1))
@@ -208,9 +235,13 @@ class Vocabulary:
         members = self.symbols(symbols.members & tier)
         if symbols.members[EDGE]:
             return None
+        if symbols.parts and len(members) > 1:
+            return self._union(members, symbols.parts, tier)
         if variable or (symbols.values is not None and len(members) > 1):
             variables = (variable,) if variable else ()
-            return SymbolClass.of(members, [Description(symbols.values or (), (), variables)])
+            has = tuple(value for value in symbols.values or () if value[0] != LACKS)
+            lacks = tuple(value[1:] for value in symbols.values or () if value[0] == LACKS)
+            return SymbolClass.of(members, [Description(has, lacks, variables)])
         return members[0] if len(members) == 1 else _listed(members, self.symbols(tier))
 
     def described(self, tier: CodedTier) -> frozenset[str]:
@@ -219,11 +250,20 @@ class Vocabulary:
             return frozenset(members)
         if tier.base.values is None:
             return _listed(members, self.alphabet)
-        parts: list[Any] = [
-            self.position(each, self.whole.members) for each in (tier.base, *tier.more)
-        ]
-        terms = [part if isinstance(part, str) else part.terms[0] for part in parts]
         excepted = [symbol for each in tier.less for symbol in self.symbols(each.members)]
+        return self._union(members, (tier.base, *tier.more), self.whole.members, excepted)
+
+    def _union(
+        self,
+        members: list[str],
+        parts: Sequence[CodedClass],
+        tier: Array,
+        excepted: Sequence[str] = (),
+    ) -> SymbolClass:
+        positions: list[Any] = [
+            self.position(part, tier) for part in parts if (part.members & tier).any()
+        ]
+        terms = [each if isinstance(each, str) else each.terms[0] for each in positions]
         return SymbolClass.of(members, terms, excepted=excepted)
 
 
@@ -246,7 +286,7 @@ def seed_tiers(vocabulary: Vocabulary, steps: Steps) -> list[CodedTier]:
         return [*vocabulary.natural_tiers(), *tiers]
     from scipy.cluster.hierarchy import linkage
 
-    cells = np.append(steps.symbols, EDGE)[steps.before] * steps.size + steps.symbols
+    cells = steps.previous() * steps.size + steps.symbols
     pairs = np.bincount(cells, steps.counts, steps.size**2).reshape(steps.size, -1)
     clusters = list(np.eye(vocabulary.size, dtype=np.bool_)[1:])
     shares = [table / table.sum(axis=1, keepdims=True) for table in (pairs, pairs.T)]

@@ -52,6 +52,12 @@ class WeightedCandidate(NamedTuple):
     # What it adds to the log probability at least, for each nat of its description.
     score: float = 0.0
 
+    @property
+    def length(self) -> float:
+        """That of its description, in nats."""
+        length = self.tier.length + sum(position.length for position in self.positions)
+        return length + (self.variable.length if self.variable else CHOICE)
+
     def cells(self) -> Array:
         """Its factors, with an axis of the tier's places for each position."""
         tier = self.tier.members
@@ -84,7 +90,15 @@ class WeightedCandidate(NamedTuple):
         return Constraint(factor, tier, condition=Instances(instances, self.variable.condition))
 
 
+def best_of(*candidates: WeightedCandidate) -> WeightedCandidate:
+    """Of equals, the first."""
+    return max(candidates, key=lambda candidate: candidate.score)
+
+
 class WeightedBlocks:
+    # A score is (gain + bonus) / (length + overhead), all in nats.
+    bonus = overhead = 0.0
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self._variables = list(_variables(vocabulary))
@@ -92,12 +106,9 @@ class WeightedBlocks:
 
     def scored(self, candidate: WeightedCandidate, counts: Counts) -> WeightedCandidate:
         cells = candidate.cells()
-        length = candidate.tier.length
-        length += sum(position.length for position in candidate.positions)
-        length += candidate.variable.length if candidate.variable else CHOICE
         observed, expected = (table[cells].sum().reshape(1, 1) for table in counts)
-        gain = best_block(observed, expected, np.ones(1), np.zeros(1))[0]
-        return candidate._replace(score=round(gain / length, 6))
+        score = self._best_block(observed, expected, np.array([candidate.length]), np.zeros(1))[0]
+        return candidate._replace(score=round(score, 6))
 
     def best(self, tier: CodedTier, counts: Counts, max_values: int) -> WeightedCandidate:
         if counts.observed.ndim == 3:
@@ -105,7 +116,13 @@ class WeightedBlocks:
         classes = self._classes(tier, counts, max_values)
         plain = WeightedCandidate(tier, self._pair(tier, classes, counts))
         found = [plain, *self._with_variables(tier, counts, classes, plain)]
-        return max((self.scored(each, counts) for each in found), key=lambda each: each.score)
+        return best_of(*(self.scored(each, counts) for each in found))
+
+    def _best_block(
+        self, observed: Array, expected: Array, row_lengths: Array, column_lengths: Array
+    ) -> tuple[float, int, int]:
+        lengths = row_lengths + self.overhead, column_lengths
+        return best_block(observed, expected, *lengths, self.bonus)
 
     def _classes(self, tier: CodedTier, counts: Counts, max_values: int) -> CodedClasses:
         """Without features, also the sets that the counts themselves suggest."""
@@ -132,15 +149,19 @@ class WeightedBlocks:
         common = self.vocabulary.common[tier.members]
         rows = classes.rows[:, common].astype(np.float32)
         observed, expected = (table[common][:, common].astype(np.float32) for table in counts)
-        if variable:
+        if variable is self._either_order:
+            observed, expected = observed + observed.T, expected + expected.T
+        elif variable:
             codes = tier.members & self.vocabulary.common
             holds = variable.holds[codes][:, codes]
             observed, expected = observed * holds, expected * holds
         rest = tier.length + (variable.length if variable else CHOICE)
-        _, one, other = best_block(
-            rows @ observed @ rows.T, rows @ expected @ rows.T,
-            classes.lengths + rest, classes.lengths,
-        )  # fmt: skip
+        observed, expected = rows @ observed @ rows.T, rows @ expected @ rows.T
+        if variable is self._either_order:
+            expected *= rows @ rows.T == 0
+        _, one, other = self._best_block(
+            observed, expected, classes.lengths + rest, classes.lengths
+        )
         return classes.one(one), classes.one(other)
 
     def _with_variables(
@@ -180,7 +201,7 @@ class WeightedBlocks:
             classes = self.vocabulary.classes(tier.members, max_values, sets)
             observed, expected = ((classes.rows @ table)[:, None] for table in sums)
             others = np.array([tier.length + middle.length + last.length])
-            number = best_block(observed, expected, classes.lengths, others)[1]
+            number = self._best_block(observed, expected, classes.lengths, others)[1]
             first = classes.one(number)
         found = WeightedCandidate(tier, (first, middle, last))
         return found if middle.members[EDGE] else self.scored(found, counts)

@@ -93,18 +93,21 @@ def step_counts(
 
 @kernel
 def best_block(
-    observed: Array, expected: Array, row_lengths: Array, column_lengths: Array
+    observed: Array, expected: Array, row_lengths: Array, column_lengths: Array, bonus: float
 ) -> tuple[float, int, int]:
-    """The cell that gains most for the sum of its lengths, and that ratio. Of equals, the first."""
+    """The cell whose gain and `bonus` are most for the sum of its lengths, after that ratio.
+
+    Of equals, it is the first.
+    """
     best, best_row, best_column = 0.0, 0, 0
     for row in range(len(row_lengths)):
         for column in range(len(column_lengths)):
             seen, due = observed[row, column], expected[row, column]
             length = row_lengths[row] + column_lengths[column]
             # Chi-squared is never less than the gain, and takes no logarithm.
-            if seen >= due - 1e-9 or (due - seen) ** 2 <= best * length * due:
+            if seen >= due - 1e-9 or (due - seen) ** 2 <= (best * length - bonus) * due:
                 continue
-            gain = due - seen + (seen * np.log(seen / due) if seen > 1e-9 else 0)
+            gain = bonus + due - seen + (seen * np.log(seen / due) if seen > 1e-9 else 0)
             if gain > (best + 1e-6) * length:
                 best, best_row, best_column = gain / length, row, column
     return best, best_row, best_column

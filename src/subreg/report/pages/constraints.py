@@ -43,10 +43,9 @@ def constraints_of(
     entries, common = [entry_of(c, display) for c in display.constraints], _commonest(model)
     sections = {"": entries}
     if display.ranked:
-        sections = {
-            "Long-distance constraints": [entry for entry in entries if not entry.local],
-            "Local constraints": [entry for entry in entries if entry.local],
-        }
+        sections = {}
+        for entry in sorted(entries, key=lambda entry: entry.local):
+            sections.setdefault(display.title_of(entry.constraint, entry.local), []).append(entry)
     added: list[Entry] = []
     plain = display.domain == "symbols"
     if past_cut and display.cut and plain and model.training and not display.ranked:
