@@ -39,7 +39,7 @@ def compare(
 
         pairs = subreg.compare_constraints(*models)
         console.write_lines((json_line(m._asdict()) for m in pairs) if json else match_lines(pairs))
-        raise typer.Exit(0 if all(pair.first and pair.second for pair in pairs) else 1)
+        raise typer.Exit(1 if any(pair.differs for pair in pairs) else 0)
     comparison = subreg.compare(*models, max_states=max_states)
     sides, lines = comparison._asdict(), ["Equivalent."]
     divergences = {

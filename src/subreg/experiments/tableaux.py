@@ -1,8 +1,9 @@
 """Grammars constraint by constraint: how often items violate each, and which ones two share."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from subreg.core.symbols import quoted
 from subreg.core.text.item_text import item_cell
 from subreg.grammars.counting import ViolationCounter
 from subreg.grammars.grammar import as_grammar
+
+if TYPE_CHECKING:
+    from subreg.grammars.weighted_words import WeightedWords
 
 
 class Tableau(NamedTuple):
@@ -51,6 +55,11 @@ class Match(NamedTuple):
     name: str
     first: int | None
     second: int | None
+    # Whether the grammars differ in it. For findings, that is whether the intervals lie apart.
+    differs: bool = False
+    # Of observed over expected in each grammar's own words, if both have findings.
+    first_interval: tuple[float, float] | None = None
+    second_interval: tuple[float, float] | None = None
 
 
 def tableau(model: Model[Any], sample: Sample) -> Tableau:
@@ -91,16 +100,50 @@ def matches(first: Model[Any], second: Model[Any]) -> list[Match]:
         *_pairs(ours, theirs, meaning_of),
         *((a, b) for b, a in _pairs(theirs, ours, meaning_of)),
     }
+    if one.has_findings and two.has_findings:
+        return _matched_findings(cast("WeightedWords", one), cast("WeightedWords", two), pairs)
+    return _matched(dict(enumerate(ours, 1)), dict(enumerate(theirs, 1)), pairs)
+
+
+def _matched_findings(
+    one: "WeightedWords", two: "WeightedWords", alike: set[tuple[int, int]]
+) -> list[Match]:
+    """Each is measured in both lexicons, so one that just fell short in one is no difference."""
+    from subreg.experiments.replication import are_apart, intervals, say_the_same
+
+    ours, theirs = (
+        {rank: w.constraint for rank, w in enumerate(each.weighted, 1) if w.finding is not False}
+        for each in (one, two)
+    )
+    pairs = {
+        (a, b)
+        for a, b in product(ours, theirs)
+        if (a, b) in alike or say_the_same(ours[a], theirs[b], (one, two))
+    }
+    found = _matched(ours, theirs, pairs)
+    measured = [ours[match.first] if match.first else theirs[match.second or 0] for match in found]
+    rows = zip(found, intervals(one, measured), intervals(two, measured), strict=True)
+    return [
+        Match(*match[:3], are_apart(first, second), first, second) if first and second else match
+        for match, first, second in rows
+    ]
+
+
+def _matched(
+    ours: Mapping[int, Constraint], theirs: Mapping[int, Constraint], pairs: set[tuple[int, int]]
+) -> list[Match]:
     partners: dict[int, list[int | None]] = {}
     for rank, other in sorted(pairs):
         partners.setdefault(rank, []).append(other)
     found = [
-        Match(str(constraint), rank, other)
-        for rank, constraint in enumerate(ours, 1)
+        Match(str(constraint), rank, other, differs=other is None)
+        for rank, constraint in ours.items()
         for other in partners.get(rank) or [None]
     ]
     matched = {other for _, other in pairs}
-    return found + [Match(str(s), None, n) for n, s in enumerate(theirs, 1) if n not in matched]
+    return found + [
+        Match(str(c), None, n, differs=True) for n, c in theirs.items() if n not in matched
+    ]
 
 
 def _pairs(

@@ -9,6 +9,7 @@ from subreg.core.symbols import json_line, printable, spreadsheet_text
 from subreg.core.text.item_text import item_cell, item_json
 from subreg.experiments.tableaux import Match, Tableau
 from subreg.formats.samples.labelled_items import NUMBER
+from subreg.grammars.evidence import interval_text
 from subreg.report.tables import table_lines
 
 SEPARATORS = {"tsv": "\t", "csv": ","}
@@ -51,14 +52,23 @@ def _text(cell: object) -> str:
 
 
 def match_lines(matches: list[Match]) -> Iterator[str]:
+    shared = [match for match in matches if match.first and match.second]
+    alone = [match for match in matches if match not in shared]
     groups = {
-        "In both": [match for match in matches if match.first and match.second],
-        "Only in the first": [match for match in matches if not match.second],
-        "Only in the second": [match for match in matches if not match.first],
+        "In both": [match for match in shared if not match.differs],
+        "Only in the first": [match for match in alone if match.differs and match.first],
+        "Only in the second": [match for match in alone if match.differs and match.second],
     }
+    header = ["first", "second", "constraint"]
+    if any(match.first_interval for match in matches):
+        header += ["O/E in the first", "in the second"]
+        groups["In both, but stronger in one"] = [match for match in shared if match.differs]
+        groups["Listed for one, with no sure difference"] = [m for m in alone if not m.differs]
     for number, (title, rows) in enumerate(groups.items()):
         if number:
             yield ""
-        cells = [[match.first, match.second, match.name] for match in rows]
-        table = Table(f"{title}: {len(rows):,}", ["first", "second", "constraint"], cells)
+        cells = [
+            [m.first, m.second, m.name, *map(interval_text, m[-2:])][: len(header)] for m in rows
+        ]
+        table = Table(f"{title}: {len(rows):,}", header, cells)
         yield from table_lines(table, (2,)) if rows else [table.title]
