@@ -80,9 +80,9 @@ class WeightedWords(WeightedGrammar):
         listed = [each for each in self.weighted if not (each.local or each.finding is False)]
         others, words = len(self.weighted) - len(listed), self.scorer.lexicon
         yield ""
-        if words:
+        if words and self.has_findings:
             yield f"Different words: {len(words.counts):,}. Findings count each once."
-        if all(each.finding for each in listed):
+        if self.has_findings and all(each.finding for each in listed):
             yield f"It has {counted(len(listed), 'finding')}, and {counted(others, 'other term')}."
         else:
             distant = counted(len(listed), "long-distance constraint")
@@ -100,6 +100,8 @@ class WeightedWords(WeightedGrammar):
         }
 
     def next_steps(self) -> Iterator[str]:
+        if self.has_findings and not any(each.finding for each in self.weighted):
+            yield "A short list may be too little evidence. For weaker terms, try `show --all`."
         if not self.features.values:
             yield FEATURES
         if self.k == 2:

@@ -22,7 +22,7 @@ class Families:
         """
         from scipy.special import gammaincinv
 
-        count, total = self._counts @ observed, max(self._counts @ expected, 1e-9)
+        count, total = float(self._counts @ observed), max(float(self._counts @ expected), 1e-9)
         variance = self._variance(observed - expected * count / total)
         # Where there are no violations to tell by: how often a word that could have one counts.
         unit = total / max(expected.sum(), 1e-9)
