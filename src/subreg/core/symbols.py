@@ -110,4 +110,5 @@ def spreadsheet_text(cell: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+    plural = f"{noun}es" if noun.endswith("ch") else f"{noun}s"
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural}"

@@ -79,7 +79,8 @@ class TrainingEvidence(NamedTuple):
         """What stands above the first constraints."""
         different, exceptions = self.counts
         repeats = model.training and "repeats" in model.training.settings
-        items = counted(different, model.kind[:-1] if repeats else f"different {model.kind[:-1]}")
+        noun = "stretch" if model.reading.within else model.kind[:-1]
+        items = counted(different, noun if repeats else f"different {noun}")
         if not self.supports:
             yield ""
             yield (

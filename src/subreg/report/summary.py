@@ -20,8 +20,7 @@ def summary_lines(model: Model[Any], found: ReadingSummary, examples: str | None
     training, noun = cast(Training, model.training), model.kind[:-1]
     items = counted(training.item_count, noun)
     if within := model.reading.within:
-        stretches = "stretch" if training.item_count == 1 else "stretches"
-        items = f"{training.item_count:,} {stretches} of words, cut at {quoted(within)},"
+        items = f"{counted(training.item_count, 'stretch')} of words, cut at {quoted(within)},"
     yield (
         f"Learned with {training.described(model.usual_settings)} from "
         f"{items} over {counted(len(model.alphabet), 'symbol')}."
