@@ -33,6 +33,10 @@ def scores_row(name, model, scores):
     row(name, *cells, "" if scores.f1 is None else f"{scores.f1:.3f}", size)
 
 
+def different_words(*paths):
+    return sorted({tuple(item.symbols) for path in paths for item in subreg.read(path, edge="#")})
+
+
 def learners(data, features):
     yield "mtsl", subreg.learn(data)
     for k in (2, 3):
@@ -47,9 +51,18 @@ def quechua(data, scratch):
             model, roots / "TestingData.txt", label_column=2, good_label="legal"
         )
         scores_row(f"roots, {name}", model, scores)
-    for name, model in learners(words / "train0.txt", words / "features.csv"):
-        scores = subreg.evaluate(model, words / "att_test0.txt", words / "cur_test0.txt", edge="#")
-        scores_row(f"words, {name}", model, scores)
+    for fold in (0, 1):
+        tests = words / f"att_test{fold}.txt", words / f"cur_test{fold}.txt"
+        for name, model in learners(words / f"train{fold}.txt", words / "features.csv"):
+            scores_row(
+                f"words, fold {fold}, {name}", model, subreg.evaluate(model, *tests, edge="#")
+            )
+    attested = different_words(*(words / f"{n}0.txt" for n in ("train", "att_dev", "att_test")))
+    illicit = different_words(words / "cur_test0.txt")
+    for seed in SEEDS:
+        drawn = random.Random(seed).sample(attested, len(attested))
+        model = subreg.learn(drawn[:3_499], "robust", features=words / "features.csv")
+        scores_row(f"words, seed {seed}", model, subreg.evaluate(model, drawn[-441:], illicit))
 
 
 def spellings(data, language):
@@ -87,7 +100,7 @@ def harmony(data, scratch):
 def wikipron(data, scratch):
     """WikiPron with IPA features, a tenth held out: accepted, constraints; the first ten"""
     for name, path in WIKIPRON.items():
-        words = sorted({tuple(item.symbols) for item in subreg.read(data / path)})
+        words = different_words(data / path)
         random.Random(SEEDS[0]).shuffle(words)
         held_out, training = words[: len(words) // 10], words[len(words) // 10 :]
         for model in subreg.learn(training), subreg.learn(training, "robust", features="ipa"):
@@ -166,6 +179,7 @@ def constants(data, scratch):
         "search.TIER_PENALTY": (0,),
         "search.LOCAL_ROOM": (1,),
         "search.LENIENCE": (1, 25),
+        "search.PATIENCE": (1, 16),
         "blocks.BREADTH": (2,),
         "training.SEARCHED_ITEMS": (500, 10**6),
     }.items():
@@ -177,10 +191,14 @@ def constants(data, scratch):
 def speed(data, scratch):
     """Whole commands: seconds, peak memory, times as long as mtsl"""
     roots = [data / ROOTS / "LearningData.txt", "--features", data / ROOTS / "Features.txt"]
+    finnish, tenth = data / WIKIPRON["Finnish"], scratch / "tenth.txt"
+    lines = [" ".join(word) + "\n" for word in different_words(finnish)]
+    tenth.write_text("".join(lines[::10]), encoding="utf-8")
     for name, (path, *options) in {
         "Quechua roots, k=2": roots,
         "Quechua roots, k=3": [*roots, "-k", 3],
-        "WikiPron Finnish, IPA features": [data / WIKIPRON["Finnish"], "--features", "ipa"],
+        "A tenth of WikiPron Finnish, IPA features": [tenth, "--features", "ipa"],
+        "WikiPron Finnish, IPA features": [finnish, "--features", "ipa"],
         "English EWT dev": [data / f"{TREEBANKS['English EWT']}-ud-dev.conllu"],
     }.items():
         exact, _ = run_command("learn", path, rounds=2)

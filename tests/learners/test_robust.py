@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from subreg import Constraint, Factor, LimitExceeded, Tree
 from subreg.core.coded import Coded
 from subreg.learners.robust.bans import AdoptedBans, CandidateBan
 from subreg.learners.robust.events import Shape, events_of
+from subreg.learners.robust.implication import WordBan
 from subreg.learners.search.significance import log_p_value
 from subreg.matching.stepwise import Term
 
@@ -123,6 +125,61 @@ def test_chance_obeys_the_bans_and_keeps_the_frequencies():
     assert expected[3, 1] / expected[3, 2] == pytest.approx(observed[3, 1] / observed[3, 2], 0.01)
 
 
+def test_one_ban_implies_another_just_if_no_word_violates_the_other_alone():
+    rng, probes = random.Random(0), all_words("abc", 7)
+
+    def some(least):
+        return "".join(rng.sample("abc", rng.randint(least, 2)))
+
+    bans = []
+    for _ in range(80):
+        first, last = ("#" if rng.random() < 0.25 else some(1) for _ in range(2))
+        parts = [first, *(some(1) for _ in range(rng.randint(0, 1))), last], some(0), False
+        bans.append((WordBan.of(ban(*parts).term), {w for w in probes if breaks(w, *parts)}))
+    answers = []
+    for (one, rejected), (other, also_rejected) in permutations(bans, 2):
+        answers.append(one.implies(other))
+        assert answers[-1] == (also_rejected <= rejected)
+    assert 100 < sum(answers) < len(answers) / 2
+
+
+@pytest.mark.parametrize(
+    ("wide", "narrow"),
+    [
+        ((["ab", "c"], ""), (["a", "c"], "d")),
+        ((["ab", "c"], ""), (["a", "c"], "")),
+        ((["a", "c"], "bde"), (["a", "c", "b"], "de")),
+        ((["#", "#"], "a"), (["#", "c", "#"], "ab")),
+    ],
+)
+def test_an_implied_ban_is_dropped_whichever_came_first(wide, narrow):
+    sample = [word for word in all_words("abcde", 5) if not breaks(word, *wide, False)]
+    wide, narrow = ban(*wide), ban(*narrow)
+    for order in permutations([wide, narrow]):
+        bans = bans_of(sample)
+        for each in order:
+            bans.add(bans.weighed(each))
+        (kept,) = bans.without_implied(0)
+        assert kept.constraint is wide
+
+
+@pytest.mark.parametrize(
+    "planted", ["[ad][de]*$|ce*[be]", "a.*[bd]|[cd]e*[ac]", "[ae][de]*b|[ce][bd]"]
+)
+def test_no_listed_constraint_is_implied_by_another(planted):
+    """In each of these, the search finds a part of a ban before it finds the whole."""
+    rng = random.Random(0)
+    drawn = ("".join(rng.choices("abcde", k=rng.randint(2, 7))) for _ in range(4_000))
+    found = subreg.learn([word for word in drawn if not re.search(planted, word)], "robust")
+    probes = all_words(found.alphabet, 5)
+    obeying = [
+        set(accepted(subreg.ListedGrammar(found.alphabet, [constraint], "words"), probes))
+        for constraint in found.support
+    ]
+    assert len(obeying) > 1
+    assert not any(one <= other for one, other in permutations(obeying, 2))
+
+
 @pytest.mark.parametrize(("observed", "expected"), [(0, 7), (3, 25), (5, 6), (431, 2007)])
 def test_the_p_value_is_a_close_upper_bound(observed, expected):
     exact = logsumexp(poisson.logpmf(range(observed + 1), expected))
@@ -171,6 +228,15 @@ def test_a_boundary_is_skipped_like_no_symbol_at_all(write):
         [w for w in drawn if not re.search("[ai]=*[ai]", w)], "robust", features=features
     )
     assert list(found.support) == [Constraint(Factor(frozenset("ai"), frozenset("ai")), "aitk")]
+
+
+def test_the_summary_counts_stretches_as_stretches(run, write):
+    roots = LEXICON.read_text(encoding="utf-8").split()
+    many = write("many.txt", "\n".join(f"{root}+{roots[0]}" for root in roots))
+    options = ["--learner", "robust", "--within", "+"]
+    assert "of 503 different stretches" in run("learn", many, *options).out
+    assert "of 1,006 stretches" in run("learn", many, *options, "--repeats", "count").out
+    assert "in 1 different stretch." in run("learn", write("one.txt", "ta+ta"), *options).out
 
 
 def test_classes_get_their_shortest_names_within_the_tier(model):
@@ -378,3 +444,14 @@ def test_quechua_bans_an_ejective_or_aspirate_after_a_stop(data):
     assert "*[][+cg] on [-sonorant -continuant]" in subreg.show(found)
     probes = ["b a k a", "P a k a", "m a g a", "k a b a", "k a s T a", "d a P a"]
     assert accepted(found, probes) == probes[:3]
+
+
+@pytest.mark.parametrize("seed", [0, 5])
+def test_quechua_words_end_in_a_vowel_whichever_are_held_out(data, seed):
+    folder = data / "words/quechua-words"
+    attested = [*subreg.read(folder / "train0.txt"), *subreg.read(folder / "att_dev0.txt")]
+    random.Random(seed).shuffle(attested)
+    found = subreg.learn(attested[440:], "robust", features=folder / "features.csv")
+    assert "*[-syllabic] ⋉ on {[-syllabic] [+syllabic]}" in subreg.show(found)
+    illicit = list(subreg.read(folder / "cur_dev0.txt", edge="#"))
+    assert subreg.evaluate(found, attested[:440], illicit).f1 >= 0.95

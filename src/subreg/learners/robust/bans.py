@@ -1,11 +1,12 @@
 """The bans that have been taken so far, with their evidence and the null model that obeys them."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from subreg.learners.robust.events import Events
+from subreg.learners.robust.events import Events, Violations, WordEvents
+from subreg.learners.robust.implication import TreeBan, WordBan
 from subreg.learners.robust.null_model import NullModel
 from subreg.learners.search.significance import Finding
 from subreg.matching.stepwise import Term
@@ -17,14 +18,6 @@ class CandidateBan(NamedTuple):
     # Of its description, in nats. A ban that the user gave has none.
     length: float = 0.0
 
-    def implies(self, other: "CandidateBan") -> bool:
-        wider, narrower = self.term.instances, other.term.instances
-        return bool(
-            (self.sibling, wider.shape) == (other.sibling, narrower.shape)
-            and (wider >= narrower).all()
-            and (self.term.tier <= other.term.tier).all()
-        )
-
 
 class AdoptedBans:
     def __init__(
@@ -34,15 +27,20 @@ class AdoptedBans:
         # The same on fewer items, for a quicker search.
         self.thinned = self.null_model if thinned is events else NullModel(thinned)
         self._is_exception = np.zeros(events.items, np.bool_)
+        self._last: tuple[CandidateBan, Violations] | None = None
         for finding in given:
             self.add(finding)
 
     def weighed(self, ban: CandidateBan) -> Finding[CandidateBan]:
-        events = self.null_model.events
-        rows, numbers = events.violating(ban.term, ban.sibling)
-        broken = np.logical_or.reduceat(rows[numbers, events.steps.symbols], events.starts)
-        expected = self.null_model.expected_items(rows, numbers)
-        return Finding(ban, np.flatnonzero(broken[: events.items]), expected, ban.length)
+        violations = self._violations(ban)
+        exceptions = self.null_model.events.items_with(violations.broken)
+        return Finding(ban, exceptions, self.null_model.expected_items(violations), ban.length)
+
+    def _violations(self, ban: CandidateBan) -> Violations:
+        """The last are kept, since a ban is added right after it is weighed."""
+        if not self._last or self._last[0] is not ban:
+            self._last = ban, self.null_model.events.violations(ban.term, ban.sibling)
+        return self._last[1]
 
     @property
     def exceptions(self) -> int:
@@ -54,18 +52,30 @@ class AdoptedBans:
     def add(self, finding: Finding[CandidateBan]) -> None:
         self.findings.append(finding)
         self._is_exception[finding.exceptions] = True
-        term, sibling, _ = finding.constraint
-        for null_model in {self.null_model, self.thinned}:
-            null_model.ban(*null_model.events.violating(term, sibling))
+        ban = finding.constraint
+        self.null_model.ban(self._violations(ban))
+        if self.thinned is not self.null_model:
+            self.thinned.ban(self.thinned.events.violations(ban.term, ban.sibling))
 
     def without_implied(self, given: int) -> list[Finding[CandidateBan]]:
-        """Those after the `given` ones. A later ban takes the place of those that it implies."""
-        kept: list[Finding[CandidateBan]] = []
-        for finding in self.findings[given:]:
-            ban = finding.constraint
-            implied = [n for n, earlier in enumerate(kept) if ban.implies(earlier.constraint)]
-            kept = [earlier for n, earlier in enumerate(kept) if n not in implied]
-            kept.insert(implied[0] if implied else len(kept), finding)
+        """Those after the `given` ones, less any that another implies.
+
+        A later ban takes the place of the first one that it implies, and is weighed again there.
+        """
+        is_on_words = isinstance(self.null_model.events, WordEvents)
+        bans: list[Any] = [
+            WordBan.of(ban.term) if is_on_words else TreeBan(ban.term, ban.sibling)
+            for ban in (finding.constraint for finding in self.findings)
+        ]
+        numbers: list[int] = []
+        for number, ban in enumerate(bans[given:], given):
+            if any(bans[n].implies(ban) for n in (*range(given), *numbers)):
+                continue
+            implied = [n for n in numbers if ban.implies(bans[n])]
+            place = numbers.index(implied[0]) if implied else len(numbers)
+            numbers = [n for n in numbers if n not in implied]
+            numbers.insert(place, number)
+        kept = [self.findings[number] for number in numbers]
         if given + len(kept) == len(self.findings):
             return kept
         again = AdoptedBans(self.null_model.events, self.null_model.events)

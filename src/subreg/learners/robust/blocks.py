@@ -17,7 +17,8 @@ class RobustBlocks:
         """`price` is the gain that one nat of description costs."""
         self._vocabulary, self._price, self.breadth = vocabulary, price, BREADTH
         self._classes = [*vocabulary.natural, *vocabulary.singles]
-        self._members = np.array([each.members for each in self._classes], np.float32)
+        # By code and class.
+        self._members = np.array([each.members for each in self._classes], np.float32).T.copy()
         self._lengths = np.array([each.length for each in self._classes], np.float32)
 
     def best(
@@ -39,31 +40,37 @@ class RobustBlocks:
             # One row gains too little to pay for a class, so at first classes are nearly free.
             prices = [self._price / BREADTH, self._price, self._price]
         lengths, numbers = [np.zeros(0)] * width, [np.zeros(0)] * width
+        # For each axis, a matrix whose rows are those of the first of the other axes.
+        matrices = [
+            gains.transpose(*(n for n in range(width) if n != axis), axis).reshape(len(codes), -1)
+            for axis in range(width)
+        ]
+        members = self._members[codes]
         for price, axis in product(prices, reversed(range(width))):
             first, *others = (m.astype(np.float32) for n, m in enumerate(masks) if n != axis)
-            sums = np.tensordot(first, np.moveaxis(gains, axis, -1), 1)
+            sums = (first @ matrices[axis]).reshape(-1, *gains.shape[1:])
             for other in others:
                 sums = (other[:, None] @ sums)[:, 0]
-            masks[axis], lengths[axis], numbers[axis] = self._choices(sums, codes, price)
+            masks[axis], lengths[axis], numbers[axis] = self._choices(sums, members, price)
         totals = (sums * masks[0]).sum(axis=1)
         row = int((totals - self._price * sum(lengths)).round(2).argmax())
         positions = []
         for mask, length, number in zip(masks, lengths, numbers, strict=True):
-            members = np.zeros(self._vocabulary.size, np.bool_)
-            members[codes] = mask[row]
+            chosen = np.zeros(self._vocabulary.size, np.bool_)
+            chosen[codes] = mask[row]
             if number[row] >= 0:
                 # The symbols that are too rare for the table are in their class all the same.
-                members |= self._classes[number[row]].members
-            positions.append(CodedClass(members, float(length[row])))
+                chosen |= self._classes[number[row]].members
+            positions.append(CodedClass(chosen, float(length[row])))
         return tuple(positions), float(totals[row])
 
-    def _choices(self, sums: Array, codes: Array, price: float) -> tuple[Array, Array, Array]:
+    def _choices(self, sums: Array, members: Array, price: float) -> tuple[Array, Array, Array]:
         """For each row of gains by place: the best class, its length, and its number or -1.
 
         The edge may stand alone or join a class, as in "before a consonant or the end".
         """
         choose = self._natural if self._vocabulary.values else self._spelled
-        masks, lengths, numbers = choose(sums, codes, price)
+        masks, lengths, numbers = choose(sums, members, price)
         of_class = (sums * masks).sum(axis=1) - price * lengths
         of_edge = sums[:, EDGE] - price * self._vocabulary.edge.length
         with_class = (of_class > 0) | (of_class >= of_edge)
@@ -72,15 +79,15 @@ class RobustBlocks:
         lengths = lengths * with_class + self._vocabulary.edge.length * masks[:, EDGE]
         return masks, lengths, np.where(with_class, numbers, -1)
 
-    def _natural(self, sums: Array, codes: Array, price: float) -> tuple[Array, Array, Array]:
-        by_code = np.zeros((len(sums), self._vocabulary.size), np.float32)
-        by_code[:, codes] = sums
-        numbers = (by_code @ self._members.T - price * self._lengths).argmax(axis=1)
-        return self._members[numbers][:, codes] > 0, self._lengths[numbers], numbers
+    def _natural(self, sums: Array, members: Array, price: float) -> tuple[Array, Array, Array]:
+        scores = sums @ members
+        scores -= price * self._lengths
+        numbers = scores.argmax(axis=1)
+        return members.T[numbers] > 0, self._lengths[numbers], numbers
 
-    def _spelled(self, sums: Array, codes: Array, price: float) -> tuple[Array, Array, Array]:
+    def _spelled(self, sums: Array, members: Array, price: float) -> tuple[Array, Array, Array]:
         """The best set of each size has the highest gains. The largest is the first class, `[]`."""
-        lengths = spelled_lengths(len(codes) - 1)[1:]
+        lengths = spelled_lengths(len(members) - 1)[1:]
         order = np.argsort(-sums[:, 1:], axis=1, kind="stable")
         totals = np.take_along_axis(sums[:, 1:], order, 1).cumsum(axis=1)
         best = (totals - price * lengths).argmax(axis=1)

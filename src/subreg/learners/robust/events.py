@@ -8,6 +8,7 @@ import numpy as np
 
 from subreg.core.coded import CODE, Coded
 from subreg.core.items import tour
+from subreg.matching.kernels.counts import running_products
 from subreg.matching.steps import EDGE, Array, Steps, first_steps, numbered
 from subreg.matching.stepwise import Term
 
@@ -19,14 +20,44 @@ class Shape(NamedTuple):
     sibling: bool = False
 
 
+class Violations(NamedTuple):
+    """Where a ban applies."""
+
+    # Rows of the choices that would violate it, and the number of each step's row.
+    rows: Array
+    numbers: Array
+    # The steps that do violate it.
+    broken: Array
+
+
 @dataclass(frozen=True)
 class Events(ABC):
     steps: Steps
     items: int
-    # The step with which each reading of an item begins. The first ones are in the items' order.
-    starts: Array
+    # For each step, the one that was taken just before it, or -1.
+    previous: Array
+    # The step with which each reading of an item ends. The first ones are in the items' order.
+    ends: Array
     # For each step, all that the chance of ending may depend on.
     stages: Array
+
+    def violations(self, term: Term, sibling: bool) -> Violations:
+        rows, numbers = self._violating(term, sibling)
+        broken = rows.take(numbers * self.steps.size + self.steps.symbols)
+        return Violations(rows, numbers, np.flatnonzero(broken))
+
+    def items_with(self, steps: Array) -> Array:
+        """The numbers of the items that take any of these steps."""
+        if not len(steps):
+            return steps
+        factors = np.ones(len(self.previous))
+        factors[steps] = 0
+        return np.flatnonzero(self.products(factors)[: self.items] == 0)
+
+    def products(self, factors: Array) -> Array:
+        """For each reading of an item, the product of its steps' factors, which are overwritten."""
+        running_products(self.previous, factors)
+        return np.asarray(factors[self.ends])
 
     @abstractmethod
     def rows(self, places: Array, base: int, shape: Shape) -> Array:
@@ -37,20 +68,24 @@ class Events(ABC):
         """Counts by row and by choice, as a table with an axis for each position."""
 
     @abstractmethod
-    def violating(self, term: Term, sibling: bool) -> tuple[Array, Array]:
+    def _violating(self, term: Term, sibling: bool) -> tuple[Array, Array]:
         """Rows of the choices that would violate it, and the number of each step's row."""
 
 
+@dataclass(frozen=True)
 class WordEvents(Events):
     """A step adds a symbol, or else ends the word. Its stage is its place in the word.
 
-    The second half of the steps reads each word backwards. A rare context hides a gap in one
-    direction, so each direction counts for half.
+    Each word is read forwards, and then backwards. A rare context hides a gap in one direction,
+    so each direction counts for half. Words that begin alike share their first steps.
     """
+
+    forwards: Steps
+    backwards: Steps
 
     def rows(self, places: Array, base: int, shape: Shape) -> Array:
         rows = self.steps.rows(places, base, shape.width - 1)
-        rows[len(rows) // 2 :] += base ** (shape.width - 1)
+        rows[len(self.forwards.symbols) :] += base ** (shape.width - 1)
         return rows
 
     def table(self, by_row: Array, shape: Shape) -> Array:
@@ -60,11 +95,10 @@ class WordEvents(Events):
             table[:, EDGE] = 0
         return table
 
-    def violating(self, term: Term, sibling: bool) -> tuple[Array, Array]:
-        half = len(self.stages) // 2
-        rows, numbers = term.violating(self.steps)
-        more, others = term.mirrored().violating(self.steps)
-        return np.vstack([rows, more]), np.append(numbers[:half], len(rows) + others[half:])
+    def _violating(self, term: Term, sibling: bool) -> tuple[Array, Array]:
+        rows, numbers = term.violating(self.forwards)
+        more, others = term.mirrored().violating(self.backwards)
+        return np.vstack([rows, more]), np.append(numbers, len(rows) + others)
 
 
 @dataclass(frozen=True)
@@ -96,7 +130,7 @@ class TreeEvents(Events):
             table[EDGE] = table[:, EDGE] = 0
         return table
 
-    def violating(self, term: Term, sibling: bool) -> tuple[Array, Array]:
+    def _violating(self, term: Term, sibling: bool) -> tuple[Array, Array]:
         ((first, last),), size = term.instances, self.steps.size
         rows = self.rows(np.where(term.tier, np.arange(size), -1), size, Shape(2, sibling))
         applies = first[rows % size] & ((rows < size) | ~last[EDGE])
@@ -108,16 +142,28 @@ def events_of(items: Coded, size: int) -> Events:
 
 
 def _word_events(words: Coded, size: int) -> WordEvents:
-    back = words.reversed()
-    bounds = np.append(words.bounds, len(words.codes) + back.ends)
-    both = Coded((), np.append(words.codes, back.codes), bounds)
-    steps, starts = Steps.of(both, size, np.full(len(both), 0.5)), first_steps(both)
-    places = np.arange(len(steps.before)) - starts.repeat(np.diff(bounds) + 1)
-    return WordEvents(steps, len(words), starts, places)
+    forwards, ends, places = _shared_steps(words, size)
+    backwards, other_ends, other_places = _shared_steps(words.reversed(), size)
+    offset = len(forwards.symbols)
+    before = np.append(forwards.before, backwards.before + offset * (backwards.before >= 0))
+    symbols = np.append(forwards.symbols, backwards.symbols)
+    counts = np.append(forwards.counts, backwards.counts)
+    steps = Steps(before.astype(CODE), symbols, counts, size)
+    ends, places = np.append(ends, offset + other_ends), np.append(places, other_places)
+    return WordEvents(steps, len(words), steps.before, ends, places, forwards, backwards)
+
+
+def _shared_steps(words: Coded, size: int) -> tuple[Steps, Array, Array]:
+    """The steps of one direction, the last step of each word, and each step's place in its word."""
+    apart = Steps.of(words, size, np.full(len(words), 0.5))
+    steps, numbers = apart.shared(), apart.beginnings()[0]
+    starts, lengths = first_steps(words), np.diff(words.bounds)
+    places = np.empty(len(steps.symbols), np.int64)
+    places[numbers] = np.arange(len(numbers)) - starts.repeat(lengths + 1)
+    return steps, numbers[starts + lengths], places
 
 
 def _tree_events(items: Coded, size: int) -> TreeEvents:
-    starts = 2 * items.bounds[:-1] + np.arange(len(items))
     found: list[tuple[int, int, int, int, int]] = []
     for number in range(len(items)):
         codes, depths = items.item(number).tolist(), items.depths[items.bounds[number] :]
@@ -134,6 +180,8 @@ def _tree_events(items: Coded, size: int) -> TreeEvents:
         found.append((-1, EDGE, EDGE, 1, daughters[0]))
     before, symbols, labels, levels, counts = np.array(found, CODE).T.copy()
     stages = numbered(levels.astype(np.int64) * (counts.max() + 1) + counts)[0]
-    return TreeEvents(
-        Steps(before, symbols, np.ones(len(found)), size), len(items), starts, stages, labels
-    )
+    ends = 2 * items.ends + np.arange(len(items))
+    previous = np.arange(-1, len(found) - 1, dtype=CODE)
+    previous[ends[:-1] + 1] = -1
+    steps = Steps(before, symbols, np.ones(len(found)), size)
+    return TreeEvents(steps, len(items), previous, ends, stages, labels)

@@ -6,7 +6,7 @@ description. `docs/results/lexicons.md` has the ablation of each constant.
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import chain, product
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -34,6 +34,8 @@ LOCAL_ROOM = 1 / 3
 # Of the violations that chance would give a long-distance ban, the share that may be observed is
 # so many times the share of items that may be exceptions.
 LENIENCE = 5.0
+# The search of the tiers ends when so many of the best candidates were under the least score.
+PATIENCE = 4
 
 _SCORE = attrgetter("score")
 
@@ -78,17 +80,20 @@ class RobustSearch:
             self._price = max(2 * self._price, self._strict)
         for shapes in widths:
             for tiers in (self._local, self._local + seeds):
-                failures = 0
+                failures = slight = 0
                 for candidate in self._candidates(bans, tiers, shapes):
                     failures += not self._adopted(bans, candidate)
-                    if failures == self._blocks.breadth:
+                    slight += candidate.score < self._min_score
+                    if failures == self._blocks.breadth or slight == PATIENCE:
                         break
         return bans
 
     def _adds_local(self, bans: AdoptedBans, shapes: list[Shape]) -> bool:
         """False if they take up more than their share of the room for exceptions."""
         room = math.ceil(self._allowed * LOCAL_ROOM)
-        for candidate in self._candidates(bans, self._local, shapes):
+        # A ban that skips boundaries implies the one that does not, so it has the first turn.
+        turns = [self._local[first:] for first in reversed(range(len(self._local)))]
+        for candidate in chain(*(self._candidates(bans, tiers, shapes) for tiers in turns)):
             before = bans.exceptions
             if not self._adopted(bans, candidate) and candidate.score >= self._min_score:
                 # It may fit at a higher price, unless that is already too high for any exception.
@@ -110,14 +115,16 @@ class RobustSearch:
     def _candidates(
         self, bans: AdoptedBans, tiers: list[CodedTier], shapes: list[Shape]
     ) -> Iterator[RobustCandidate]:
-        def estimate(seed: tuple[CodedTier, Shape]) -> tuple[float, None]:
+        def estimate(seed: tuple[CodedTier, Shape]) -> tuple[float, RobustCandidate]:
             self._room = self._allowed - bans.exceptions
             null_model = bans.null_model if self._is_local(seed[0]) else bans.thinned
-            return self._best(null_model, *seed).score, None
+            best = self._best(null_model, *seed)
+            return best.score, best
 
         greedy = LazyGreedy(product(tiers, shapes), estimate, 0)
-        for (tier, shape), _ in greedy:
-            before, found = len(bans.findings), self._climbed(bans, tier, shape)
+        for (tier, shape), best in greedy:
+            before = len(bans.findings)
+            found = best if self._is_local(tier) else self._climbed(bans, best)
             if found.score > 0:
                 yield found
             if len(bans.findings) > before:
@@ -129,11 +136,9 @@ class RobustSearch:
     def _is_local(self, tier: CodedTier) -> bool:
         return any(tier is local for local in self._local)
 
-    def _climbed(self, bans: AdoptedBans, tier: CodedTier, shape: Shape) -> RobustCandidate:
+    def _climbed(self, bans: AdoptedBans, best: RobustCandidate) -> RobustCandidate:
         """Change the tier while that raises the score, then choose the block in all the data."""
-        if self._is_local(tier):
-            return self._best(bans.null_model, tier, shape)
-        best, changes = self._best(bans.thinned, tier, shape), self._changes
+        changes = self._changes
         while changes:
             start = best
             changes = sorted(
@@ -144,7 +149,7 @@ class RobustSearch:
             if best is start:
                 break
         starts = (best.positions, None)
-        in_all = [self._best(bans.null_model, best.tier, shape, block) for block in starts]
+        in_all = [self._best(bans.null_model, best.tier, best.shape, block) for block in starts]
         best = max(in_all, key=_SCORE)
         # The thinned data cannot settle the closest calls, such as whether a rare vowel harmonises.
         if bans.thinned is not bans.null_model and best.score > 0:
@@ -169,7 +174,9 @@ class RobustSearch:
     ) -> RobustCandidate:
         scale, local = self._items / null_model.events.items, self._is_local(tier)
         codes, observed, expected = null_model.counts(tier.members, shape)
-        near_observed, near_expected = null_model.adjacent(codes, shape)
+        near_observed, near_expected = (
+            (observed, expected) if tier.members.all() else null_model.adjacent(codes, shape)
+        )
         # A price above all that could be gained is as good as an infinite one.
         price = min(self._price, expected.sum() + 1)
         lowest = EXCEPTION_PRICE if self._allowed else price
@@ -179,6 +186,9 @@ class RobustSearch:
         else:
             # Or a tier that skips some rare symbol would get round the price for neighbours.
             gains -= (near_expected - lowest * near_observed).clip(min=0)
+        # Many starting tiers could not pay for their description with all their gaps.
+        if not start and scale * gains.clip(min=0).sum() <= NAT_PRICE * tier.length:
+            return RobustCandidate(-math.inf, tier, shape, ())
         positions, gain = self._blocks.best(scale * gains, codes, start)
         block = np.ix_(*(position.members[codes] for position in positions))
         tables = observed, expected, near_expected

@@ -16,15 +16,16 @@ def tier_contexts(
 ) -> None:
     """Each step's last places on the tier, as a number below `size`. Off it, a place is -1."""
     for step in range(len(before)):
-        last = before[step]
-        if last < 0:
+        if before[step] < 0:
             out[step] = 0
-        elif places[symbols[last]] < 0:
-            out[step] = out[last]
-        elif size == base:
-            out[step] = places[symbols[last]]
+            continue
+        last = np.uint64(before[step])
+        earlier, place = out[last], places[np.uint64(symbols[last])]
+        if size == base:
+            # Arithmetic, since a branch on the symbol is too often mispredicted.
+            out[step] = place + (place >> 63 & earlier - place)
         else:
-            out[step] = (out[last] * base + places[symbols[last]]) % size
+            out[step] = earlier if place < 0 else (earlier * base + place) % size
 
 
 @kernel
@@ -77,18 +78,37 @@ def tier_counts(
 
 @kernel
 def step_counts(
-    rows: Array, places: Array, symbols: Array, counts: Array, patterns: Array, shares: Array,
+    rows: Array, places: Array, steps: tuple[Array, Array, Array, Array, Array], bounds: Array,
     odds: Array, observed: Array, expected: Array,
 ) -> None:  # fmt: skip
-    """The same, where a step's first share multiplies its row of `odds`, and its second ends."""
-    for step in range(len(rows)):
-        row, count, place = rows[step], counts[step], places[symbols[step]]
-        if place >= 0:
-            observed[row, place] += count
-        share, pattern = count * shares[step, 0], patterns[step]
-        for place in range(odds.shape[1]):
-            expected[row, place] += share * odds[pattern, place]
-        expected[row, 0] += count * shares[step, 1]
+    """The same, where the `steps` come by their row of `odds`, and every symbol has a place.
+
+    Each step has a weight for those odds, and one for ending.
+    """
+    order, symbols, counts, going_on, ending = steps
+    waiting = np.zeros(len(observed))
+    for pattern in range(len(odds)):
+        # An unsigned index is not tested for counting from the end, which halves the time.
+        for step in range(np.uint64(bounds[pattern]), np.uint64(bounds[pattern + 1])):
+            row = np.uint64(rows[order[step]])
+            waiting[row] += going_on[step]
+            observed[row, places[symbols[step]]] += counts[step]
+            expected[row, 0] += ending[step]
+        chances = odds[pattern]
+        for context in range(len(waiting)):
+            if waiting[context] > 0:
+                weight, sums = waiting[context], expected[context]
+                for place in range(len(chances)):
+                    sums[place] += weight * chances[place]
+                waiting[context] = 0
+
+
+@kernel
+def running_products(previous: Array, factors: Array) -> None:
+    """Multiply each step's factor by those of all the steps that lead to it."""
+    for step in range(len(previous)):
+        if previous[step] >= 0:
+            factors[step] *= factors[previous[step]]
 
 
 @kernel
