@@ -140,6 +140,8 @@ def lists_without_patterns(data, rng):
         yield f"{stems} stems, one suffix each", [a + rng.choice(suffixes) for a in stemmed]
     source = bigram_words(lexicon(data / textbook_rows(data)["Finnish"]["file"])[0], rng)
     yield "Finnish bigram words", [next(source) for _ in range(8_000)]
+    slots = [consonants, "aeo", consonants, "aiu", consonants, "aeiou", consonants, "ei"]
+    yield "other vowels in each syllable", [tuple(map(rng.choice, slots)) for _ in range(2_000)]
 
 
 def invented_counts(data, seeds):

@@ -83,6 +83,19 @@ def test_harmony_is_one_finding_without_features():
     assert (found.constraint.tier, pairs) == (set(VOWELS), DISHARMONIC)
 
 
+def test_harmony_in_privative_features_is_one_finding_and_is_saved_whole(write):
+    rows = [
+        f"{s},{'+' if s in VOWELS else '-'},{'+' if s in 'au' else 0},{'+' if s in 'ei' else 0}"
+        for s in VOWELS + CONSONANTS
+    ]
+    table = write("f.csv", "\n".join([",syl,dorsal,coronal", *rows]))
+    model = subreg.learn(lexicon(0, 600, VOWELS, DISHARMONIC, 0), "weighted", features=table)
+    (found,) = (own for own in model.weighted if own.finding)
+    assert found.name.endswith("] on [+syl] in either order")
+    subreg.save(model, "m.json")
+    assert subreg.load("m.json").weighted == model.weighted
+
+
 def without_pattern(name):
     rng = random.Random(0)
     if name == "all roots":

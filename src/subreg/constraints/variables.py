@@ -65,9 +65,12 @@ def as_written(statement: Statement, instances: Sequence[Constraint]) -> Constra
             return frozenset(terms) if written.in_braces else str(terms[0])
         return SymbolClass.of(symbols, terms, None, written.excepted, first.domain)
 
+    # The second instance of such a constraint is its mirror image.
+    mirrored = statement.proviso == EITHER_ORDER and not variables_of(statement)
+    as_stated = instances[:1] if mirrored else instances
     positions = [
         written
-        and described(written, {s for each in instances for s in members(each.positions[n])})
+        and described(written, {s for each in as_stated for s in members(each.positions[n])})
         for n, written in enumerate(statement.positions)
     ]
     tier = statement.tier and described(statement.tier, first.tier)

@@ -70,6 +70,10 @@ class WeightedCandidate(NamedTuple):
 
     def instances(self, vocabulary: Vocabulary) -> Iterator[Factor]:
         """One for each set of first symbols that ban the same second ones."""
+        if self.variable and self.variable.condition == EITHER_ORDER:
+            for positions in (self.positions, self.positions[::-1]):
+                yield from WeightedCandidate(self.tier, positions).instances(vocabulary)
+            return
         codes = np.flatnonzero(self.tier.members)
         rows, which = np.unique(self.cells(), axis=0, return_inverse=True)
         for number, row in enumerate(rows):
