@@ -92,14 +92,23 @@ def ratings(data, scratch):
             rated.setdefault(tuple(own[0].split()), []).append(float(mark))
         words = words_of(folder / f"{learning}.txt")
         model = subreg.learn(words, "weighted", features=folder / f"{name}Features.txt")
-        pairs, firsts = Counter(grams(words, 2)), Counter(a for a, _ in grams(words, 2))
-        size, means = len(firsts), list(map(fmean, rated.values()))
-        bigram = [
-            sum(math.log((pairs[g] + 1) / (firsts[g[0]] + size)) for g in grams([word], 2))
-            for word in rated
-        ]
-        ours = [verdict.score for verdict in model.check(rated)]
-        row(name, *(f"{spearmanr(scores, means)[0]:.3f}" for scores in (ours, bigram)))
+        correlations(name, model, words, rated)
+    words = words_of(data / "ratings/english-words/lexicon.txt")
+    model = subreg.learn(words, "weighted", features="arpabet")
+    for path in sorted(data.glob("ratings/english-words/*.tsv")):
+        rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
+        correlations(path.stem, model, words, {tuple(w.split()): [float(r)] for w, r in rows})
+
+
+def correlations(name, model, words, rated):
+    pairs, firsts = Counter(grams(words, 2)), Counter(a for a, _ in grams(words, 2))
+    size, means = len(firsts), list(map(fmean, rated.values()))
+    bigram = [
+        sum(math.log((pairs[g] + 1) / (firsts[g[0]] + size)) for g in grams([word], 2))
+        for word in rated
+    ]
+    ours = [verdict.score for verdict in model.check(rated)]
+    row(name, *(f"{spearmanr(scores, means)[0]:.3f}" for scores in (ours, bigram)))
 
 
 def bigram_source(data, scratch):
