@@ -60,8 +60,7 @@ def intervals(grammar: WeightedWords, constraints: Sequence[Constraint]) -> list
         return [None] * len(constraints)
     words = grammar.scorer.lexicon.words
     steps, firsts = Steps.of(words, len(words.alphabet)), first_steps(words)
-    cells = steps.previous() * steps.size + steps.symbols
-    pairs = np.log(np.bincount(cells, minlength=steps.size**2) + 1e-12).reshape(steps.size, -1)
+    pairs = np.log(steps.pair_counts() + 1e-12)
     families, found = Families(words, np.ones(len(words))), list[Interval | None]()
     for constraint in constraints:
         states = States(steps, 2)

@@ -18,6 +18,7 @@ from subreg.grammars.listing import Listing
 
 _CONTEXT_KEY = "b/a_ is b after a, b/⋊_ a first b, b/_⋉ a last b, and [] any symbol."
 _SUBTITLE_ENDS = {"symbols": "", "pairs": ", with contexts", "bundles": ", in features"}
+DISTANT, LOCAL = "Long-distance constraints", "Local constraints"
 _FIGURES = ("observed", "expected", "log10_p")
 
 
@@ -52,7 +53,7 @@ class GrammarDisplay(Display):
 
     def title_of(self, constraint: Constraint, local: bool) -> str:
         """That of its section on a page."""
-        return "Local constraints" if local else "Long-distance constraints"
+        return LOCAL if local else DISTANT
 
     def lines(self, format_name: str) -> Iterable[str] | None:
         if format_name == "tsv":

@@ -10,7 +10,7 @@ from subreg.constraints.printer import factor_text
 from subreg.core.displays import Record, Table
 from subreg.core.model import Model
 from subreg.core.symbols import braced, counted, json_line
-from subreg.grammars.display import GrammarDisplay
+from subreg.grammars.display import DISTANT, LOCAL, GrammarDisplay
 from subreg.grammars.evidence import counts_text, interval_text
 from subreg.grammars.listing import Listing
 
@@ -18,7 +18,7 @@ from subreg.grammars.listing import Listing
 _LEAST_EXPECTED = 3
 _LONGEST_GLOSS = 120
 _FINDINGS, _OTHER_TERMS = "Findings", "Long-distance terms that only improve scores"
-_DISTANT, _LOCAL, _TREES = "Long-distance constraints", "Local constraints", "Constraints"
+_TREES = "Constraints"
 _FIELDS = ("weight", "observed", "expected", "gain", "local", "ban", "finding", "interval")
 _FINDING_KEY = {
     "A finding": "A long-distance pattern that the shapes of words, their clusters and their "
@@ -132,7 +132,7 @@ class WeightedDisplay(GrammarDisplay):
         if self._has_intervals:
             self.key |= _INTERVAL_KEY
         self._shown = [support[constraint] for constraint in listing.constraints]
-        self._titles = [_TREES] if model.kind == "trees" else [_DISTANT, _LOCAL]
+        self._titles = [_TREES] if model.kind == "trees" else [DISTANT, LOCAL]
         if any(weighted.finding is not None for weighted in support.values()):
             self._titles = [_FINDINGS]
             self.key |= _FINDING_KEY

@@ -31,7 +31,10 @@ class Steps(NamedTuple):
 
     def shared(self) -> "Steps":
         """Steps with the same past and the same symbol as one."""
-        numbers, kept = self.beginnings()
+        return self.shared_by(*self.beginnings())
+
+    def shared_by(self, numbers: Array, kept: Array) -> "Steps":
+        """The same, for a caller that has the `beginnings` already."""
         before = np.append(numbers, np.int32(-1))[self.before[kept]]
         return Steps(before, self.symbols[kept], np.bincount(numbers, self.counts), self.size)
 
@@ -50,6 +53,11 @@ class Steps(NamedTuple):
     def previous(self) -> Array:
         """The symbol before each step's own, or the edge."""
         return np.append(self.symbols, EDGE)[self.before].astype(np.int64)
+
+    def pair_counts(self) -> Array:
+        """By the symbol before and the step's own."""
+        cells = self.previous() * self.size + self.symbols
+        return np.bincount(cells, self.counts, self.size**2).reshape(self.size, self.size)
 
     def windows(self, k: int) -> "Steps":
         """Far fewer steps with the same counts of k symbols in a row. Some only set a context."""

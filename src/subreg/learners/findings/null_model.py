@@ -28,9 +28,7 @@ def skeleton(words: Coded, values: Mapping[str, Array]) -> Array:
     size = len(words.alphabet)
     vowels = next((has for value, has in values.items() if value.lower().startswith("+syl")), None)
     if vowels is None:
-        steps = Steps.of(words, size)
-        cells = steps.previous() * size + steps.symbols
-        pairs = np.bincount(cells, minlength=size**2).reshape(size, size)[1:, 1:]
+        pairs = Steps.of(words, size).pair_counts()[1:, 1:]
         pairs = pairs + pairs.T
         scale = (pairs.sum(axis=0) + 1) ** -0.5
         alternating = np.linalg.eigh(pairs * np.outer(scale, scale))[1][:, 0]
@@ -55,8 +53,9 @@ class ShapeModel:
         self._firsts = first_steps(words)
         shapes = _shapes(words, sides[steps.symbols])
         self._contexts = numbered(shapes * size + self._previous)[0]
-        self._seen = self._by_symbol(self._contexts, self._contexts.max() + 1)
-        self._adjacent = self._by_symbol(self._previous, size)
+        cells, contexts = self._contexts * size + steps.symbols, self._contexts.max() + 1
+        self._seen = np.bincount(cells, counts, contexts * size).reshape(contexts, size)
+        self._adjacent = self._steps.pair_counts()
         self.obey([])
 
     def obey(self, terms: Sequence[Term]) -> None:
@@ -91,10 +90,6 @@ class ShapeModel:
         for term in terms:
             states.add(term, exempt=term.tier[self._previous])
         return states
-
-    def _by_symbol(self, rows: Array, count: int) -> Array:
-        _, symbols, counts, size = self._steps
-        return np.bincount(rows * size + symbols, counts, count * size).reshape(count, size)
 
 
 def _recurrences(steps: Steps) -> Array:

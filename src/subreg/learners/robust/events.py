@@ -156,7 +156,8 @@ def _word_events(words: Coded, size: int) -> WordEvents:
 def _shared_steps(words: Coded, size: int) -> tuple[Steps, Array, Array]:
     """The steps of one direction, the last step of each word, and each step's place in its word."""
     apart = Steps.of(words, size, np.full(len(words), 0.5))
-    steps, numbers = apart.shared(), apart.beginnings()[0]
+    numbers, kept = apart.beginnings()
+    steps = apart.shared_by(numbers, kept)
     starts, lengths = first_steps(words), np.diff(words.bounds)
     places = np.empty(len(steps.symbols), np.int64)
     places[numbers] = np.arange(len(numbers)) - starts.repeat(lengths + 1)

@@ -286,8 +286,7 @@ def seed_tiers(vocabulary: Vocabulary, steps: Steps) -> list[CodedTier]:
         return [*vocabulary.natural_tiers(), *tiers]
     from scipy.cluster.hierarchy import linkage
 
-    cells = steps.previous() * steps.size + steps.symbols
-    pairs = np.bincount(cells, steps.counts, steps.size**2).reshape(steps.size, -1)
+    pairs = steps.pair_counts()
     clusters = list(np.eye(vocabulary.size, dtype=np.bool_)[1:])
     shares = [table / table.sum(axis=1, keepdims=True) for table in (pairs, pairs.T)]
     for one, other, *_ in linkage(np.hstack(shares)[1:] ** 0.5, "ward")[:-1].astype(int):

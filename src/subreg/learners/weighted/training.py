@@ -125,11 +125,12 @@ def _starting_tiers(
 class _Trainer:
     def __init__(self, lexicon: Lexicon, features: FeatureTable) -> None:
         words, alphabet = lexicon.words, lexicon.words.alphabet[1:]
-        self.steps, self._price = lexicon.steps(), max(1.0, lexicon.counts.sum() / ENOUGH_WORDS)
+        self._apart = Steps.of(words, len(words.alphabet), lexicon.counts)
+        self._beginnings, kept = self._apart.beginnings()
+        self.steps = self._apart.shared_by(self._beginnings, kept)
+        self._price = max(1.0, lexicon.counts.sum() / ENOUGH_WORDS)
         self.vocabulary = _vocabulary(alphabet, features, self.steps, self._price)
         self._families, self._firsts = Families(*lexicon), first_steps(words)
-        self._apart = Steps.of(words, len(words.alphabet))
-        self._beginnings = self._apart.beginnings()[0]
         self._likeness = likeness(value_table(features, alphabet))
         self._codes = {symbol: code for code, symbol in enumerate(alphabet, 1)}
         self.converged = True
