@@ -38,7 +38,7 @@ def textbook_rows(data):
 def findings(words, features=None):
     """The other terms come after them and do not change them, so they are not sought."""
     with (
-        patch("subreg.learners.weighted.training.worthwhile_terms", lambda *_: ()),
+        patch("subreg.learners.weighted.terms.worthwhile_terms", lambda *_: ()),
         patch("subreg.maxent.fitting.Fit.refit", lambda fit: bool(fit.improve(ITERATIONS))),
     ):
         model = subreg.learn(words, "weighted", features=features)

@@ -193,7 +193,7 @@ def test_an_older_model_lists_all_its_constraints_and_calls_none_a_finding():
 def test_overlap_agrees_with_a_count_in_drawn_words(example):
     one = example.weighted[0].constraint
     other = example.constraint("*[+back] {ä ö e} on [+syllabic]")
-    rng, odds = random.Random(0), np.exp(example.scorer.local.tables[-1]).tolist()
+    rng, odds = random.Random(0), np.exp(example.scorer.local.by_last_symbol()).tolist()
     counts, draws = np.zeros(2), 10_000
     for _ in range(draws):
         codes = [0]

@@ -29,7 +29,7 @@ def say_the_same(one: Constraint, other: Constraint, grammars: Sequence[Weighted
 
 def _violations(one: Constraint, other: Constraint, grammar: WeightedWords) -> Array:
     """The expected number of places in a word that violate both; and the sum of each one's."""
-    odds = np.exp(grammar.scorer.local.tables[-1])
+    odds = np.exp(grammar.scorer.local.by_last_symbol())
     following = odds / odds.sum(axis=1, keepdims=True)
     (bans, moves, start), (other_bans, other_moves, other_start) = (
         _memory(grammar.scorer.term(constraint)) for constraint in (one, other)

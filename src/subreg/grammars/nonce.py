@@ -21,8 +21,8 @@ from subreg.maxent.nonce import (
     can_be_violated,
     drawn_words,
     read_template,
-    syllabic_class,
 )
+from subreg.maxent.shapes import syllabic_class
 from subreg.maxent.words import WordScorer
 
 # Local scores this near each other are a match: the probabilities differ by about a tenth.
@@ -227,7 +227,7 @@ class _Draw:
 
     def _replaceable(self) -> Array:
         """By two codes. A vowel replaces a vowel and a consonant a consonant, if they are known."""
-        vowels = syllabic_class(self._grammar.scope, "+") or ()
+        vowels = syllabic_class(self._grammar.features, "+") or ()
         is_vowel = np.array([symbol in vowels for symbol in ("", *self._grammar.alphabet)])
         replaceable: Array = is_vowel[:, None] == is_vowel
         np.fill_diagonal(replaceable, False)

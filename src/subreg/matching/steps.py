@@ -59,14 +59,17 @@ class Steps(NamedTuple):
         cells = self.previous() * self.size + self.symbols
         return np.bincount(cells, self.counts, self.size**2).reshape(self.size, self.size)
 
-    def windows(self, k: int) -> "Steps":
-        """Far fewer steps with the same counts of k symbols in a row. Some only set a context."""
+    def windows(self, k: int) -> tuple["Steps", Array]:
+        """Far fewer steps with the same counts of k symbols in a row, and each step's among them.
+
+        Some only set a context.
+        """
         which, contexts = self.contexts(np.ones(self.size, np.bool_), k - 1)
         cells, firsts = numbered(which * self.size + self.symbols)
         symbols = np.column_stack([contexts[which[firsts]], self.symbols[firsts]]).astype(CODE)
         before, counts = np.arange(-1, symbols.size - 1, dtype=np.int32), np.zeros(symbols.shape)
         before[::k], counts[:, -1] = -1, np.bincount(cells, self.counts)
-        return Steps(before, symbols.ravel(), counts.ravel(), self.size)
+        return Steps(before, symbols.ravel(), counts.ravel(), self.size), cells * k + k - 1
 
     def on_tier(self, tier: Array, width: int) -> tuple[Array, Array]:
         """Each step's last `width` places on the tier, as one number; and each symbol's place."""

@@ -7,15 +7,14 @@ import numpy as np
 
 from subreg.core.coded import Coded
 from subreg.matching.steps import Array, Steps, first_steps
-from subreg.maxent.fitting import LocalPart
-from subreg.maxent.states import States
+from subreg.maxent.local_part import LocalPart
 
 Word = tuple[str, ...]
 
 
 def local_scores(words: Coded, local: LocalPart) -> Array:
     """The log probability of each word by the local part alone. Codes count from 1."""
-    states = States(Steps.of(words, len(words.alphabet)), len(local.tables) + 1)
+    states = local.states(Steps.of(words, len(words.alphabet)))
     odds = states.odds(local.by_context(states.contexts), np.zeros(0))
     return np.add.reduceat(states.log_probabilities(odds), first_steps(words))
 

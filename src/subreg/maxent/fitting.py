@@ -1,14 +1,17 @@
 """The one objective: the log probability of the words, less Gaussian penalties on all numbers."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
 from subreg.constraints.features import FeatureTable
 from subreg.core.log import notes, progress
 from subreg.matching.steps import Array, Steps
 from subreg.matching.stepwise import Term
+from subreg.maxent.local_part import LocalPart
+from subreg.maxent.shapes import SHAPES
 from subreg.maxent.states import Odds, States
 
 # Standard deviations before any data: of a constraint's weight, a pair's log odds and a triple's.
@@ -24,30 +27,9 @@ _USUAL, _CAREFUL = (400, 1e-9), (4_000, 1e-11)
 # With very large counts the optimiser can stall, and then gets further by starting anew.
 _CAREFUL_ROUNDS = 4
 # The slope that may be left, in standard errors: if the optimiser reports success, and if not.
-NEAR_OPTIMUM, _NEGLIGIBLE_SLOPE = 1.0, 0.05
+NEAR_OPTIMUM, _NEGLIGIBLE_SLOPE = 1.0, 0.1
 LARGEST_NUMBER = 60
-
-
-class LocalPart(NamedTuple):
-    """The log odds of each next symbol, from the last k - 1 symbols alone."""
-
-    # For each of those symbols, a table by it and the next symbol. For k=1, one row.
-    tables: Array
-    # For k=3: the triples that were seen, as sorted numbers, and what each adds.
-    triples: Array
-    extras: Array
-
-    def by_context(self, contexts: Array) -> Array:
-        size = self.tables.shape[-1]
-        if not contexts.shape[1]:
-            return np.array(self.tables[0])
-        odds: Array = self.tables[np.arange(len(self.tables)), contexts].sum(axis=1)
-        if len(self.triples):
-            pairs = contexts @ [size, 1]
-            rows = np.minimum(pairs.searchsorted(self.triples // size), len(pairs) - 1)
-            found = pairs[rows] == self.triples // size
-            odds[rows[found], self.triples[found] % size] += self.extras[found]
-        return odds
+_SCALING_ROUNDS = 2
 
 
 def note_unconverged() -> None:
@@ -59,8 +41,11 @@ def note_unconverged() -> None:
 
 def value_table(features: FeatureTable, alphabet: Sequence[str]) -> Array:
     """By feature value and code."""
-    rows = [[False, *(s in having for s in alphabet)] for having in features.values.values()]
-    return np.array(rows, np.bool_).reshape(-1, len(alphabet) + 1)
+    codes = {symbol: code for code, symbol in enumerate(alphabet, 1)}
+    table = np.zeros((len(features.values), len(alphabet) + 1), np.bool_)
+    for row, having in zip(table, features.values.values(), strict=True):
+        row[list(map(codes.__getitem__, having & codes.keys()))] = True
+    return table
 
 
 def likeness(values: Array) -> Array:
@@ -78,25 +63,34 @@ class Fit:
     """A local part and weighted terms, on some steps. Adding a term keeps what was fitted.
 
     Before any data, two cells of a table vary together by the product of their rows' and their
-    columns' `likeness`, times `PAIR_SPREAD` squared.
+    columns' `likeness`, times `PAIR_SPREAD` squared. Shapes are not alike.
     """
 
-    def __init__(self, steps: Steps, k: int, likeness: Array) -> None:
-        self.states, size = States(steps, k), steps.size
+    def __init__(self, steps: Steps, k: int, likeness: Array, sides: Array | None = None) -> None:
+        self.states, size = States(steps, k, sides), steps.size
         contexts = self.states.contexts
         cells = self.states.step_contexts * size + steps.symbols
         self._seen = np.bincount(cells, steps.counts, len(contexts) * size).reshape(-1, size)
         self._columns = np.linalg.inv(likeness)
         self._rows = self._columns if k > 1 else np.ones((1, 1))
-        self._owners = contexts.T if k > 1 else np.zeros((1, 1), np.int64)
-        self._cells = np.flatnonzero(self._seen * (k > 2))
-        triples = (
-            contexts[self._cells // size] @ [size, 1] * size if k > 2 else 0
-        ) + self._cells % size
-        tables = np.zeros((len(self._owners), len(self._rows), size))
+        tables = np.zeros((max(k - 1, 1), len(self._rows), size))
         frequencies = np.log(self._seen.sum(axis=0) + 1)
         tables[-1] = frequencies - frequencies.mean()
-        self.local = LocalPart(tables, triples, np.zeros(len(triples)))
+        by_shape = np.zeros((0 if sides is None else SHAPES, size))
+        # The rows of all the tables stand one under another, and each context has one of each.
+        owners = contexts[:, 1 - k :].T if k > 1 else np.zeros((1, 1), np.int64)
+        parts = [_summing(each, len(self._rows)) for each in owners]
+        if sides is not None:
+            parts.append(_summing(contexts[:, 0], SHAPES))
+        triples, self._cells = np.zeros((2, 0), np.int64)
+        self._table_cells = tables.size + by_shape.size
+        if contexts.shape[1] > 1:
+            pairs, which = np.unique(contexts[:, -2:] @ [size, 1], return_inverse=True)
+            parts.append(_summing(which, len(pairs)))
+            self._cells = np.flatnonzero(parts[-1] @ self._seen)
+            triples = pairs[self._cells // size] * size + self._cells % size
+        self._by_row = vstack(parts, format="csr")
+        self.local = LocalPart(tables, triples, np.zeros(len(triples)), by_shape, sides)
         self.weights = np.zeros(0)
 
     def odds(self, weights: Array | None = None) -> Odds:
@@ -104,14 +98,23 @@ class Fit:
         local = self.local.by_context(self.states.contexts)
         return self.states.odds(local, self.weights if weights is None else weights)
 
-    def add(self, term: Term) -> tuple[float, float]:
-        """Its observed count, and its expected count without it."""
+    def add(self, term: Term) -> tuple[float, float, tuple[Array, Array]]:
+        """Its observed count, its expected count without it, and both of those by step."""
         self.states.add(term)
         self.weights = np.append(self.weights, 0.0)
-        observed, expected = self.states.observed[-1], self.states.expected(self.odds())[-1]
+        by_step = self.states.chances(self.odds())
+        observed, expected = self.states.observed[-1], self.states.steps.counts @ by_step[1]
         self.weights[-1] = np.log((expected + 1) / (observed + 1))
         whole = float(observed).is_integer()
-        return int(observed) if whole else round(observed, 6), round(float(expected), 3)
+        return int(observed) if whole else round(observed, 6), round(float(expected), 3), by_step
+
+    def rescale(self) -> None:
+        """A rough fit, by iterative scaling of the last weight and of the symbols' frequencies."""
+        seen, observed = self._seen.sum(axis=0), self.states.observed[-1]
+        for _ in range(_SCALING_ROUNDS):
+            odds = self.odds()
+            self.weights[-1] += np.log((self.states.expected(odds)[-1] + 1) / (observed + 1))
+            self.local.tables[-1] += np.log((seen + 1) / (odds.by_context.sum(axis=0) + 1))
 
     def refit(self) -> bool:
         """Fit to the optimum, and return whether it was reached."""
@@ -127,49 +130,62 @@ class Fit:
         from scipy.optimize import minimize
 
         seen = self._gathered(self._seen, -self.states.observed)
-        penalty = np.outer(self._rows.diagonal(), self._columns.diagonal()) / PAIR_SPREAD**2
-        stiffness = np.broadcast_to(penalty, self.local.tables.shape)
-        scale = (abs(seen) + self._packed(stiffness, TRIPLE_SPREAD**-2, 1.0)) ** -0.5
+        stiffness = _packed(
+            np.tile(np.outer(self._rows.diagonal(), self._columns.diagonal()), (self._width, 1))
+            / PAIR_SPREAD**2,
+            np.tile(self._columns.diagonal(), len(self.local.by_shape)) / PAIR_SPREAD**2,
+            np.full(len(self._cells), TRIPLE_SPREAD**-2),
+            np.ones(len(self.weights)),
+        )
+        scale = (abs(seen) + stiffness) ** -0.5
 
         def loss(scaled: Array) -> tuple[float, Array]:
             numbers = self._take(scaled * scale)
-            odds, (tables, _, extras) = self.odds(), self.local
-            pull = self._packed(
-                self._rows @ tables @ self._columns / PAIR_SPREAD**2,
-                extras / TRIPLE_SPREAD**2,
+            odds, local = self.odds(), self.local
+            pull = _packed(
+                self._rows @ local.tables @ self._columns / PAIR_SPREAD**2,
+                local.by_shape @ self._columns / PAIR_SPREAD**2,
+                local.extras / TRIPLE_SPREAD**2,
                 self.weights / WEIGHT_SPREAD**2,
             )
             value = self.states.grouped[3] @ np.log(odds.totals) + numbers @ (pull / 2 - seen)
             expected = self._gathered(odds.by_context, -self.states.expected(odds))
             return value, (expected - seen + pull) * scale
 
-        start = self._packed(self.local.tables, self.local.extras, self.weights) / scale
-        options = {"maxiter": iterations, "ftol": tolerance}
-        result = minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
+        start = _packed(self.local.tables, self.local.by_shape, self.local.extras, self.weights)
+        options = {"maxiter": iterations, "ftol": tolerance, "gtol": _NEGLIGIBLE_SLOPE}
+        result = minimize(loss, start / scale, jac=True, method="L-BFGS-B", options=options)
         self._take(result.x * scale)
         return result
 
+    @property
+    def _width(self) -> int:
+        return len(self.local.tables)
+
     def _gathered(self, by_context: Array, by_term: Array) -> Array:
         """Counts by the number of the model that they bear on."""
-        tables, size = np.zeros_like(self.local.tables), by_context.shape[1]
-        for table, owners in zip(tables, self._owners, strict=True):
-            cells = owners[:, None] * size + np.arange(size)
-            table.flat = np.bincount(cells.ravel(), by_context.ravel(), table.size)
-        return self._packed(tables, by_context.flat[self._cells], by_term)
-
-    def _packed(self, tables: Array, extras: Array | float, weights: Array | float) -> Array:
-        parts = (
-            np.broadcast_to(extras, len(self._cells)),
-            np.broadcast_to(weights, len(self.weights)),
-        )
-        return np.concatenate([tables.ravel(), *parts])
+        in_tables, by_pair = np.split((self._by_row @ by_context).ravel(), [self._table_cells])
+        return _packed(in_tables, by_pair[self._cells], by_term)
 
     def _take(self, numbers: Array) -> Array:
-        shape, size = self.local.tables.shape, self.local.tables.size
+        local = self.local
+        ends = np.cumsum([local.tables.size, local.by_shape.size, len(local.extras)])
         # A line search may try a step that would overflow.
-        tables, extras, self.weights = np.split(
-            numbers := numbers.clip(-LARGEST_NUMBER, LARGEST_NUMBER),
-            [size, size + len(self._cells)],
+        numbers = numbers.clip(-LARGEST_NUMBER, LARGEST_NUMBER)
+        tables, by_shape, extras, self.weights = np.split(numbers, ends)
+        self.local = local._replace(
+            tables=tables.reshape(local.tables.shape),
+            by_shape=by_shape.reshape(local.by_shape.shape),
+            extras=extras,
         )
-        self.local = self.local._replace(tables=tables.reshape(shape), extras=extras)
         return numbers
+
+
+def _summing(owners: Array, count: int) -> Any:
+    """The matrix that adds each row to the row of its owner."""
+    cells = np.ones(len(owners)), (owners, np.arange(len(owners)))
+    return csr_array(cells, shape=(count, len(owners)))
+
+
+def _packed(*parts: Array) -> Array:
+    return np.concatenate([part.ravel() for part in parts])

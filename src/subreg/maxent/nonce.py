@@ -17,7 +17,8 @@ from subreg.core.symbols import shortened
 from subreg.core.text.segmentation import characters
 from subreg.matching.steps import EDGE, Array
 from subreg.matching.stepwise import Term
-from subreg.maxent.fitting import LocalPart
+from subreg.maxent.local_part import LocalPart
+from subreg.maxent.shapes import syllabic_class
 
 # So many words are grown side by side, until there are so many times as many as are wanted or
 # so many more pools have not made up the number.
@@ -144,13 +145,12 @@ def _pool(
     soft, hard = _memories(weighted), _memories((term, 1.0) for term in avoided)
     wanted = [_Memory([(violated, 1.0)])] if violated else []
     words, logs, lacking = np.arange(_POOL), np.zeros(_POOL), np.full(_POOL, bool(violated))
-    grown, has_fault = np.zeros((_POOL, len(local.tables)), np.int64), np.zeros(_POOL, np.bool_)
+    grown, has_fault = np.zeros((_POOL, 2), np.int64), np.zeros(_POOL, np.bool_)
     deadline = _PATIENCE if violated and template is None else np.inf
     for place in range(MAX_WEIGHTED_WORD_SIZE):
         if place > deadline:
             return
-        contexts, which = np.unique(grown[words, -len(local.tables) :], axis=0, return_inverse=True)
-        odds = local.by_context(contexts)[which.ravel()]
+        odds = local.after(grown[words])
         faults = np.zeros_like(odds)
         for memory in soft:
             odds -= memory.penalties(words)
@@ -181,7 +181,7 @@ def _pool(
             lacking[words] &= ~breaking[rows, symbols]
         for word in words[symbols == EDGE]:
             deadline = place + _PATIENCE if template is None else np.inf
-            yield tuple(grown[word, len(local.tables) :].tolist()), logs[word], has_fault[word]
+            yield tuple(grown[word, 2:].tolist()), logs[word], has_fault[word]
         words, symbols = words[symbols != EDGE], symbols[symbols != EDGE]
         if not len(words):
             return
@@ -196,12 +196,6 @@ def _shares(odds: Array) -> Array:
     return np.asarray(np.divide(odds, totals, out=np.zeros_like(odds), where=totals > 0))
 
 
-def syllabic_class(scope: Scope, sign: str) -> frozenset[str] | None:
-    """The vowels for `+`, and the consonants for `-`; None if no feature says which they are."""
-    values = scope.table.values
-    return next((values[v] for v in values if v.lower().startswith(sign + "syl")), None)
-
-
 def read_template(text: str, scope: Scope) -> Array:
     """A symbol, a set or a class for each position. C and V are classes if they can be."""
     if not set(text) & set(" [{") and text not in scope.alphabet:
@@ -209,7 +203,7 @@ def read_template(text: str, scope: Scope) -> Array:
     positions = []
     for written in scope.parser(text).classes():
         sign = _SYLLABIC.get(written)
-        if sign and (members := syllabic_class(scope, sign)) is not None:
+        if sign and (members := syllabic_class(scope.table, sign)) is not None:
             positions.append(members)
         elif sign and written.terms[0] not in scope.alphabet:
             raise InputError(

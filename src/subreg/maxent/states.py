@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from subreg.matching.steps import Array, Steps, numbered
 from subreg.matching.stepwise import Term
+from subreg.maxent.shapes import shapes_of
 
 
 class Odds(NamedTuple):
@@ -22,11 +23,15 @@ class Odds(NamedTuple):
 
 
 class States:
-    """A state is a context, which is the last k - 1 symbols, and a pattern of terms that apply."""
+    """A state is a context, as the local part has them, and a pattern of terms that apply."""
 
-    def __init__(self, steps: Steps, k: int) -> None:
+    def __init__(self, steps: Steps, k: int, sides: Array | None = None) -> None:
         self.steps, self.k = steps, k
         self.step_contexts, self.contexts = steps.contexts(np.ones(steps.size, np.bool_), k - 1)
+        if sides is not None:
+            shapes, symbols = shapes_of(steps, sides), self.step_contexts
+            self.step_contexts, firsts = numbered(shapes * len(self.contexts) + symbols)
+            self.contexts = np.column_stack([shapes[firsts], self.contexts[symbols[firsts]]])
         self.step_patterns = np.zeros(len(steps.before), np.int64)
         # The rows of all terms, the term of each row, and each pattern's row of each term.
         self._rows, self._owners = np.zeros((0, steps.size)), np.zeros(0, np.int64)
@@ -73,14 +78,16 @@ class States:
         return (order, self.steps.symbols[order], self.steps.counts[order]), bounds
 
     @cached_property
-    def _applying(self) -> Any:
+    def _applying(self) -> tuple[Any, Any]:
+        """Which rows each pattern has, and the same by row."""
         patterns, terms = np.nonzero(self._rows.sum(axis=1)[self._patterns])
         cells = np.ones(len(terms)), (patterns, self._patterns[patterns, terms])
-        return csr_array(cells, shape=(len(self._patterns), len(self._rows)))
+        applying = csr_array(cells, shape=(len(self._patterns), len(self._rows)))
+        return applying, applying.T
 
     def penalties(self, weights: Array) -> Array:
         """By pattern and next symbol."""
-        return np.asarray(self._applying @ (weights[self._owners, None] * self._rows))
+        return np.asarray(self._applying[0] @ (weights[self._owners, None] * self._rows))
 
     def odds(self, local: Array, weights: Array) -> Odds:
         """`local` has the log odds of each next symbol, by context."""
@@ -94,7 +101,7 @@ class States:
 
     def expected(self, odds: Odds) -> Array:
         """How often each term would be violated, over the pasts that the steps have."""
-        by_row = ((self._applying.T @ odds.by_pattern) * self._rows).sum(axis=1)
+        by_row = ((self._applying[1] @ odds.by_pattern) * self._rows).sum(axis=1)
         return np.bincount(self._owners, by_row, len(self.observed))
 
     def chances(self, odds: Odds) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""A probability for every word: each symbol by the last k - 1, and by the constraints on tiers."""
+"""A probability for every word: each symbol by the local part, and by the constraints on tiers."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -17,14 +17,9 @@ from subreg.core.saved_fields import numbers, require, training_from_fields
 from subreg.core.symbols import as_alphabet
 from subreg.matching.steps import Array, Steps, first_steps
 from subreg.matching.stepwise import Term, violation_counts
-from subreg.maxent.fitting import (
-    LARGEST_NUMBER,
-    Fit,
-    LocalPart,
-    likeness,
-    note_unconverged,
-    value_table,
-)
+from subreg.maxent.fitting import LARGEST_NUMBER, Fit, likeness, note_unconverged, value_table
+from subreg.maxent.local_part import LocalPart
+from subreg.maxent.shapes import SHAPES, sides_of
 from subreg.maxent.states import Odds, States
 
 
@@ -88,14 +83,15 @@ class WordScorer:
     def measured(self, constraint: Constraint) -> tuple[float, float, float]:
         """Its violations: observed, expected by the local part alone, and by the whole."""
         steps, term = cast(Lexicon, self.lexicon).steps(), self.term(constraint)
-        fit = Fit(steps, self.k, likeness(value_table(self.features, self.alphabet)))
+        alike = likeness(value_table(self.features, self.alphabet))
+        fit = Fit(steps, self.k, alike, self.local.sides)
         if not fit.refit():
             note_unconverged()
         states, odds = self._odds(steps, term)
-        return *fit.add(term), states.expected(odds)[-1]
+        return *fit.add(term)[:2], states.expected(odds)[-1]
 
     def _odds(self, steps: Steps, *unweighted: Term) -> tuple[States, Odds]:
-        states, terms = States(steps, self.k), self.terms + [(term, 0.0) for term in unweighted]
+        states, terms = self.local.states(steps), self.terms + [(term, 0.0) for term in unweighted]
         for term, _ in terms:
             states.add(term)
         weights = np.array([weight for _, weight in terms])
@@ -115,10 +111,15 @@ class WordScorer:
         return codes, np.log(np.concatenate([kept, lent[others], [1]]))
 
     def saved(self) -> tuple[Fields, Fields | None]:
-        tables, triples, extras = self.local
+        tables, triples, extras, by_shape, _ = self.local
         fields = {
             "features": {value: sorted(having) for value, having in self.features.values.items()},
-            "local": {"tables": tables.ravel(), "triples": triples, "extras": extras},
+            "local": {
+                "tables": tables.ravel(),
+                "triples": triples,
+                "extras": extras,
+                "shapes": by_shape.ravel(),
+            },
             "table_only": {
                 "symbols": list(self.stand_ins),
                 "stand_ins": [self._codes[symbol] for symbol in self.stand_ins.values()],
@@ -134,10 +135,6 @@ class WordScorer:
         alphabet, _, fields, examples = saved
         training, size = training_from_fields(fields["training"], len(alphabet)), len(alphabet) + 1
         require((k := training.settings["k"]) in (2, 3), "k")
-        tables, extras = (np.array(fields["local"][name], float) for name in ("tables", "extras"))
-        require(extras.ndim == 1 and (k == 3 or not len(extras)), "extras")
-        triples = numbers(fields["local"], "triples", 0, size**3 - 1, len(extras))
-        require((abs(np.append(tables, extras)) <= LARGEST_NUMBER).all(), "local")
         others = fields["table_only"]["symbols"]
         require(len(as_alphabet([*others, *alphabet])) == len(others) + len(alphabet), "table_only")
         codes = numbers(fields["table_only"], "stand_ins", 1, len(alphabet), len(others))
@@ -149,9 +146,20 @@ class WordScorer:
             counts = np.array(examples["counts"], float).reshape(len(bounds) - 1)
             require(len(counts) and (counts > 0).all(), "counts")
             lexicon = Lexicon(Coded(("", *alphabet), words, bounds), counts)
-        local = LocalPart(tables.reshape(k - 1, size, size), triples, extras)
+        local = _restored_local(fields["local"], k, size, sides_of(features, alphabet))
         stand_ins = {s: alphabet[code - 1] for s, code in zip(others, codes, strict=True)}
         return cls(alphabet, local, weights, features, stand_ins, training, lexicon)
+
+
+def _restored_local(fields: Fields, k: int, size: int, sides: Array | None) -> LocalPart:
+    tables, extras = (np.array(fields[name], float) for name in ("tables", "extras"))
+    by_shape = np.array(fields.get("shapes", ()), float).reshape(-1, size)
+    sides = sides if len(by_shape) else None
+    require(len(by_shape) == (0 if sides is None else SHAPES), "shapes")
+    require(extras.ndim == 1 and (k == 3 or len(by_shape) or not len(extras)), "extras")
+    triples = numbers(fields, "triples", 0, max(size, SHAPES) * size**2 - 1, len(extras))
+    require(all((abs(t) <= LARGEST_NUMBER).all() for t in (tables, extras, by_shape)), "local")
+    return LocalPart(tables.reshape(k - 1, size, size), triples, extras, by_shape, sides)
 
 
 def skips_nothing(constraint: Constraint, alphabet: Sequence[str]) -> bool:

@@ -30,8 +30,6 @@ class FindingBlocks(WeightedBlocks):
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__(vocabulary)
         self.overhead, self.bonus = OVERHEAD, PRICE * OVERHEAD
-        self._holding = np.array([link.holds.ravel() for link in self._variables], np.float32)
-        self._link_lengths = np.array([link.length for link in self._variables])
 
     def rough(self, tier: CodedTier, counts: Counts) -> float:
         """About the best score: with classes of one value, and variables over the whole tier."""
@@ -41,10 +39,12 @@ class FindingBlocks(WeightedBlocks):
         plain = best_of(
             *self._pairs(tier, classes, counts), *self._privative(tier, classes, counts)
         )
-        holding = self._holding[:, np.outer(tier.members, tier.members).ravel()]
-        observed, expected = ((holding @ table.ravel())[:, None] for table in counts)
+        links, holds = self._links_on(tier)
+        tables = self._of_common(tier, classes.rows, counts)[1]
+        observed, expected = np.einsum("lij,tij->tl", holds, tables)[:, :, None]
         others = np.array([tier.length + 2 * self.vocabulary.anything.length])
-        return max(plain.score, self._best_block(observed, expected, self._link_lengths, others)[0])
+        linked = self._best_block(observed, expected, self._link_lengths[links], others)[0]
+        return max(plain.score, linked)
 
     def best(self, tier: CodedTier, counts: Counts, max_values: int) -> WeightedCandidate:
         best = super().best(tier, counts, max_values)
@@ -58,7 +58,7 @@ class FindingBlocks(WeightedBlocks):
         self, tier: CodedTier, classes: CodedClasses, counts: Counts
     ) -> Iterator[WeightedCandidate]:
         for link in (None, self._either_order):
-            pair = self._pair(tier, classes, counts, link)
+            pair = self._pair(tier, classes, counts, either_order=bool(link))
             yield self.scored(WeightedCandidate(tier, pair, link), counts)
 
     def _privative(

@@ -46,7 +46,7 @@ class FindingSearch:
         greedy, failures = LazyGreedy(tiers, self._estimate, 0), 0
         for tier, _ in greedy:
             # Moving a tier is for stating a pattern well. It could also make one out of nothing.
-            if self._search.climbed(tier, 2, movable=False).score <= blocks.PRICE:
+            if (start := self._search.best_on(tier)).score <= blocks.PRICE:
                 if (failures := failures + 1) == PATIENCE:
                     break
                 continue
@@ -54,7 +54,8 @@ class FindingSearch:
             around = [
                 t for t in whole_sides if t is not tier and self._sides_of(t.members) == sides
             ]
-            best = best_of(*(self._climbed(start) for start in (tier, *around[:1])))
+            starts = [start, *map(self._search.best_on, around[:1])]
+            best = best_of(*map(self._search.climbed, starts)) if self._movable else start
             found.append(best)
             self._model.obey(list(map(self._term, found)))
             greedy.adopt(None if best.tier is tier else best.tier)
@@ -92,9 +93,6 @@ class FindingSearch:
 
     def _estimate(self, tier: CodedTier) -> tuple[float, None]:
         return self._blocks.rough(tier, self._model.counts(tier)), None
-
-    def _climbed(self, tier: CodedTier) -> WeightedCandidate:
-        return self._search.climbed(tier, 2, self._movable)
 
     def _sides_of(self, members: Array) -> set[int]:
         return set(self._sides[members & self._vocabulary.common].tolist()) - {EDGE}

@@ -102,6 +102,15 @@ class Vocabulary:
         self._sizes = np.array([len(each.values or ()) for each in self.natural])
         self.within = lru_cache(2_000)(self._within)
 
+    @classmethod
+    def of_steps(
+        cls, alphabet: tuple[str, ...], features: FeatureTable, steps: Steps, price: float
+    ) -> "Vocabulary":
+        """A symbol is common if it could pay `price` times the length of its own name."""
+        frequencies = np.bincount(steps.symbols, steps.counts, steps.size)
+        common = frequencies > price * symbol_length(steps.size)
+        return cls(alphabet, features, common | (np.arange(steps.size) == EDGE))
+
     def natural_tiers(self) -> Iterator[CodedTier]:
         for natural in self.natural:
             if 0 < len(natural.values or ()) <= TIER_VALUES:
@@ -194,36 +203,36 @@ class Vocabulary:
     def _different(
         self, tier: Array, members: Array, lengths: Array, values: list[tuple[str, ...] | None]
     ) -> CodedClasses:
-        order = np.argsort(lengths.round(6), kind="stable")
-        packed = np.ascontiguousarray(np.packbits(members[order] & tier & self.common, axis=1))
-        firsts = np.sort(np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1])
-        kept = order[firsts[packed[firsts].any(axis=1)]]
+        kept = self._firsts(members & tier, lengths)
         members = members[kept]
         return CodedClasses(members[:, tier], lengths[kept], members, [values[n] for n in kept])
 
+    def _firsts(self, members: Array, lengths: Array) -> Array:
+        """The shortest of the rows that have the same common codes, and any; the shortest first."""
+        order = np.argsort(lengths.round(6), kind="stable")
+        packed = np.ascontiguousarray(np.packbits(members[order] & self.common, axis=1))
+        firsts = np.sort(np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1])
+        return order[firsts[packed[firsts].any(axis=1)]]
+
     def _natural_classes(self) -> list[CodedClass]:
         """Each under its shortest description; of equals, the first in the table."""
-        found, last = {self._key(self.anything): self.anything}, [self.anything]
-        order = list(self.values)
+        names, last = list(self.values), [self.anything]
+        found = {np.packbits(self.anything.members & self.common).tobytes(): self.anything}
+        having = np.array(list(self.values.values()), np.bool_).reshape(-1, self.size)
+        added = np.array(list(self.value_lengths.values()))
         for _ in range(POSITION_VALUES):
-            longer = [
-                CodedClass(
-                    wider.members & having,
-                    wider.length + self.value_lengths[value] + CHOICE,
-                    tuple(sorted((*(wider.values or ()), value), key=order.index)),
-                )
-                for wider in last
-                for value, having in self.values.items()
-            ]
-            last = []
-            for candidate in sorted(longer, key=lambda candidate: round(candidate.length, 6)):
-                key = self._key(candidate)
-                if any(key) and found.setdefault(key, candidate) is candidate:
-                    last.append(candidate)
+            wider, last = last, []
+            bases = np.array([each.members for each in wider], np.bool_).reshape(-1, 1, self.size)
+            members = (bases & having).reshape(-1, self.size)
+            lengths = np.add.outer([each.length for each in wider], added).ravel() + CHOICE
+            for number in self._firsts(members, lengths).tolist():
+                key = np.packbits(members[number] & self.common).tobytes()
+                if key not in found:
+                    base, value = divmod(number, len(names))
+                    values = sorted((*(wider[base].values or ()), names[value]), key=names.index)
+                    found[key] = CodedClass(members[number], float(lengths[number]), tuple(values))
+                    last.append(found[key])
         return list(found.values())
-
-    def _key(self, candidate: CodedClass) -> bytes:
-        return np.packbits(candidate.members & self.common).tobytes()
 
     def symbols(self, members: Array) -> list[str]:
         return [self.alphabet[code - 1] for code in np.flatnonzero(members) if code != EDGE]

@@ -43,6 +43,8 @@ class Link(NamedTuple):
     # What the two positions add to their classes, or what follows the constraint.
     marks: tuple[Variable, ...] = ()
     condition: str = ""
+    # By code, those with each value of its feature. It needs both on its tier.
+    values: tuple[Array, ...] = ()
 
 
 class WeightedCandidate(NamedTuple):
@@ -106,6 +108,9 @@ class WeightedBlocks:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self._variables = list(_variables(vocabulary))
+        self._holds = np.array([link.holds for link in self._variables])
+        self._link_lengths = np.array([link.length for link in self._variables])
+        self._link_values = np.array([link.values for link in self._variables])
         self._either_order = Link(np.ones(0), 3 * CHOICE, condition=EITHER_ORDER)
 
     def scored(self, candidate: WeightedCandidate, counts: Counts) -> WeightedCandidate:
@@ -117,10 +122,19 @@ class WeightedBlocks:
     def best(self, tier: CodedTier, counts: Counts, max_values: int) -> WeightedCandidate:
         if counts.observed.ndim == 3:
             return self._best_of_three(tier, counts, max_values)
-        classes = self._classes(tier, counts, max_values)
-        plain = WeightedCandidate(tier, self._pair(tier, classes, counts))
+        classes, plain = self._plain(tier, counts, max_values)
         found = [plain, *self._with_variables(tier, counts, classes, plain)]
         return best_of(*(self.scored(each, counts) for each in found))
+
+    def _plain(
+        self, tier: CodedTier, counts: Counts, max_values: int
+    ) -> tuple[CodedClasses, WeightedCandidate]:
+        """The classes to start from, and the best pair without a variable."""
+        classes = self._classes(tier, counts, max_values)
+        pair: tuple[CodedClass, ...] = self._pair(tier, classes, counts)
+        if self.vocabulary.values and max_values > 1:
+            pair = self._narrowed(tier, pair, counts, max_values)
+        return classes, WeightedCandidate(tier, pair)
 
     def _best_block(
         self, observed: Array, expected: Array, row_lengths: Array, column_lengths: Array
@@ -129,9 +143,9 @@ class WeightedBlocks:
         return best_block(observed, expected, *lengths, self.bonus)
 
     def _classes(self, tier: CodedTier, counts: Counts, max_values: int) -> CodedClasses:
-        """Without features, also the sets that the counts themselves suggest."""
+        """Those of one value or, without features, the sets that the counts suggest."""
         if self.vocabulary.values:
-            return self.vocabulary.classes(tier.members, max_values)
+            return self.vocabulary.classes(tier.members, 1)
         observed, expected = counts.observed + 1, counts.expected + 1
         left, _, right = np.linalg.svd((observed - expected) / expected**0.5)
         left, right = left.T / expected.sum(axis=1) ** 0.5, right / expected.sum(axis=0) ** 0.5
@@ -147,45 +161,69 @@ class WeightedBlocks:
         return classes
 
     def _pair(
-        self, tier: CodedTier, classes: CodedClasses, counts: Counts, variable: Link | None = None
+        self, tier: CodedTier, classes: CodedClasses, counts: Counts, either_order: bool = False
     ) -> tuple[CodedClass, CodedClass]:
-        # Rare symbols would take most of the time, and change nothing.
-        common = self.vocabulary.common[tier.members]
-        rows = classes.rows[:, common].astype(np.float32)
-        observed, expected = (table[common][:, common].astype(np.float32) for table in counts)
-        if variable is self._either_order:
-            observed, expected = observed + observed.T, expected + expected.T
-        elif variable:
-            codes = tier.members & self.vocabulary.common
-            holds = variable.holds[codes][:, codes]
-            observed, expected = observed * holds, expected * holds
-        rest = tier.length + (variable.length if variable else CHOICE)
-        observed, expected = rows @ observed @ rows.T, rows @ expected @ rows.T
-        if variable is self._either_order:
+        """The best of all pairs of these classes."""
+        rows, tables = self._of_common(tier, classes.rows, counts)
+        if either_order:
+            tables = tables + tables.transpose(0, 2, 1)
+        observed, expected = rows @ tables @ rows.T
+        if either_order:
             expected *= rows @ rows.T == 0
+        rest = tier.length + (self._either_order.length if either_order else CHOICE)
         _, one, other = self._best_block(
             observed, expected, classes.lengths + rest, classes.lengths
         )
         return classes.one(one), classes.one(other)
 
+    def _of_common(self, tier: CodedTier, rows: Array, counts: Counts) -> tuple[Array, Array]:
+        """Rare symbols would take most of the time, and change nothing."""
+        common = np.flatnonzero(self.vocabulary.common[tier.members])
+        tables = np.array(counts, np.float32).take(common, 1).take(common, 2)
+        return rows.take(common, 1).astype(np.float32), tables
+
+    def _narrowed(
+        self, tier: CodedTier, pair: tuple[CodedClass, ...], counts: Counts, max_values: int
+    ) -> tuple[CodedClass, ...]:
+        """Each position in turn among the classes of more values. All their pairs are too many."""
+        classes, positions = self.vocabulary.classes(tier.members, max_values), list(pair)
+        rows, tables = classes.rows.astype(float), np.array(counts)
+        for side in (0, 1, 0):
+            other = positions[1 - side]
+            sums = (tables.transpose(0, 2, 1) if side else tables) @ other.members[tier.members]
+            observed, expected = (sums @ rows.T)[:, :, None]
+            rest = np.array([tier.length + CHOICE + other.length])
+            positions[side] = classes.one(
+                self._best_block(observed, expected, classes.lengths, rest)[1]
+            )
+        return tuple(positions)
+
     def _with_variables(
         self, tier: CodedTier, counts: Counts, classes: CodedClasses, plain: WeightedCandidate
     ) -> Iterator[WeightedCandidate]:
-        common = tier.members & self.vocabulary.common
-        if self.vocabulary.values:
-            classes = self.vocabulary.classes(tier.members, 1)
-        for variable in self._variables:
-            holds = variable.holds[common][:, common]
-            # A feature must have both of its values on the tier.
-            if holds.any() and (
-                variable.condition or not holds[holds.any(axis=1)].all(axis=0).any()
-            ):
-                pair = self._pair(tier, classes, counts, variable)
-                if not any(position.members[EDGE] for position in pair):
-                    yield WeightedCandidate(tier, pair, variable)
         one, other = (position.members for position in plain.positions)
         if not (self.vocabulary.values or (one & other).any() or (one | other)[EDGE]):
             yield plain._replace(variable=self._either_order)
+        # A variable beside one symbol would be a long way to name a class.
+        numbers = np.flatnonzero(classes.rows.sum(axis=1) > 1)
+        links, holds = self._links_on(tier)
+        if not (len(numbers) and len(links)):
+            return
+        rows, tables = self._of_common(tier, classes.rows[numbers], counts)
+        sums = rows @ (holds * tables[:, None]) @ rows.T
+        observed, expected = sums.reshape(2, -1, len(numbers))
+        lengths = classes.lengths[numbers]
+        firsts = np.add.outer(self._link_lengths[links], lengths + tier.length).ravel()
+        _, row, column = self._best_block(observed, expected, firsts, lengths)
+        link, row = divmod(row, len(numbers))
+        pair = classes.one(numbers[row]), classes.one(numbers[column])
+        yield WeightedCandidate(tier, pair, self._variables[links[link]])
+
+    def _links_on(self, tier: CodedTier) -> tuple[Array, Array]:
+        """The numbers of the variables that tell its common symbols apart, and where they hold."""
+        codes = np.flatnonzero(tier.members & self.vocabulary.common)
+        links = np.flatnonzero(self._link_values[:, :, codes].any(axis=2).all(axis=1))
+        return links, self._holds.take(codes, 1).take(codes, 2)[links]
 
     def _best_of_three(self, tier: CodedTier, counts: Counts, max_values: int) -> WeightedCandidate:
         """From the first position under which the rest fit worst, each part in turn."""
@@ -197,8 +235,7 @@ class WeightedBlocks:
             rest = counts.after(first.members[tier.members])
             # An edge is never in the middle.
             rest.expected[EDGE] = rest.observed[EDGE]
-            classes = self._classes(tier, rest, max_values)
-            middle, last = self._pair(tier, classes, rest)
+            middle, last = self._plain(tier, rest, max_values)[1].positions
             inner, final = middle.members[tier.members], last.members[tier.members]
             sums = counts.observed @ final @ inner, counts.expected @ final @ inner
             sets = None if self.vocabulary.values else _ends((sums[0] + 1) / (sums[1] + 1))
@@ -222,12 +259,14 @@ def _ends(order: Array) -> list[Array]:
 def _variables(vocabulary: Vocabulary) -> Iterator[Link]:
     same = np.diag(vocabulary.anything.members)
     other = np.outer(same.diagonal(), same.diagonal()) & ~same
-    yield Link(same, 3 * CHOICE, condition=IDENTICAL)
-    yield Link(other, 3 * CHOICE, condition=DIFFERENT)
+    anything = (vocabulary.anything.members,) * 2
+    yield Link(same, 3 * CHOICE, condition=IDENTICAL, values=anything)
+    yield Link(other, 3 * CHOICE, condition=DIFFERENT, values=anything)
     for value, plus in vocabulary.values.items():
         if value[0] == "+" and (minus := vocabulary.values.get("-" + value[1:])) is not None:
             length = vocabulary.value_lengths[value] + 2 * CHOICE
             mark = Variable(ALPHA, False, value[1:])
             opposed = np.outer(plus, minus) | np.outer(minus, plus)
-            yield Link(opposed, length, (mark, mark._replace(negated=True)))
-            yield Link(np.outer(plus, plus) | np.outer(minus, minus), length, (mark, mark))
+            agreeing = np.outer(plus, plus) | np.outer(minus, minus)
+            yield Link(opposed, length, (mark, mark._replace(negated=True)), values=(plus, minus))
+            yield Link(agreeing, length, (mark, mark), values=(plus, minus))

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from subreg.learners.search.greedy import LazyGreedy
-from subreg.learners.search.vocabulary import POSITION_VALUES, TIER_VALUES, CodedClass, CodedTier
+from subreg.learners.search.vocabulary import POSITION_VALUES, CodedClass, CodedTier
 from subreg.learners.weighted.blocks import Counts, WeightedBlocks, WeightedCandidate, best_of
 from subreg.matching.kernels.counts import tier_counts
 from subreg.matching.steps import EDGE
@@ -29,12 +29,17 @@ def worthwhile_terms(
         lambda tier, width: _choices(fit.states, odds, tier, width),
         lambda _: blocks.vocabulary.changes(),
     )
-    greedy = LazyGreedy(seeds, search.estimate, price)
-    for (tier, width), _ in greedy:
-        if (found := search.climbed(tier, width, movable)).score > price:
-            yield found
-            odds = fit.odds()
-            greedy.adopt(None if found.tier is tier else (found.tier, width))
+
+    def scored(seed: Seed) -> tuple[float, WeightedCandidate]:
+        best = search.best_on(*seed)
+        return best.score, best
+
+    greedy = LazyGreedy(seeds, scored, price)
+    for (tier, width), start in greedy:
+        found = search.climbed(start) if movable else start
+        yield found
+        odds = fit.odds()
+        greedy.adopt(None if found.tier is tier else (found.tier, width))
 
 
 class TierSearch:
@@ -51,15 +56,13 @@ class TierSearch:
         self._blocks, self._vocabulary = blocks, blocks.vocabulary
         self._counts, self._changes = counts, changes
 
-    def estimate(self, seed: Seed) -> tuple[float, None]:
-        return self._blocks.best(seed[0], self._counts(*seed), TIER_VALUES).score, None
+    def best_on(self, tier: CodedTier, width: int = 2) -> WeightedCandidate:
+        return self._blocks.best(tier, self._counts(tier, width), POSITION_VALUES)
 
-    def climbed(self, tier: CodedTier, width: int, movable: bool) -> WeightedCandidate:
+    def climbed(self, best: WeightedCandidate) -> WeightedCandidate:
         """Change the tier and then the positions, as long as a change earns its description."""
-        best = self._blocks.best(tier, self._counts(tier, width), POSITION_VALUES)
-        while movable and (moved := self.moved_on(best)) is not best:
-            counts = self._counts(moved.tier, width)
-            best = best_of(self._blocks.best(moved.tier, counts, POSITION_VALUES), moved)
+        while (moved := self.moved_on(best)) is not best:
+            best = best_of(self.best_on(moved.tier, len(best.positions)), moved)
         return best
 
     def moved_on(self, start: WeightedCandidate) -> WeightedCandidate:
