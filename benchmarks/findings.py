@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from functools import cache
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 from statistics import fmean, median
 from unittest.mock import patch
 
@@ -161,45 +161,65 @@ def invented(data, scratch):
         row(f"Esperanto: {own.name}")
 
 
-PLANTED = [
-    "*[αhigh][-αhigh] on [+syll]",
-    "*[+back][-back] on [+syll]",
-    "*[+lab][+lab] on [-syll]",
-    "*[αvoice][-αvoice] on [-sonorant]",
-]
+# The last list was set aside.
+PLANTED = {
+    "Shona": [
+        "*[αhigh][-αhigh] on [+syll]",
+        "*[+back][-back] on [+syll]",
+        "*[+lab][+lab] on [-syll]",
+        "*[αvoice][-αvoice] on [-sonorant]",
+    ],
+    "Finnish": [
+        "*[αround][-αround] on [+syl]",
+        "*[+back][-back] on [+syl]",
+        "*[+cor][+cor] on [-syl]",
+        "*[+nas][-cont] on [-syl]",
+    ],
+    "Azerbaijani": [
+        "*[αhi][-αhi] on [+syl]",
+        "*[-back][+back] on [+syl]",
+        "*[+lab][+lab] on [-syl]",
+        "*[αvoi][-αvoi] on [-son]",
+    ],
+}
+TRIALS = 5
+
+
+def planted_words(words, tier, pairs, kept, count, rng):
+    """From the bigrams. Each violation leaves a word the chance `kept`."""
+    drawn = set()
+    for word in bigram_words(words, rng):
+        if rng.random() < kept ** len(places([word], tier, pairs)):
+            drawn.add(word)
+        if len(drawn) == count:
+            return sorted(drawn)
+
+
+def planted_trials(words, features, ban, kept):
+    """The trials whose one finding is the ban; those of their intervals that cover the mean."""
+    rng, exact = random.Random(0), []
+    probes = list(islice(bigram_words(words, rng), 3_000))
+    for _ in range(TRIALS):
+        found = findings(planted_words(words, *ban, kept, 4_000, rng), features)
+        meanings = [places(probes, *banned(each.constraint)) for each in found]
+        # Symbols that are too rare for the sample may fall on either side.
+        if len(found) == 1 and overlap(meanings[0], places(probes, *ban)) > 0.99:
+            exact += found
+    ratios = [each.observed / each.expected for each in exact]
+    return len(exact), sum(e.interval[0] <= fmean(ratios) <= e.interval[1] for e in exact)
 
 
 def planted(data, scratch):
-    """Over Shona's bigrams, of 10 trials: exact findings, intervals that cover the mean ratio"""
-    words, features = lexicon(data / textbook_rows(data)["Shona"]["file"])
+    """Of five trials: exact findings, intervals that cover; with 1 in 20 kept, with 1 in 4"""
     given = scratch / "planted.txt"
-    for text in PLANTED:
-        given.write_text(text, encoding="utf-8")
+    for language, texts in PLANTED.items():
+        words, features = lexicon(data / textbook_rows(data)[language]["file"])
+        given.write_text("\n".join(texts), encoding="utf-8")
         model = subreg.learn(words, "weighted", features=features, constraints=given)
-        tier, pairs = banned(model.weighted[0].constraint)
-        rng = random.Random(0)
-        source = (
-            word
-            for word in bigram_words(words, rng)
-            if rng.random() < 0.25 ** len(places([word], tier, pairs))
-        )
-
-        def measured(count, source=source):
-            drawn = set()
-            while len(drawn) < count:
-                drawn.add(next(source))
-            drawn = sorted(drawn)
-            model = subreg.learn(drawn, "weighted", features=features, constraints=given)
-            return drawn, model.weighted[0]
-
-        trials = [measured(4_000) for _ in range(10)]
-        truth = fmean(own.observed / own.expected for _, own in trials)
-        exact = covered = 0
-        for drawn, own in trials:
-            found = [places(drawn, *banned(f.constraint)) for f in findings(drawn, features)]
-            exact += found == [places(drawn, tier, pairs)]
-            covered += own.interval[0] <= truth <= own.interval[1]
-        row(text, exact, covered)
+        for text in texts:
+            ban = banned(model.constraint(text))
+            counts = [planted_trials(words, features, ban, kept) for kept in (0.05, 0.25)]
+            row(f"{language}: {text}", *counts[0], *counts[1])
 
 
 def constants(data, scratch):
@@ -217,7 +237,7 @@ def constants(data, scratch):
         ("blocks.PRICE", 1.0),
         ("blocks.PRICE", 2.0),
         ("blocks.OVERHEAD", 10.0),
-        ("search.HIGHEST_RATIO", 1.0),
+        ("search.HIGHEST_ODDS", 1.0),
         ("search.PATIENCE", 1),
         ("null_model.LAST_RANK", 0),
         ("null_model.SHARED_SYMBOLS", 6),

@@ -11,6 +11,7 @@ import pytest
 
 import subreg
 from helpers import EXAMPLES, ROOT
+from subreg.constraints.features import FeatureTable
 from subreg.core.coded import Coded
 from subreg.experiments.replication import _violations, say_the_same
 from subreg.learners.findings.intervals import Families
@@ -67,6 +68,8 @@ def findings(words, **options):
     ("tier", "banned", "odds", "name"),
     [
         (VOWELS, DISHARMONIC, 0.05, HARMONY),
+        (VOWELS, set(product("au", "ei")), 0.1, "*[+back][-back] on [+syl]"),
+        (VOWELS, set(product("ei", "au")), 0.1, "*[-back][+back] on [+syl]"),
         (STOPS, set(product(STOPS, "TKPC")), 0, "*[] {[+cg] [+sg]} on [-cont]"),
         (CONSONANTS, set(product("pPf", repeat=2)), 0.05, "*[+lab][+lab] on [-syl]"),
     ],
@@ -75,6 +78,10 @@ def test_a_planted_pattern_is_one_finding(table, tier, banned, odds, name):
     (found,) = findings(lexicon(0, 1_500, tier, banned, odds), features=table)
     assert found.name == name
     assert found.interval[0] <= found.observed / found.expected < found.interval[1] < 0.5
+
+
+def test_a_mild_tendency_is_no_finding(table):
+    assert not findings(lexicon(0, 6_000, VOWELS, DISHARMONIC, 0.65), features=table)
 
 
 def test_harmony_is_one_finding_without_features():
@@ -124,7 +131,7 @@ def test_the_null_model_agrees_with_a_literal_count():
     words, alphabet = sorted(set(lexicon(1, 200))), sorted(VOWELS + CONSONANTS)
     words += [word[1:] + "st" for word in words[:50]]
     coded = Coded.spelled(("", *alphabet), words)
-    sides = skeleton(coded, {})
+    sides = skeleton(coded, FeatureTable({}))
     assert len({(s in VOWELS, side) for s, side in zip(alphabet, sides[1:], strict=True)}) == 2
 
     def context(word, place):

@@ -146,6 +146,29 @@ def test_expected_counts_are_those_of_the_definition(model):
     assert fit.states.expected(fit.odds()) == pytest.approx(expected)
 
 
+def test_the_local_part_knows_the_shape_so_far(table):
+    rng = random.Random(0)
+    words = ["".join(map(rng.choice, ["ptk", "aeiu", "ptk"] * 2)) for _ in range(300)]
+    shaped, plain = (subreg.learn(words, "weighted", features=f) for f in (table, None))
+    assert shaped.score("tat") < shaped.score("tattat") - 2
+    assert plain.score("tat") > plain.score("tattat")
+
+
+@pytest.mark.parametrize("k", [2, 3])
+def test_the_odds_after_a_beginning_are_those_of_its_step(table, k):
+    words = planted(40, 1)
+    model = subreg.learn(words, "weighted", k=k, features=table)
+    local, coded = model.scorer.local, Coded.spelled(("", *model.alphabet), words)
+    states = local.states(Steps.of(coded, len(coded.alphabet)))
+    beginnings = [
+        np.array([[0, 0, *coded.item(number)[:length]]])
+        for number, word in enumerate(words)
+        for length in range(len(word) + 1)
+    ]
+    by_step = local.by_context(states.contexts)[states.step_contexts]
+    assert np.vstack(list(map(local.after, beginnings))) == pytest.approx(by_step)
+
+
 def test_a_symbol_that_only_the_table_knows(model):
     assert model.stand_ins == {"y": "i"}
     assert model.score("patky") < model.score("petky") < model.score("petki")

@@ -57,7 +57,7 @@ class FindingBlocks(WeightedBlocks):
     def _pairs(
         self, tier: CodedTier, classes: CodedClasses, counts: Counts
     ) -> Iterator[WeightedCandidate]:
-        for link in (None, self._either_order):
+        for link in (None, self.either_order):
             pair = self._pair(tier, classes, counts, either_order=bool(link))
             yield self.scored(WeightedCandidate(tier, pair, link), counts)
 
@@ -71,7 +71,7 @@ class FindingBlocks(WeightedBlocks):
         others = np.array([tier.length + 3 * CHOICE])
         # Harmony is in one feature.
         several = np.array([len(values or ()) > 1 for values in classes.values])
-        links: list[Link | None] = [None, None, self._either_order]
+        links: list[Link | None] = [None, None, self.either_order]
         for sums, link in zip((after, before, after + before), links, strict=True):
             lengths = np.where(several & bool(link), np.inf, classes.lengths)
             one = classes.one(self._best_block(sums[:1].T, sums[1:].T, lengths, others)[1])

@@ -9,6 +9,7 @@ from subreg.core.coded import Coded
 from subreg.learners.findings import blocks
 from subreg.learners.findings.intervals import Families
 from subreg.learners.findings.null_model import ShapeModel, skeleton
+from subreg.learners.findings.rivals import best_statement, fitted, rivals
 from subreg.learners.search.greedy import LazyGreedy
 from subreg.learners.search.significance import poisson_gain
 from subreg.learners.search.vocabulary import CodedClass, CodedTier, Vocabulary
@@ -17,8 +18,8 @@ from subreg.learners.weighted.search import TierSearch
 from subreg.matching.steps import EDGE, Array
 from subreg.matching.stepwise import Term
 
-# With more than this share of its expected violations, a pattern is too weak to be a finding.
-HIGHEST_RATIO = 0.7
+# A pattern that leaves a violation more than this share of its odds is too weak to be a finding.
+HIGHEST_ODDS = 0.5
 # The search ends when so many tiers in a row have given nothing.
 PATIENCE = 5
 
@@ -27,7 +28,7 @@ class FindingSearch:
     def __init__(self, words: Coded, vocabulary: Vocabulary, movable: bool) -> None:
         """The words are all different. Unless they are `movable`, tiers stay as they are given."""
         self._words, self._vocabulary, self._movable = words, vocabulary, movable
-        self._sides = skeleton(words, vocabulary.values)
+        self._sides = skeleton(words, vocabulary.features)
         self._model = ShapeModel(words, self._sides, discounted=True)
         self._blocks = blocks.FindingBlocks(vocabulary)
         self._search = TierSearch(self._blocks, self._model.counts, self._changes)
@@ -37,8 +38,8 @@ class FindingSearch:
         """`price` multiplies what a finding must gain when each word counts in full."""
         if self._movable:
             tiers = list(filter(self._is_plausible, tiers))
-        found = self._confirmed(self._revised(self._greedy(tiers)), price)
-        return [candidate.constraint(self._vocabulary) for candidate in found]
+        found = list(self._confirmed(self._revised(self._greedy(tiers)), price))
+        return [candidate.constraint(self._vocabulary) for candidate in self._restated(found)]
 
     def _greedy(self, tiers: Sequence[CodedTier]) -> list[WeightedCandidate]:
         found: list[WeightedCandidate] = []
@@ -85,11 +86,21 @@ class FindingSearch:
             if (
                 poisson_gain(observed, expected) > price * blocks.PRICE * candidate.length
                 and families.evidence(*by_word) > candidate.length
-                and observed < HIGHEST_RATIO * expected
             ):
                 yield candidate
                 terms.append(self._term(candidate))
                 model.obey(terms)
+
+    def _restated(self, found: list[WeightedCandidate]) -> Iterator[WeightedCandidate]:
+        """Each as the best of its rivals under all the others, unless that is weak."""
+        model = ShapeModel(self._words, self._sides, discounted=False, ranked=False)
+        terms = list(map(self._term, found))
+        for number, old in enumerate(found):
+            model.obey(terms[:number] + terms[number + 1 :])
+            choices = model.choices(old.tier)
+            best = best_statement(old, list(rivals(old, self._blocks)), choices)
+            if fitted([best], choices, firsts=False).factors[0] < HIGHEST_ODDS:
+                yield best
 
     def _estimate(self, tier: CodedTier) -> tuple[float, None]:
         return self._blocks.rough(tier, self._model.counts(tier)), None

@@ -85,7 +85,7 @@ class CodedTier(NamedTuple):
 class Vocabulary:
     def __init__(self, alphabet: tuple[str, ...], features: FeatureTable, common: Array) -> None:
         """Classes that have the same `common` codes are one, under the shortest description."""
-        self.common = common
+        self.features, self.common = features, common
         self.alphabet, self.size = alphabet, len(alphabet) + 1
         self.values = dict(zip(features.values, value_table(features, alphabet), strict=True))
         odds = {value: FAMILIARITY_ODDS ** familiarity(value) for value in self.values}

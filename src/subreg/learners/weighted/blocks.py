@@ -111,7 +111,7 @@ class WeightedBlocks:
         self._holds = np.array([link.holds for link in self._variables])
         self._link_lengths = np.array([link.length for link in self._variables])
         self._link_values = np.array([link.values for link in self._variables])
-        self._either_order = Link(np.ones(0), 3 * CHOICE, condition=EITHER_ORDER)
+        self.either_order = Link(np.ones(0), 3 * CHOICE, condition=EITHER_ORDER)
 
     def scored(self, candidate: WeightedCandidate, counts: Counts) -> WeightedCandidate:
         cells = candidate.cells()
@@ -170,7 +170,7 @@ class WeightedBlocks:
         observed, expected = rows @ tables @ rows.T
         if either_order:
             expected *= rows @ rows.T == 0
-        rest = tier.length + (self._either_order.length if either_order else CHOICE)
+        rest = tier.length + (self.either_order.length if either_order else CHOICE)
         _, one, other = self._best_block(
             observed, expected, classes.lengths + rest, classes.lengths
         )
@@ -203,7 +203,7 @@ class WeightedBlocks:
     ) -> Iterator[WeightedCandidate]:
         one, other = (position.members for position in plain.positions)
         if not (self.vocabulary.values or (one & other).any() or (one | other)[EDGE]):
-            yield plain._replace(variable=self._either_order)
+            yield plain._replace(variable=self.either_order)
         # A variable beside one symbol would be a long way to name a class.
         numbers = np.flatnonzero(classes.rows.sum(axis=1) > 1)
         links, holds = self._links_on(tier)
@@ -219,10 +219,13 @@ class WeightedBlocks:
         pair = classes.one(numbers[row]), classes.one(numbers[column])
         yield WeightedCandidate(tier, pair, self._variables[links[link]])
 
+    def links_on(self, tier: CodedTier) -> list[Link]:
+        return [self._variables[number] for number in self._links_on(tier)[0]]
+
     def _links_on(self, tier: CodedTier) -> tuple[Array, Array]:
         """The numbers of the variables that tell its common symbols apart, and where they hold."""
         codes = np.flatnonzero(tier.members & self.vocabulary.common)
-        links = np.flatnonzero(self._link_values[:, :, codes].any(axis=2).all(axis=1))
+        links = np.flatnonzero(np.all(self._link_values[:, :, codes].any(axis=2), axis=1))
         return links, self._holds.take(codes, 1).take(codes, 2)[links]
 
     def _best_of_three(self, tier: CodedTier, counts: Counts, max_values: int) -> WeightedCandidate:
