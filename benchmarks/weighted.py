@@ -146,6 +146,7 @@ def constants(data, scratch):
     measure("the defaults")
     for name, values in {
         "maxent.fitting.PAIR_SPREAD": (0.5, 8),
+        "maxent.shapes.COUNTED_VOWELS": (1,),
         "maxent.fitting.WEIGHT_SPREAD": (0.5,),
         "maxent.fitting.LIKENESS_DECAY": (100,),
         "maxent.fitting.OWN_SHARE": (1,),
@@ -159,7 +160,9 @@ def constants(data, scratch):
         for value in values:
             with patch(f"subreg.{name}", value):
                 measure(f"{name.split('.')[-1]} = {value}")
-    for value in (0.25, 0.5, 1, 4):
+    with patch("subreg.learners.weighted.terms.sides_of", lambda *_: None):
+        measure("no shapes")
+    for value in (0.25, 0.5, 4):
         with patch("subreg.maxent.fitting.TRIPLE_SPREAD", value):
             measure(f"k=3, TRIPLE_SPREAD = {value}", 3)
 

@@ -113,8 +113,10 @@ class FindingSearch:
         return bool(tier.members[side & self._vocabulary.common].all())
 
     def _is_plausible(self, tier: CodedTier) -> bool:
-        """It takes two feature values to name only a tier of vowels, or one of consonants."""
-        return len(tier.base.values or ()) < 2 or len(self._sides_of(tier.members)) == 1
+        """With features, a tier that starts with both vowels and consonants has just one value."""
+        if not self._vocabulary.values or len(tier.base.values or ()) == 1:
+            return True
+        return len(self._sides_of(tier.members)) == 1
 
     def _changes(self, tier: CodedTier) -> list[CodedClass]:
         sides = self._sides_of(tier.members)
