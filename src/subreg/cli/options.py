@@ -169,6 +169,10 @@ _READING = {
         "Leave out the words of a tree, such as dog in (N dog).",
     ),
     "strip_tags": ("--strip-tags/--keep-tags", "Cut labels like NP-SBJ-1 to NP."),
+    "traces": (
+        "--traces/--no-traces",
+        "Pair the fillers and gaps of a treebank by their indices, as the learner islands does.",
+    ),
 }
 
 

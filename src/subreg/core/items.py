@@ -121,6 +121,15 @@ def tour(depths: Sequence[int]) -> Iterator[tuple[int, bool]]:
         yield node, False
 
 
+def mothers_of(depths: Sequence[int]) -> list[int]:
+    """For each node of a tree; -1 for the root."""
+    mothers, last_at = [], {-1: -1}
+    for node, depth in enumerate(depths):
+        mothers.append(last_at[depth - 1])
+        last_at[depth] = node
+    return mothers
+
+
 def fingerprint(item: Item) -> int:
     """The same for equal words or trees, wherever they were read."""
     text = json.dumps([list(item.symbols), list(map(int, item.depths or ()))])

@@ -33,6 +33,8 @@ MAX_SISTER_CONSTRAINTS = 2_000_000
 # A tree automaton has a cell for each two states. Past the lower number, a path index does instead.
 MAX_TREE_STATES, EASY_TREE_STATES = 2_000, 200
 MAX_TREE_CONSTRAINTS = 5_000
+# Each filler of a tree has its own sites for a gap.
+MAX_MOVEMENT_TREE_SIZE = 10_000
 MAX_NONCE_WORDS = 10_000
 MAX_COOCCURRING = 500
 MAX_FEATURES = 500

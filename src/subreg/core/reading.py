@@ -10,10 +10,12 @@ from subreg.core.symbols import normalised, shortened
 
 SEGMENTS = ("spaces", "characters")
 SEPARATORS = {"tab": "\t", ",": ",", ";": ";", "|": "|", "space": " ", "none": None}
-SWITCHES = ("header", "drop_words", "strip_tags")
+SWITCHES = ("header", "drop_words", "strip_tags", "traces")
 HEADER, NO_HEADER = Option("header", True), Option("header", False)
 # With this --label, a word of a dependency tree is a bundle of all that is known of it.
 ALL_LABEL, ALL_MARK, SIDE = "all", "|", "Side"
+# With --traces, labels are bundles with this mark, as those of Minimalist trees are.
+TRACE_MARK = ":"
 
 # These say nothing of the language, so no model keeps them.
 _OF_ONE_FILE = ("encoding", "sheet", "count_column", "repeats")
@@ -42,6 +44,7 @@ class Reading:
     split_labels: str | None = None
     # The mark between a word's stretches, inside which its constraints hold.
     within: str | None = None
+    traces: bool | None = None
 
     def __post_init__(self) -> None:
         for name, value in self.options().items():
@@ -60,6 +63,10 @@ class Reading:
             if not fits:
                 shown = shortened(repr(value))
                 raise InputError(Sentence("%s takes %s; not %s.", Option(name), wanted, shown))
+        if self.traces and (self.strip_tags or self.split_labels not in (None, TRACE_MARK)):
+            other = Option("strip_tags", True) if self.strip_tags else Option("split_labels")
+            cause = "traces are read from whole labels, with their indices. Leave out %s."
+            raise InputError(Sentence(cause, other))
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> Self:
@@ -74,6 +81,8 @@ class Reading:
     @property
     def bundle_mark(self) -> str | None:
         """What stands between the features of a label, if labels are bundles."""
+        if self.traces:
+            return TRACE_MARK
         return self.split_labels or (ALL_MARK if (self.label or "").lower() == ALL_LABEL else None)
 
     def options(self) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind, WordItems
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
+from subreg.core.movement.traces import with_traces
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.stretches import all_stretches, stretches
 from subreg.core.symbols import as_symbol, counted
@@ -45,9 +46,12 @@ class Sample(ABC):
 
     def chunks(self) -> Iterator[Iterable[Item]]:
         """The items, some at a time."""
+        chunks = self._chunks()
+        if self.reading.traces:
+            chunks = (map(with_traces, chunk) for chunk in chunks)
         if self.reading.repeats == "ignore":
-            return iter([_different(chain.from_iterable(self._chunks()))])
-        return self._chunks()
+            return iter([_different(chain.from_iterable(chunks))])
+        return chunks
 
     def stretches(self) -> "Sample":
         """With the option `within`, each stretch of a word as an item; else this sample."""

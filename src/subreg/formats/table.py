@@ -37,7 +37,7 @@ class Format(NamedTuple):
 
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-_OF_TREES = ("drop_words", "strip_tags", "split_labels")
+_OF_TREES = ("drop_words", "strip_tags", "split_labels", "traces")
 _PICTURE = "a picture that subreg drew"
 _HASH_COMMENT = b"# subreg checksum: %s"
 _HTML_COMMENT = b"<!-- subreg checksum: %s -->"

@@ -13,6 +13,7 @@ from itertools import count, islice
 from subreg.core.errors import InputError, located
 from subreg.core.items import Item
 from subreg.core.limits import MAX_ITEM_SIZE, MAX_SYMBOLS, item_too_large
+from subreg.core.movement.traces import is_minimalist
 from subreg.core.reading import Reading
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.treebank_marks import (
@@ -214,6 +215,11 @@ class _OpenTree:
         self.has_metadata = False
         self.measured = False
 
+    @property
+    def _has_traces(self) -> bool:
+        """Then its bare leaves are words. Those of a Minimalist tree are heads."""
+        return bool(self.reading.traces) and not (self.labels and is_minimalist(self.labels[0]))
+
     def error(self, cause: str) -> InputError:
         return InputError(f"{located(self.source, self.line)}: {cause}")
 
@@ -291,10 +297,10 @@ class _OpenTree:
         if self.aside:
             if self.aside == "ID":
                 self.name = f"{self.name} {text}".lstrip()
-        elif self.reading.drop_words:
+        elif self.reading.drop_words or self._has_traces:
             node = self.brackets[-1]
             self.dropped.setdefault(node, []).append(text)
-            if node >= 0 and is_empty_category(text, self.labels[node]):
+            if node >= 0 and not self.reading.traces and is_empty_category(text, self.labels[node]):
                 self.remarks.empty_categories[text] += 1
         else:
             self.depths.append(len(self.brackets) - self.outer)
