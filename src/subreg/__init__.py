@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     )
     from subreg.api.learning import learn, merge
     from subreg.api.models import explain, load, save, show
+    from subreg.api.movement import gap_paths, spoken
     from subreg.api.pages import write_report
     from subreg.api.pictures import draw
     from subreg.api.sampling import sample
@@ -101,6 +102,7 @@ __all__ = [
     "explain",
     "factors",
     "figures",
+    "gap_paths",
     "identify_stress",
     "intersect",
     "learn",
@@ -117,6 +119,7 @@ __all__ = [
     "sample",
     "save",
     "show",
+    "spoken",
     "stress_catalogue",
     "stress_system",
     "sweep",
@@ -133,6 +136,7 @@ _MODULES = (
     "api.learning", "api.languages", "api.studies", "api.classes", "api.evaluation", "api.sampling",
     "api.stress", "grammars.listed", "api.frames", "api.pictures", "api.pages", "api.contract",
     "automata.probabilistic.automaton", "api.cooccurrence", "api.tableaux", "report.plots",
+    "api.movement",
 )  # fmt: skip
 
 if "IPython" in sys.modules:

@@ -18,6 +18,7 @@ from subreg.learners.registry import BUILT_IN
 from subreg.learners.sl import Sl
 from subreg.learners.tsl import Tsl
 
+OF_WORDS = [name for name in BUILT_IN if name != "islands"]
 PLUGIN = '''
 from dataclasses import dataclass
 import subreg
@@ -64,7 +65,7 @@ def plugin(write, monkeypatch, tmp_path):
     sys.modules.pop("lengths", None)
 
 
-@pytest.mark.parametrize("name", [*BUILT_IN, Tsl(tier="a b"), Sl(k=3)], ids=str)
+@pytest.mark.parametrize("name", [*OF_WORDS, Tsl(tier="a b"), Sl(k=3)], ids=str)
 def test_every_learner_keeps_the_contract(name, write):
     features = write("features.csv", ",f,g\na,+,+\nb,+,-\nc,-,-\n")
     with_options = {"complete": Complete(complete_to=5), "bufia": Bufia(features=features)}

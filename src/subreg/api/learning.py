@@ -35,13 +35,15 @@ from subreg.learners.registry import (
     with_options,
 )
 
-_GivesGrammar = Literal["mtsl", "cutia", "robust", "weighted", "bufia", "sl", "tsl", "sp"]
+_GivesGrammar = Literal[
+    "mtsl", "cutia", "robust", "weighted", "islands", "bufia", "sl", "tsl", "sp"
+]
 _GivesAutomaton = Literal[
     "kl", "forward", "backward", "forward-backward", "complete", "functional", "rpni", "edsm"
 ]
 
 # Options that change what a label means, so that samples read with two values cannot be mixed.
-_LABEL_OPTIONS = ("label", "drop_words", "strip_tags", "split_labels")
+_LABEL_OPTIONS = ("label", "drop_words", "strip_tags", "split_labels", "traces")
 
 
 @overload
@@ -74,6 +76,7 @@ def learn(
     - `mtsl` (the default) and `cutia` give exact tier grammars, over words or trees.
     - `robust` is for real data: it bans only what is significantly rare, in classes of symbols.
     - `weighted` is for tendencies: it gives every word a probability.
+    - `islands` is for treebanks with traces: it finds the phrases that movement does not leave.
     - `sl`, `tsl` and `sp` are the baselines.
     - `kl`, `forward`, `backward`, `forward-backward` and `complete` give automata.
     - `functional` gives one for stress, from words like `w0.s2 w1.s0`.

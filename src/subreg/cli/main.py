@@ -16,6 +16,7 @@ from subreg.cli.classify import classify, diagnose
 from subreg.cli.compare import compare
 from subreg.cli.cooccurrence import cooccurrence
 from subreg.cli.evaluate import evaluate
+from subreg.cli.gaps import gaps
 from subreg.cli.learn import learn
 from subreg.cli.pictures import draw, report
 from subreg.cli.sample import sample
@@ -33,7 +34,7 @@ _CLOSED_PIPE = 141
 # Under the headings that the help gives them.
 _COMMANDS: dict[str, list[Any]] = {
     "Learn a model and look at it": [learn, show, explain, draw, report],
-    "Judge words and trees": [check, evaluate],
+    "Judge words and trees": [check, evaluate, gaps],
     "Lexicons and experiments": [cooccurrence, violations, nonce],
     "Formal languages": [sample, compare, classify, diagnose],
     "Learning studies": [sweep, analyze],

@@ -8,7 +8,7 @@ from subreg.cli.options import option
 from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_SAMPLE_SIZE
 from subreg.core.messages import Option, Sentence
-from subreg.core.symbols import json_line
+from subreg.core.symbols import json_line, printable
 
 
 @options.draws_words
@@ -40,6 +40,9 @@ def sample(
     seed: int | None = option(
         None, "Another seed gives other random items, or another order to words of one length."
     ),
+    spoken: bool = options.switch(
+        "--spoken", "Print the words of each Minimalist tree, in their spoken order."
+    ),
     json: bool = options.JSON,
     max_states: int = options.MAX_STATES,
     weighted_acceptor: bool = options.WEIGHTED_ACCEPTOR,
@@ -54,6 +57,10 @@ def sample(
     from subreg.report.word_lists import word_lines
 
     machine = subreg.load(model, weighted_acceptor=weighted_acceptor)
+    mark = machine.reading.bundle_mark if machine.kind == "trees" else None
+    if spoken and not mark:
+        message = "%s is for Minimalist trees, such as those of a .lexicon file. Leave it out."
+        raise InputError(Sentence(message, Option("spoken")))
     lexicon = randomness.pop("lexicon")
     for name in () if lexicon else (name for name in reading if reading[name] is not None):
         raise InputError(
@@ -67,5 +74,12 @@ def sample(
     if isinstance(items, Coded):
         console.write_lines(map(json_line, items) if json else word_lines(items, machine.reading))
         return
+
+    def line(tree: Any) -> str:
+        if not (spoken and mark):
+            return json_line(str(tree)) if json else str(tree)
+        sentence = subreg.spoken(tree, split_labels=mark)
+        return json_line({"tree": str(tree), "sentence": sentence}) if json else printable(sentence)
+
     for trees in items:
-        console.write_lines(json_line(str(tree)) if json else str(tree) for tree in trees)
+        console.write_lines(map(line, trees))

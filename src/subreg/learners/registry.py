@@ -19,6 +19,7 @@ BUILT_IN = {
     "cutia": "cutia:Cutia",
     "robust": "robust:Robust",
     "weighted": "weighted:Weighted",
+    "islands": "islands:Islands",
     "bufia": "bufia:Bufia",
     "sl": "sl:Sl",
     "tsl": "tsl:Tsl",

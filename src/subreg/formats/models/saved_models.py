@@ -35,6 +35,7 @@ _MODULES = {
     "weighted": "grammars.weighted_words",
     "weighted-trees": "grammars.weighted",
     "robust": "grammars.robust",
+    "islands": "grammars.islands.grammar",
     "context": "grammars.contexts.grammar",
     "lexicon": "grammars.lexicon",
 }
