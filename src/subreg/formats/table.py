@@ -57,7 +57,7 @@ FORMATS = (
            options=("segment", "separator", "column", "count_column", "sheet", "header", "edge")),
     Format("jsonl", "sample", (".jsonl",), "formats.samples.json_items:read_json_lines",
            options=("segment",)),
-    Format("brackets", "sample", (".trees", ".ptb", ".mrg", ".psd"),
+    Format("brackets", "sample", (".trees", ".ptb", ".mrg", ".psd", ".parsed", ".parse", ".fid"),
            "core.text.brackets:parse_trees", options=_OF_TREES),
     Format("json", "sample", (".json",), "formats.samples.json_items:read_json_trees",
            options=_OF_TREES),
