@@ -4,7 +4,7 @@ from typing import Any
 
 import subreg
 from subreg.cli import console, options
-from subreg.core.symbols import json_line, printable
+from subreg.core.symbols import json_line
 
 
 @options.reads_data("input_format", "encoding", "column", "sheet", "separator", "split_labels")
@@ -22,11 +22,12 @@ def gaps(
     """
     from subreg.api.movement import each_gap_path
     from subreg.core.reading import Reading
+    from subreg.core.text.brackets import escaped
     from subreg.core.text.item_text import origin_json
 
     paths = each_gap_path(subreg.read(*data, **reading), Reading())
     if not json:
-        console.write_lines(printable(" ".join(path.labels)) for path in paths)
+        console.write_lines(" ".join(map(escaped, path.labels)) for path in paths)
         return
     console.write_lines(
         json_line({"path": labels, "filler": filler, "sentence": sentence, **origin_json(item)})

@@ -68,11 +68,11 @@ def minimalist_phrase(label: str, mark: str) -> Phrase:
 
 
 class TreeMovement:
-    """A tree that was read with its traces, or a Minimalist tree with `mark` between features."""
+    """A tree that was read with its traces, or a Minimalist tree."""
 
-    def __init__(self, item: Item, mark: str) -> None:
-        self.item, self._mark = item, mark
-        self.is_minimalist = not item.symbols[0].endswith(TRACE_MARK + traces.ROOT)
+    def __init__(self, item: Item, reading: Reading) -> None:
+        self.item, self._mark = item, reading.bundle_mark or TRACE_MARK
+        self.is_minimalist = not reading.traces or traces.is_minimalist(item.symbols[0])
         self.dependencies: list[Dependency] = []
         # How many of each of the `OTHER_LINKS` it has.
         self.other_links: Counter[str] = Counter()
@@ -137,7 +137,9 @@ class TreeMovement:
                 self.other_links[traces.ARGUMENT_GAP] += 1
             elif licensee:
                 self.dependencies.append(Dependency(head, mover, mover, licensee))
-        self.other_links[traces.UNPAIRED_GAP] = len(derivation.stranded)
+        for licensees in derivation.stranded.values():
+            for_case = ARGUMENT_LICENSEES.issuperset(map(str.lower, licensees))
+            self.other_links[traces.ARGUMENT_GAP if for_case else traces.UNPAIRED_GAP] += 1
         self.other_links[traces.UNPAIRED_FILLER] = len(derivation.unfilled)
 
     def _follow_indices(self) -> None:
@@ -167,21 +169,25 @@ def hints_for_movement(given: Reading) -> ReaderHints:
 
 
 def movement_in(items: Iterable[Item], reading: Reading) -> Iterator[TreeMovement]:
-    if not (mark := reading.bundle_mark):
+    if not reading.bundle_mark:
         cause = "movement is found by traces, or by the features of Minimalist labels. %s."
         raise InputError(Sentence(cause, Sentence("Leave out %s", Option("traces", False))))
     for item in items:
         if item.depths is None:
             raise InputError(f"{item.where}: this is a word, and only trees have fillers and gaps.")
-        yield TreeMovement(item, mark)
+        yield TreeMovement(item, reading)
 
 
 def no_dependencies(census: Counter[str]) -> InputError:
     found = f" {census_text(census)}" if census.total() else ""
     return InputError(
         f"no filler is paired with a gap in these trees.{found}",
-        "That takes brackets with co-indexed traces, such as (WHNP-1 who) and (NP *T*-1), or "
-        "Minimalist trees, with labels such as who::D-:wh-.",
+        Sentence(
+            "That takes brackets with co-indexed traces, such as (WHNP-1 who) and (NP *T*-1), or "
+            "Minimalist trees, with labels such as who::D-:wh-. If the root of those has no `::`, "
+            "add %s.",
+            Option("split_labels", TRACE_MARK),
+        ),
     )
 
 

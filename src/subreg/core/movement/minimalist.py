@@ -66,6 +66,9 @@ class Derivation:
             if arguments and self.heads[arguments[-1]].category == name:
                 movers = self._selected(node, movers)
                 continue
+            # Simplified trees have no features for selection.
+            while arguments and not any(name in left for left in movers.values()):
+                movers = self._selected(node, movers)
             # Some trees list an item's licensees in no order.
             waiting = [mover for mover, left in movers.items() if left[0] == name]
             waiting = waiting or [mover for mover, left in movers.items() if name in left]

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from subreg.core.limits import MAX_SYMBOLS
 
-# The CHILDES Treebank's thematic roles and animacy, some of which lack a bracket.
-_SEMANTIC_TAGS = re.compile(r"-<[^<>]*>?|(-[A-Z]+)?-(V[0-9]+|[A-Z]+)>")
+# The CHILDES Treebank's thematic roles and animacy, and what is left of those that lack a bracket.
+_SEMANTIC_TAGS = re.compile(r"[-_]?<[^<>]*>")
+_BROKEN_TAGS = re.compile(r"<.*|(-[A-Z]+(-V[0-9]+)?)?>.*")
 # `NP=2` stands for the same thing as another `NP` under gapping, which is no movement.
 _GAPPING_INDEX = re.compile(r"(?<=.)=\w+")
 # `*T*-1` and `*-1`, also with a lost star or hyphen.
@@ -28,14 +29,8 @@ class Label(NamedTuple):
     category: str
     tags: tuple[str, ...] = ()
     number: str = ""
-
-    @property
-    def is_wh_phrase(self) -> bool:
-        return bool(_WH_PHRASE.fullmatch(self.category))
-
-    @property
-    def is_empty_tag(self) -> bool:
-        return self.category == "-NONE-"
+    is_wh_phrase: bool = False
+    is_empty_tag: bool = False
 
 
 class Trace(NamedTuple):
@@ -47,16 +42,19 @@ class Trace(NamedTuple):
 @lru_cache(maxsize=MAX_SYMBOLS)
 def parsed_label(text: str) -> Label:
     """
-    >>> parsed_label("WHNP-1-<INANIM>"), parsed_label("IP-SUB=2").number
-    (Label(category='WHNP', tags=(), number='1'), '')
+    >>> parsed_label("WHNP-1-<INANIM>")[:3], parsed_label("IP-SUB=2")[:3]
+    (('WHNP', (), '1'), ('IP', ('SUB',), ''))
     """
     if _EMPTY_TAG.fullmatch(text):
-        return Label("-NONE-", tuple(filter(None, text.partition("NONE")[2].split("-"))))
-    category, *parts = _GAPPING_INDEX.sub("", _SEMANTIC_TAGS.sub("", text)).split("-")
+        kinds = filter(None, text.partition("NONE")[2].split("-"))
+        return Label("-NONE-", tuple(kinds), is_empty_tag=True)
+    syntactic = _BROKEN_TAGS.sub("", _SEMANTIC_TAGS.sub("", text))
+    category, *parts = _GAPPING_INDEX.sub("", syntactic).split("-")
     if not category:
         return Label(text)
     tags = (part for part in parts if part and not part.isdecimal())
-    return Label(category, tuple(tags), next(filter(str.isdecimal, reversed(parts)), ""))
+    number = next(filter(str.isdecimal, reversed(parts)), "")
+    return Label(category, tuple(tags), number, bool(_WH_PHRASE.fullmatch(category)))
 
 
 def trace_of(leaf: str, tag: Label) -> Trace | None:

@@ -68,6 +68,8 @@ class _PennTree:
         self.added: defaultdict[int, list[str]] = defaultdict(list)
         self.conjuncts: set[int] = set()
         self.subjects: set[int] = set()
+        # The indices of the traces.
+        self.cited: set[str] = set()
 
     def _take_nodes(self, item: Item) -> None:
         """A leaf that carries no word is a word itself."""
@@ -103,7 +105,7 @@ class _PennTree:
         for node, label in enumerate(self.labels):
             if label.category in _CLAUSES and not (label.tags or self._is_empty(node)):
                 self.added[node].insert(0, f"{label.category}={self._introducer(node)}")
-            elif node not in gaps_of and self._lacks_its_gap(node):
+            elif label.is_wh_phrase and node not in gaps_of and self._lacks_its_gap(node):
                 self.added[node].append(UNPAIRED_FILLER)
         for node in self.conjuncts:
             self.added[node].insert(0, CONJUNCT)
@@ -113,7 +115,11 @@ class _PennTree:
         return self._with_landing_sites(self._landing_sites(gaps_of))
 
     def _find_conjuncts(self, mother: int, daughters: list[int]) -> None:
-        """Phrases of their mother's category, of which one comes before a coordinator."""
+        """Two or more phrases of their mother's category, with a coordinator after the first.
+
+        In the historical corpora just the first conjunct is a sister of the coordinator's phrase.
+        It is no island there, since it often has the only trace of movement out of all.
+        """
         category, alike, coordinated = self.labels[mother].category, list[int](), False
         for node in daughters:
             if self.labels[node].category in _COORDINATORS:
@@ -122,14 +128,14 @@ class _PennTree:
                 category == "UCP" and node in self.daughters
             ):
                 alike.append(node)
-        if coordinated:
+        if coordinated and len(alike) > 1:
             self.conjuncts.update(alike)
 
     def _find_subject(self, daughters: list[int]) -> None:
         """Where no function tag says so, it is the last noun phrase before a verb phrase."""
         candidate = None
         for node in daughters:
-            category, tags, _ = self.labels[node]
+            category, tags = self.labels[node][:2]
             if "SBJ" in tags:
                 return
             if category == "NP" and not tags:
@@ -142,7 +148,6 @@ class _PennTree:
 
     def _edge_traces(self) -> Iterator[tuple[int, str]]:
         """Each gap of movement to a clause's edge, with its index. Other gaps get their feature."""
-        self.cited: set[str] = set()
         for node, form in enumerate(self.forms):
             tag = self.labels[node]
             if not (form and (form[0] == "*" or tag.is_empty_tag)):
@@ -169,6 +174,8 @@ class _PennTree:
             if label.number and node:
                 fillers_at[self._clause_of(node)].append(node)
         in_reach: defaultdict[str, list[int]] = defaultdict(list)
+        if self.labels[0].number:
+            in_reach[self.labels[0].number].append(0)
         entered, gaps_of = set[int](), defaultdict[int, list[int]](list)
         for node, entering in tour(self.depths):
             if not entering:
@@ -230,19 +237,16 @@ class _PennTree:
                 in_noun_phrase = clause and self.labels[self.mothers[clause]].category == "NP"
                 return "relative" if in_noun_phrase else "WH"
             if self.labels[node].category in _COMPLEMENTISERS:
-                word = self.forms[node].lower().replace(TRACE_MARK, "")
+                word = self.forms[node].lower().replace(TRACE_MARK, "").replace(" ", "_")
                 if word[:1].isalpha():
                     return word
         return "0"
 
     def _lacks_its_gap(self, node: int) -> bool:
-        """A wh-phrase that opens a clause or has an index, and that no other trace cites."""
-        label = self.labels[node]
-        if not (node and label.category[0] == "W" and label.is_wh_phrase):
-            return False
-        if label.number:
-            return label.number not in self.cited
-        return self.labels[self.mothers[node]].category in _CLAUSES | _QUESTIONS
+        """Whether a wh-phrase has an index that no trace cites, or opens a clause without one."""
+        if number := self.labels[node].number:
+            return number not in self.cited
+        return node > 0 and self.labels[self.mothers[node]].category in _CLAUSES | _QUESTIONS
 
     def _landing_sites(self, gaps_of: dict[int, list[int]]) -> dict[int, str]:
         """For each clause with a filler, the label of the node that is put below it."""

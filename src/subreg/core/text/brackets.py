@@ -32,6 +32,8 @@ _NEEDS_ESCAPE = re.compile(
 _NLTK_ESCAPES = re.compile(r"\\\((?:\\[()]|[^\s()])*|\\\)(?=[^\s()])")
 _BRACKET_ESCAPES = str.maketrans({"(": r"\u0028", ")": r"\u0029"})
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
+# The Chinese Treebank has lines such as `<S ID=1>` and `<DATE>1997</DATE>` between its trees.
+_MARKUP_LINE = re.compile(r"\s*</?[A-Za-z][^<>]*>([^<>()]*</?[A-Za-z][^<>]*>)*\s*")
 _PIECE_LENGTH = 1 << 18
 # A tree that spans lines is measured before more than so many of its nodes are parsed.
 _LARGE_TREE, _LINES_AT_ONCE = 200_000, 10_000
@@ -98,6 +100,9 @@ def _trees(
         if not tree.brackets and (start := line.lstrip()).startswith(("#", "//", "*x*")):
             if start[0] != "#":
                 remarks.skipped["comment" if start[0] == "/" else "banner line"] += 1
+            continue
+        if not tree.brackets and _MARKUP_LINE.fullmatch(line):
+            remarks.skipped["markup line"] += 1
             continue
         if "\\" in line:
             line = _with_our_escapes(line, len(tree.brackets))
@@ -169,7 +174,7 @@ def _too_large(texts: Iterable[str], tree: "_OpenTree") -> bool:
             depths = depth + np.cumsum(opens[:-1].astype(np.int8) - closes[:-1])
             closed = np.flatnonzero(closes[:-1] & (depths <= 0))
             gaps = opens | closes | (text <= ord(" "))
-            before_label = (opens if tree.reading.drop_words else gaps)[:-1] & ~gaps[1:]
+            before_label = (opens if tree.drops_words else gaps)[:-1] & ~gaps[1:]
             nodes += int(before_label[: closed[0] if len(closed) else None].sum())
             if len(closed) or nodes > MAX_ITEM_SIZE:
                 return nodes > MAX_ITEM_SIZE
@@ -214,11 +219,7 @@ class _OpenTree:
         self.aside = ""
         self.has_metadata = False
         self.measured = False
-
-    @property
-    def _has_traces(self) -> bool:
-        """Then its bare leaves are words. Those of a Minimalist tree are heads."""
-        return bool(self.reading.traces) and not (self.labels and is_minimalist(self.labels[0]))
+        self.drops_words = reading.drop_words or reading.traces
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{located(self.source, self.line)}: {cause}")
@@ -263,7 +264,10 @@ class _OpenTree:
             self.dropped = {node + 1: words for node, words in self.dropped.items()}
         forms = None
         if self.dropped:
-            forms = tuple(" ".join(self.dropped.get(n, ())) for n in range(len(self.labels)))
+            by_node = [""] * len(self.labels)
+            for node, words in self.dropped.items():
+                by_node[node] = " ".join(words)
+            forms = tuple(by_node)
         labels, depths = tuple(self.labels), tuple(self.depths)
         return Item(labels, depths, self.source, self.line, self.name, forms)
 
@@ -289,6 +293,9 @@ class _OpenTree:
             return
         if self.reading.strip_tags and label[0] != "-":
             label = _FUNCTION_TAGS.sub("", label)
+        if not self.labels and is_minimalist(label):
+            # It has no traces, and its bare leaves are heads.
+            self.drops_words = self.reading.drop_words
         self.depths.append(len(self.brackets) - self.outer)
         self.brackets.append(len(self.labels))
         self.labels.append(_unescaped(label))
@@ -297,7 +304,7 @@ class _OpenTree:
         if self.aside:
             if self.aside == "ID":
                 self.name = f"{self.name} {text}".lstrip()
-        elif self.reading.drop_words or self._has_traces:
+        elif self.drops_words:
             node = self.brackets[-1]
             self.dropped.setdefault(node, []).append(text)
             if node >= 0 and not self.reading.traces and is_empty_category(text, self.labels[node]):

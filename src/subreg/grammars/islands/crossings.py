@@ -10,12 +10,13 @@ from subreg.grammars.evidence import counts_text
 # A blocker is crossed less than this share of the times that chance would have it.
 BLOCKING_RATIO = 0.25
 
-Status = Literal["disfavoured", "crossed", "covered", "undecided"]
+Status = Literal["disfavoured", "crossed", "covered", "undecided", "untested"]
 TITLES: dict[Status, str] = {
     "disfavoured": "Crossed less than by chance, but too often for a ban",
-    "crossed": "No blockers",
+    "crossed": "Not blockers",
     "covered": "On the way only together with a blocker",
     "undecided": "Too little evidence",
+    "untested": "No evidence, since no filler had a site for its gap inside",
 }
 
 

@@ -1,6 +1,7 @@
 """The listing of blockers, with the evidence on all other labels below it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from textwrap import wrap
 
 from subreg.constraints.constraint import Constraint
 from subreg.core.displays import Record, Table
@@ -21,9 +22,14 @@ def crossings_lines(others: Sequence[Crossings], most: int | None = None) -> Ite
         if not (group := [each for each in others if each.status == status]):
             continue
         shown = group[:most]
-        width = max(len(each.name(with_licensees)) for each in shown)
+        names = [each.name(with_licensees) for each in shown]
         yield from ("", f"{title}:")
-        yield from (f"  {each.name(with_licensees):<{width}}  {each.text()}" for each in shown)
+        if status == "untested":
+            yield from (f"  {line}" for line in wrap(", ".join(names), break_on_hyphens=False))
+        else:
+            width = max(map(len, names))
+            for name, each in zip(names, shown, strict=True):
+                yield f"  {name:<{width}}  {each.text()}"
         if len(shown) < len(group):
             yield f"  and {len(group) - len(shown):,} more, which `subreg show` lists"
 

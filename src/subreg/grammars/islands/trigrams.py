@@ -10,13 +10,16 @@ from subreg.core.saved_fields import require
 
 WIDTH = 3
 
-# None is an edge of the path.
-Gram = tuple[str | None, ...]
+Gram = tuple[str, ...]
 
 
 def grams(path: Sequence[str]) -> Iterator[Gram]:
-    padded = (*[None] * (WIDTH - 1), *path, None)
-    return (padded[start : start + WIDTH] for start in range(len(path) + 1))
+    """The two ends are marked: that paths begin at a clause says nothing of their crossing it."""
+    marked = list(path) or [""]
+    marked[0] = "⋊" + marked[0]
+    marked[-1] += "⋉"
+    padded = (*[""] * (WIDTH - 1), *marked)
+    return (padded[start : start + WIDTH] for start in range(len(marked)))
 
 
 class PathTrigrams:
@@ -27,7 +30,7 @@ class PathTrigrams:
 
     def __init__(self, counts: Mapping[Gram, int]) -> None:
         self._counts = dict(counts)
-        following = defaultdict[Gram, Counter[str | None]](Counter)
+        following = defaultdict[Gram, Counter[str]](Counter)
         for gram, count in counts.items():
             for start in range(WIDTH):
                 following[gram[start:-1]][gram[-1]] += count
@@ -60,6 +63,6 @@ class PathTrigrams:
     def restored(cls, rows: list[list[Any]]) -> "PathTrigrams":
         require(rows, "trigrams")
         for *gram, count in rows:
-            require(len(gram) == WIDTH and all(isinstance(s, str | None) for s in gram), "trigrams")
+            require(len(gram) == WIDTH and all(type(label) is str for label in gram), "trigrams")
             require(type(count) is int and 0 < count < LARGEST_COUNT, "trigrams")
         return cls({tuple(gram): count for *gram, count in rows})

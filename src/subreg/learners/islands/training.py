@@ -111,4 +111,4 @@ def _never_on_the_way(
                 seen.add(label)
                 features |= tree.obstacles(node, licensee)
     for feature in features.difference(on_the_way):
-        yield Crossings(feature, licensee, "undecided", 0, 0.0, None)
+        yield Crossings(feature, licensee, "untested", 0, 0.0, None)
