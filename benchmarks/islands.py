@@ -69,7 +69,7 @@ def condition_means(sentences):
 
 
 def with_gaps_at_random(item, rng):
-    """Each gap moves to a phrase of its category below its filler's clause, more often a near one."""
+    """Each gap moves to a phrase of its category in its filler's clause, as a rule a near one."""
     tree, symbols = TreeMovement(item, Reading(traces=True)), list(item.symbols)
     for landing, filler, gap, _ in tree.dependencies:
         below = {landing}
@@ -107,9 +107,13 @@ def ratings(data, scratch):
     others = [each for each in everything if each[0] not in dict(published)]
     effects = island_effects(scores)
     for title, sentences in ("published", published), ("other", others), ("all", everything):
-        means = condition_means(sentences)
-        row(f"{len(sentences)} {title} sentences: r; that of the conditions' means",
-            f"{correlation_with(scores, sentences):.3f}", f"{correlation_with(means, sentences):.3f}")  # fmt: skip
+        figures = (
+            correlation_with(each, sentences) for each in [scores, condition_means(sentences)]
+        )
+        row(
+            f"{len(sentences)} {title}: r; r of their conditions' means",
+            *map("{:.3f}".format, figures),
+        )
     for island, effect in island_effects(condition_means(everything)).items():
         row(f"{island}: in ratings; in scores", f"{effect:.2f}", f"{effects[island]:.1f}")
 

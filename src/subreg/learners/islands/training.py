@@ -33,13 +33,11 @@ _Sentence = tuple[tuple[str, ...], tuple[int, ...], tuple[str, ...]]
 
 def learn_islands(sample: HeldSample, name: str) -> IslandGrammar:
     trees = list(movement_in(sample.items, sample.reading))
-    census, paths = Counter[str](), Counter[tuple[str, ...]]()
+    census = Counter[str]()
     for tree in trees:
         if tree.other_links or tree.dependencies:
             census.update(tree.other_links, **{DEPENDENCIES: len(tree.dependencies)})
-        for dependency in tree.dependencies:
-            paths[tree.path(dependency)] += math.ceil(tree.item.weight)
-    if not paths:
+    if not census[DEPENDENCIES]:
         raise no_dependencies(census)
     counts_repeats = sample.reading.repeats == "count"
     different, counts = _different(trees, name if counts_repeats else None)
@@ -67,10 +65,24 @@ def learn_islands(sample: HeldSample, name: str) -> IslandGrammar:
     settings = {"repeats": "count"} if counts_repeats else {}
     training = Training(name, settings, sample.total, frequencies)
     others.sort(key=lambda each: (-each.expected, each.label))
+    trigrams = _trigrams(trees, {_sentence(different[number]) for number in rejected})
     return IslandGrammar(
-        sample.alphabet, ranked, evidence, others, PathTrigrams.of(paths), census, training,
-        sample.reading,
-    )  # fmt: skip
+        sample.alphabet, ranked, evidence, others, trigrams, census, training, sample.reading
+    )
+
+
+def _sentence(tree: TreeMovement) -> _Sentence:
+    return tuple(tree.item.symbols), tuple(tree.item.depths or ()), tuple(tree.item.forms or ())
+
+
+def _trigrams(trees: Iterable[TreeMovement], exceptions: set[_Sentence]) -> PathTrigrams:
+    """The exceptions are left out, or a few errors would make a blocker look easy to cross."""
+    moving = [tree for tree in trees if tree.dependencies]
+    paths = Counter[tuple[str, ...]]()
+    for tree in [tree for tree in moving if _sentence(tree) not in exceptions] or moving:
+        for dependency in tree.dependencies:
+            paths[tree.path(dependency)] += math.ceil(tree.item.weight)
+    return PathTrigrams.of(paths)
 
 
 def _different(
@@ -79,7 +91,7 @@ def _different(
     """In a fixed order, with how often each counts: once, unless a `counter` takes repeats."""
     firsts, counts = dict[_Sentence, TreeMovement](), Counter[_Sentence]()
     for tree in trees:
-        key = tuple(tree.item.symbols), tuple(tree.item.depths or ()), tuple(tree.item.forms or ())
+        key = _sentence(tree)
         firsts.setdefault(key, tree)
         counts[key] = counts[key] + tree.item.whole_count(counter) if counter else 1
     keys = sorted(firsts)
