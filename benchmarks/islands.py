@@ -139,6 +139,12 @@ def evidence(data, scratch):
             estimate = f"{median(estimates[label]):,.0f}" if estimates[label] else ""
             row(f"{name}: {label}", *(counts[size] for size in SIZES), estimate)
     print(f"  The last column has the median of the estimates from {SIZES[1]:,} trees.")
+    trees = trees_of(data, "CHILDES")
+    telling = [path for path in subreg.gap_paths(trees) if "SBAR=that" in path.labels[1:-1]]
+    print("  Without", *(path.sentence for path in telling))
+    others = [tree for tree in trees if all(tree != path.item for path in telling)]
+    for island, effect in island_effects(condition_scores(subreg.learn(others, "islands"))).items():
+        row(f"effect of {island}", f"{effect:.1f}")
 
 
 def constants(data, scratch):
@@ -163,6 +169,16 @@ def held_out(paths, folds=10):
     return total / len(paths)
 
 
+def tree_texts(files):
+    for path in files:
+        text, depth = "", 0
+        for line in gzip.decompress(path.read_bytes()).decode().splitlines():
+            text, depth = f"{text}{line}\n", depth + line.count("(") - line.count(")")
+            if depth == 0 and text.strip():
+                yield text
+                text = ""
+
+
 def speed(data, scratch):
     """Whole commands: seconds and megabytes. Then CPU seconds from Python"""
     for name in TREEBANKS:
@@ -173,12 +189,10 @@ def speed(data, scratch):
         ):
             seconds, peak = run_command(*command, rounds=1)
             row(f"{command[0]}, {name}", f"{seconds:.1f}", f"{peak:.0f}")
-        text = "".join(gzip.decompress(path.read_bytes()).decode() for path in files)
-        trees = re.split(r"\n(?=\()", text)
-        seconds = []
+        trees, seconds = list(tree_texts(files)), []
         for step in 10, 1:
             path = scratch / f"{name}-{step}.trees"
-            path.write_text("\n".join(trees[::step]), encoding="utf-8")
+            path.write_text("".join(trees[::step]), encoding="utf-8")
             start = time.process_time()
             subreg.learn(path, "islands")
             seconds.append(time.process_time() - start)
