@@ -26,6 +26,8 @@ class GrammarDisplay(Display):
     """Its text is a `.grammar` file, which quotes no training item."""
 
     listing: Listing
+    # What a page shows below the constraints.
+    appendix: tuple[Table, ...] = ()
 
     def __init__(
         self,
