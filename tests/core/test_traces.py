@@ -107,7 +107,7 @@ def test_paths_and_other_links(write, style):
 @pytest.mark.parametrize(
     "text",
     ["NP-1-<ANIM>-<AGENT-V1>", "NP-<ANIM>-1", "NP-1<V1>", "NP-1-<A>_<B-V1>", "NP-1-<AGENT-<V1>",
-     "NP-1-<ANIM>-THEME-V1>", "NP-1>", "NP-1-<AGENT", "NP=2-1"],
+     "NP-1-<ANIM>-THEME-V1>", "NP-1>", "NP-1-<A>-V1>", "NP-1-<AGENT", "NP=2-1"],
 )  # fmt: skip
 def test_semantic_tags_as_they_are_typed(text):
     assert parsed_label(text)[:3] == ("NP", (), "1")

@@ -22,9 +22,7 @@ CLAUSES = {
     "relative": "(NP (NP (NN one)) (SBAR (WHADVP (WRB where)) {}))",
     "rare": "(SBAR (IN whether) {})",
 }
-RELATIVE, ADVERBIAL = (
-    f"*[{label}] ◁ [wh-] on {{{label}, wh+, wh-}}" for label in ["SBAR=relative", "SBAR-ADV"]
-)
+ADVERBIAL = "*[SBAR-ADV] ◁ [wh-] on {SBAR-ADV, wh+, wh-}"
 
 
 def question(*clauses, gap=-1, word="see"):
@@ -142,12 +140,15 @@ def test_exceptions_are_asked_for_by_label(model):
     (violation,) = subreg.explain(model, "SBAR-ADV").shown
     assert violation.item.sentence() == "what slip it if slip *T*-1"
     assert subreg.explain(model, "all").total == 1
-    with pytest.raises(InputError, match="not among the blockers: observed 0.*would take about"):
+    with pytest.raises(InputError, match=r"not among the blockers: observed 0.*would take about"):
         subreg.explain(model, "SBAR=whether")
+    with pytest.raises(InputError, match="not one of the blockers"):
+        subreg.explain(model, "CP-REL")
 
 
-def test_it_keeps_the_contract():
-    passed = subreg.check_learner("islands", subreg.read(treebank(150), traces=True))
+def test_it_keeps_the_contract(write):
+    path = write("t.mrg", "\n".join(treebank(150)))
+    passed = subreg.check_learner("islands", subreg.read(path, traces=True))
     assert {"verdicts", "order", "listing", "grammar", "save and load"} <= set(passed)
 
 

@@ -8,7 +8,7 @@ from subreg.core.limits import MAX_SYMBOLS
 
 # The CHILDES Treebank's thematic roles and animacy, and what is left of those that lack a bracket.
 _SEMANTIC_TAGS = re.compile(r"[-_]?<[^<>]*>")
-_BROKEN_TAGS = re.compile(r"<.*|(-[A-Z]+(-V[0-9]+)?)?>.*")
+_BROKEN_TAGS = re.compile(r"<.*|(-[A-Z]+)?(-V[0-9]+)?>.*")
 # `NP=2` stands for the same thing as another `NP` under gapping, which is no movement.
 _GAPPING_INDEX = re.compile(r"(?<=.)=\w+")
 # `*T*-1` and `*-1`, also with a lost star or hyphen.

@@ -1,12 +1,13 @@
 """The listing of blockers, with the evidence on all other labels below it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from textwrap import wrap
 
 from subreg.constraints.constraint import Constraint
 from subreg.core.displays import Record, Table
 from subreg.grammars.display import GrammarDisplay
-from subreg.grammars.islands.crossings import TITLES, Crossings
+from subreg.grammars.islands.crossings import TITLES, Crossings, Status
 
 _KEY = {
     "Observed": "In how many different training trees a dependency crosses such a phrase.",
@@ -17,21 +18,38 @@ _KEY = {
 
 def crossings_lines(others: Sequence[Crossings], most: int | None = None) -> Iterator[str]:
     """A section for each status. With `most`, each has only its first labels."""
-    with_licensees = len({each.licensee for each in others}) > 1
-    for status, title in TITLES.items():
-        if not (group := [each for each in others if each.status == status]):
-            continue
-        shown = group[:most]
-        names = [each.name(with_licensees) for each in shown]
-        yield from ("", f"{title}:")
+    for status, group in _by_status(others):
+        shown = dict(islice(group.items(), most))
+        yield from ("", f"{TITLES[status]}:")
         if status == "untested":
-            yield from (f"  {line}" for line in wrap(", ".join(names), break_on_hyphens=False))
+            yield from (f"  {line}" for line in wrap(", ".join(shown), break_on_hyphens=False))
         else:
-            width = max(map(len, names))
-            for name, each in zip(names, shown, strict=True):
-                yield f"  {name:<{width}}  {each.text()}"
+            width = max(map(len, shown))
+            yield from (f"  {name:<{width}}  {each.text()}" for name, each in shown.items())
         if len(shown) < len(group):
             yield f"  and {len(group) - len(shown):,} more, which `subreg show` lists"
+
+
+def _crossings_tables(others: Sequence[Crossings]) -> Iterator[Table]:
+    for status, group in _by_status(others):
+        if status == "untested":
+            yield Table(TITLES[status], ["Labels"], [[", ".join(group)]])
+            continue
+        header = ["Label", "Observed", "Expected"]
+        header += ["Trees needed"] if status == "undecided" else []
+        rows = (
+            [name, each.observed, each.expected, each.rounded_need or ""]
+            for name, each in group.items()
+        )
+        yield Table(TITLES[status], header, [row[: len(header)] for row in rows])
+
+
+def _by_status(others: Sequence[Crossings]) -> Iterator[tuple[Status, dict[str, Crossings]]]:
+    """Each under its name, which has the licensee if there are several."""
+    with_licensees = len({each.licensee for each in others}) > 1
+    for status in TITLES:
+        if group := {each.name(with_licensees): each for each in others if each.status == status}:
+            yield status, group
 
 
 class IslandDisplay(GrammarDisplay):
@@ -42,26 +60,14 @@ class IslandDisplay(GrammarDisplay):
         self, others: Sequence[Crossings], census: Mapping[str, int]
     ) -> "IslandDisplay":
         self.others, self.census, self.key = others, census, self.key | _KEY
-        self.subtitle = "A grammar of islands"
+        self.subtitle, self.appendix = "A grammar of islands", tuple(_crossings_tables(others))
         return self
 
     def title_of(self, constraint: Constraint, local: bool) -> str:
         return "Blockers"
 
     def tables(self) -> list[Table]:
-        tables = [table._replace(title="Blockers") for table in super().tables()]
-        with_licensees = len({each.licensee for each in self.others}) > 1
-        for status, title in TITLES.items():
-            header = ["Label", "Observed", "Expected"]
-            header += ["Trees needed"] if status == "undecided" else []
-            rows = [
-                [c.name(with_licensees), c.observed, round(c.expected, 1), c.rounded_need or ""]
-                for c in self.others
-                if c.status == status
-            ]
-            if rows:
-                tables.append(Table(title, header, [row[: len(header)] for row in rows]))
-        return tables
+        return [*(table._replace(title="Blockers") for table in super().tables()), *self.appendix]
 
     def _text_lines(self) -> Iterator[str]:
         # Without an alphabet, the file judges a tree with new labels as the model does.

@@ -93,7 +93,10 @@ class IslandGrammar(RobustGrammar):
         for other in self.other_labels:
             if other.label == text:
                 raise InputError(f"{printable(text)} is not among the blockers: {other.text()}.")
-        if text.lower() != "all" and self.constraint(constraint) not in self.support:
+        is_rank_or_ban = text.isdecimal() or text.startswith(("*", "under"))
+        if text.lower() != "all" and not (
+            is_rank_or_ban and self.constraint(constraint) in self.support
+        ):
             raise InputError(
                 "this is not one of the blockers. Give the label or the number that `subreg show` "
                 "prints for one. To list the trees that violate yours, type it in a .grammar file "
