@@ -26,6 +26,7 @@ nav:
       - how-to/hypotheses.md
       - how-to/nonce-words.md
       - how-to/syntax.md
+      - how-to/islands.md
       - how-to/stress-learning.md
       - how-to/stress-systems.md
       - how-to/evaluation.md
@@ -52,9 +53,11 @@ nav:
   - Methods:
       - methods/exact.md
       - methods/real-data.md
+      - methods/islands.md
   - Results:
       - results/lexicons.md
       - results/syntax.md
+      - results/islands.md
       - results/stress-rules.md
       - results/merging.md
       - results/stress-study.md
