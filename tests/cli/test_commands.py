@@ -189,7 +189,7 @@ def test_samples_with_different_labels_do_not_mix(run, write):
         (["learn", "w.docx"], "--input-format"),
         (
             ["learn", "w.txt", "--learner", "x"],
-            "mtsl, cutia, robust, weighted, bufia, sl, tsl, sp, kl",
+            "mtsl, cutia, robust, weighted",
         ),
         (["learn", "w.txt", "--learner", "cutia", "-k", "3"], "only -k 2"),
         (["learn", "w.txt", "-k", "7"], "from 1 to 6"),

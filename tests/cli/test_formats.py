@@ -18,6 +18,7 @@ USES = {
     "explain": ["learn w.txt --learner robust -o m.json", "explain m.json 1"],
     "check": ["check regex:a+ w.txt"],
     "evaluate": ["evaluate regex:a+ --good w.txt"],
+    "gaps": ["gaps t.mrg"],
     "cooccurrence": ["cooccurrence w.txt"],
     "violations": ["learn w.txt --learner sl -o m.json", "violations m.json w.txt"],
     "nonce": ["learn w.txt --learner weighted -o m.json", "nonce m.json -n 2"],
@@ -41,6 +42,7 @@ WITHOUT_JSON = {"draw", "report"}
 @pytest.fixture(autouse=True)
 def _samples(write):
     write("w.txt", "".join(f"{'ab' * n}c{'ab' * m}\n" for n in range(1, 8) for m in range(1, 8)))
+    write("t.mrg", "(S (WHNP-1 who) (NP *T*-1))")
     write("stressed.txt", "ˈpa.ta\nˈpa.ta.ka\nˈta\nˈka.pa.ta.ka\n")
 
 
@@ -103,7 +105,7 @@ def test_the_help_groups_the_commands_by_job(run):
     page = re.sub(r"\x1b\[[0-9;]*m", "", run("--help").out)
     panels = re.findall(r"╭─ (.+?) ─+╮(.*?)╰", page, re.DOTALL)
     groups = {title: re.findall(r"^│ ([a-z]+)", rows, re.MULTILINE) for title, rows in panels}
-    assert groups["Judge words and trees"] == ["check", "evaluate"]
+    assert groups["Judge words and trees"] == ["check", "evaluate", "gaps"]
     assert groups["Stress"] == ["stress"]
     assert "Commands" not in groups
     listed = {name for names in groups.values() for name in names}

@@ -150,6 +150,11 @@ def test_a_damaged_model_is_refused_or_safe_to_use(tmp_path, name, rng, junk):
     except InputError:
         return
     shown = subreg.show(model)
+    if model.saved_as == "islands":
+        # It judges paths, whatever the labels on them.
+        assert shown.endswith("end")
+        assert model.score("(S (WHNP-1 who) (unknown *T*-1))") <= 0
+        return
     assert "alphabet:" in shown or model.probabilistic or not model.alphabet
     assert shown.endswith("end") or not isinstance(model, TierGrammar)
     if model.probabilistic:
