@@ -180,7 +180,6 @@ def test_bracketed_treebanks(data):
     for path in files(data, "brackets/*/*.json"):
         assert len(read(path)) == text_of(path).count('"') // 2, path
     for path in files(data, "brackets/childes/*.gz"):
-        assert asks_for("--input-format", path)
         # Each file has a few stray letters after one tree.
-        trees = read(path, input_format="brackets", drop_words=True)
+        trees = read(path, drop_words=True)
         assert len(trees) == text_of(path).count("(ROOT"), path
