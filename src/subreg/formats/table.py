@@ -37,7 +37,7 @@ class Format(NamedTuple):
 
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-_OF_TREES = ("drop_words", "strip_tags", "split_labels")
+_OF_TREES = ("drop_words", "strip_tags", "split_labels", "traces")
 _PICTURE = "a picture that subreg drew"
 _HASH_COMMENT = b"# subreg checksum: %s"
 _HTML_COMMENT = b"<!-- subreg checksum: %s -->"
@@ -57,7 +57,7 @@ FORMATS = (
            options=("segment", "separator", "column", "count_column", "sheet", "header", "edge")),
     Format("jsonl", "sample", (".jsonl",), "formats.samples.json_items:read_json_lines",
            options=("segment",)),
-    Format("brackets", "sample", (".trees", ".ptb", ".mrg", ".psd"),
+    Format("brackets", "sample", (".trees", ".ptb", ".mrg", ".psd", ".parsed", ".parse", ".fid"),
            "core.text.brackets:parse_trees", options=_OF_TREES),
     Format("json", "sample", (".json",), "formats.samples.json_items:read_json_trees",
            options=_OF_TREES),
