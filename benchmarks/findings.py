@@ -39,7 +39,7 @@ def findings(words, features=None):
     """The other terms come after them and do not change them, so they are not sought."""
     with (
         patch("subreg.learners.weighted.terms.worthwhile_terms", lambda *_: ()),
-        patch("subreg.maxent.fitting.Fit.refit", lambda fit: bool(fit.improve(ITERATIONS))),
+        patch("subreg.maxent.fitting.Fit.refit", lambda fit, **_: bool(fit.improve(ITERATIONS))),
     ):
         model = subreg.learn(words, "weighted", features=features)
     return [own for own in model.weighted if own.finding]

@@ -116,16 +116,19 @@ class Fit:
             self.weights[-1] += np.log((self.states.expected(odds)[-1] + 1) / (observed + 1))
             self.local.tables[-1] += np.log((seen + 1) / (odds.by_context.sum(axis=0) + 1))
 
-    def refit(self) -> bool:
-        """Fit to the optimum, and return whether it was reached."""
+    def refit(self, for_counts: bool = False) -> bool:
+        """Fit to the optimum, and return whether it was reached.
+
+        A fit that is only `for_counts` may stop while the odds of unseen pairs are still off.
+        """
         for iterations, tolerance in [_USUAL, *[_CAREFUL] * _CAREFUL_ROUNDS]:
-            result = self.improve(iterations, tolerance)
+            result = self.improve(iterations, tolerance, _NEGLIGIBLE_SLOPE if for_counts else 0)
             if abs(result.jac).max() < (NEAR_OPTIMUM if result.success else _NEGLIGIBLE_SLOPE):
                 return True
             progress.info("the fit needs more iterations")
         return False
 
-    def improve(self, iterations: int, tolerance: float = _USUAL[1]) -> Any:
+    def improve(self, iterations: int, tolerance: float = _USUAL[1], slope: float = 0) -> Any:
         """SciPy's result. The objective is convex. Each number is scaled by its standard error."""
         from scipy.optimize import minimize
 
@@ -153,7 +156,7 @@ class Fit:
             return value, (expected - seen + pull) * scale
 
         start = _packed(self.local.tables, self.local.by_shape, self.local.extras, self.weights)
-        options = {"maxiter": iterations, "ftol": tolerance, "gtol": _NEGLIGIBLE_SLOPE}
+        options = {"maxiter": iterations, "ftol": tolerance, "gtol": slope}
         result = minimize(loss, start / scale, jac=True, method="L-BFGS-B", options=options)
         self._take(result.x * scale)
         return result

@@ -67,7 +67,7 @@ class TermFitter:
         return MergedSteps(steps, csr_array((np.ones(len(numbers)), numbers, self._bounds), shape))
 
     def _started(self, fit: Fit) -> Fit:
-        self.converged &= fit.refit()
+        self.converged &= fit.refit(for_counts=True)
         return fit
 
     def _refitted(self, fit: Fit, found: list[WeightedConstraint]) -> list[WeightedConstraint]:
