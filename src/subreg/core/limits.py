@@ -54,6 +54,15 @@ MAX_SYLLABLES = 1_000
 MAX_VARIANTS = 1_000
 # To learn stress rules, a word's syllables are the bits of a number.
 MAX_LEARNED_SYLLABLES = 30
+# Rewrite rules: their symbols, all their segments, one side of a context, and the rules of a file.
+MAX_REWRITTEN_SYMBOLS = 500
+MAX_SEGMENTS = 3_000
+MAX_CONTEXT = 8
+MAX_REWRITE_RULES = 500
+# What they are learned from: different pairs, the symbols of a form, and the cells of a paradigm.
+MAX_PAIRS = 200_000
+MAX_FORM_SIZE = 100
+MAX_PARADIGM_CELLS = 20_000
 # What a picture holds: symbols or nodes of an item, states, and pairs of states that arcs join.
 MAX_DRAWN_NODES = 500
 MAX_DRAWN_STATES = 100
