@@ -1,0 +1,1 @@
+"""Ordered rewrite rules: their notation, their meaning, their transducers, and their learning."""

@@ -1,0 +1,1 @@
+"""Compiled loops that rewrite words, and compare them with surface forms."""

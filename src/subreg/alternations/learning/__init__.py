@@ -1,0 +1,1 @@
+"""The search for the shortest rules that turn underlying forms into surface forms."""

@@ -1,0 +1,1 @@
+"""Compiled loops that find where a change applies."""

@@ -1,0 +1,192 @@
+"""Local search for the ordered rules with the shortest description of themselves and the data.
+
+A move adds a rule, drops one, moves one, or puts a new rule in the place of one or two. A new rule
+is judged by what comes out after all the later rules, so it may feed or bleed them, or fail to.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, combinations
+
+import numpy as np
+
+from subreg.alternations.inventory import FIRST_SEGMENT, Array, Corpus, Inventory
+from subreg.alternations.learning.changes import Changes
+from subreg.alternations.learning.descriptions import Descriptions
+from subreg.alternations.learning.environments import Environments
+from subreg.alternations.learning.objective import Edits, Stage
+from subreg.alternations.rules import DIRECTIONS, Form, Rule
+from subreg.alternations.tables import DELETED
+from subreg.constraints.classes import variables_in
+from subreg.constraints.features import FeatureTable
+from subreg.core.log import progress
+
+Rules = tuple[Rule, ...]
+
+# A smaller saving is an error of rounding.
+TOLERANCE = 1e-3
+# These bound the time: the changes that are tried for one place, and the features that an
+# archiphoneme may get one by one.
+_TRIED_CHANGES, _FILLED_IN_STEPS = 16, 3
+
+
+class Language:
+    """What the searches over one set of data share."""
+
+    def __init__(
+        self,
+        alphabet: Collection[str],
+        features: FeatureTable,
+        underlying: Collection[str],
+        surface: Sequence[Form],
+    ) -> None:
+        """`underlying` has the symbols that underlying forms may hold."""
+        self.inventory = inventory = Inventory(alphabet, features)
+        spoken = set(chain.from_iterable(surface))
+        self.kept = tuple(name for name in inventory.names[1:FIRST_SEGMENT] if name in spoken)
+        for symbol in sorted(set(underlying).intersection(inventory.symbols)):
+            _add_partly_filled(inventory, symbol, sorted(spoken))
+        inventory.closed = True
+        used = np.isin(inventory.names, [*spoken, *underlying])
+        self.descriptions = Descriptions(inventory, used)
+        self.changes = Changes(self.descriptions)
+        self.edits = Edits(inventory, self.kept, sum(map(len, surface)))
+
+
+def _add_partly_filled(inventory: Inventory, symbol: str, spoken: list[str]) -> None:
+    """The segments on the way from an archiphoneme to a symbol that fills it in."""
+    code = inventory.codes[symbol]
+    for other in spoken:
+        signs, full = inventory.signs[code], inventory.signs[inventory.codes[other]]
+        differing = np.flatnonzero(signs != full).tolist()
+        if len(differing) <= _FILLED_IN_STEPS and not signs[differing].any():
+            for size in range(1, len(differing)):
+                for columns in map(list, combinations(differing, size)):
+                    bundle = signs.copy()
+                    bundle[columns] = full[columns]
+                    if not (inventory.signs == bundle).all(axis=1).any():
+                        inventory.unnamed(code, bundle)
+
+
+class RuleSearch:
+    def __init__(self, language: Language, underlying: Corpus, surface: Corpus) -> None:
+        self._language, self._descriptions = language, language.descriptions
+        self._underlying, self._surface = underlying, surface
+        self._forms = lru_cache(64)(self._forms_after)
+        self._lengths: dict[Rules, float] = {}
+        # The gaps between rules that have been searched, with the bar that no rule there passed.
+        self._exhausted: dict[tuple[Rules, Rules], float] = {}
+
+    def _forms_after(self, rules: Rules) -> Corpus:
+        if not rules:
+            return self._underlying
+        return self._descriptions.cascade(rules[-1:]).rewritten(self._forms(rules[:-1]))
+
+    def costs(self, rules: Rules) -> Array:
+        """By word, those of its edits."""
+        return self._language.edits.costs(self._forms(rules), self._surface)
+
+    def length(self, rules: Rules) -> float:
+        """The objective."""
+        if rules not in self._lengths:
+            own = sum(map(self._descriptions.rule_length, rules))
+            self._lengths[rules] = own + float(self.costs(rules).sum())
+        return self._lengths[rules]
+
+    def best(self, rules: Rules = ()) -> Rules:
+        """Rules that no move shortens, reached from these."""
+        while True:
+            rules = self.extended(rules)
+            before = self.length(rules)
+            rules = self.revised(rules)
+            if self.length(rules) > before - TOLERANCE:
+                return rules
+
+    def extended(self, rules: Rules) -> Rules:
+        """With new rules, each found as the first or as the last, and then moved."""
+        while True:
+            rules = found = self.tidied(rules)
+            progress.info("looking for rule %d", len(rules) + 1)
+            for place in dict.fromkeys([len(rules), 0]):
+                found = self._with_new_rule(rules[:place], rules[place:], found)
+            if found == rules:
+                return rules
+            rules = found
+
+    def revised(self, rules: Rules) -> Rules:
+        for rule in rules:
+            if rule in rules:
+                place = rules.index(rule)
+                progress.info("revising rule %d of %d", place + 1, len(rules))
+                rules = self.tidied(self._with_new_rule(rules[:place], rules[place + 1 :], rules))
+        for one, other in combinations(rules, 2):
+            for replaced in (one, other):
+                if one in rules and other in rules and self._are_related(one, other):
+                    rest = [rule for rule in rules if rule == replaced or rule not in (one, other)]
+                    place = rest.index(replaced)
+                    before, after = tuple(rest[:place]), tuple(rest[place + 1 :])
+                    rules = self.tidied(self._with_new_rule(before, after, rules))
+        return rules
+
+    def _are_related(self, one: Rule, other: Rule) -> bool:
+        """Whether one rule might do for both: they do alike, or one undoes what the other does."""
+        if one.change == other.change:
+            return True
+        touched = []
+        for table in map(self._descriptions.table, (one, other)):
+            made = table.outcomes[table.masks[:, 0]]
+            touched.append({*np.nonzero(table.masks[:, 0])[1].tolist(), *made.tolist()})
+        return any(code >= FIRST_SEGMENT or code == DELETED for code in touched[0] & touched[1])
+
+    def tidied(self, rules: Rules) -> Rules:
+        """After the moves that need no new rule."""
+        while True:
+            best = min(_rearrangements(rules), key=self.length, default=rules)
+            if self.length(best) > self.length(rules) - TOLERANCE:
+                return rules
+            rules = best
+
+    def _with_new_rule(self, before: Rules, after: Rules, best: Rules) -> Rules:
+        """The best rules that have one between these, if they are better than the `best` so far."""
+        language, descriptions = self._language, self._descriptions
+        without = self.length(before + after)
+
+        def bar() -> float:
+            return without - self.length(best) + TOLERANCE
+
+        if bar() >= self._exhausted.get((before, after), np.inf):
+            return best
+        stage = Stage(
+            self._forms(before), descriptions.cascade(after), self._surface, language.edits
+        )
+        for guess, change in language.changes.promising(stage)[:_TRIED_CHANGES]:
+            if guess <= bar():
+                break
+            environments = Environments(descriptions, stage, change)
+            for rule in environments.rules(bar) if environments.bound > bar() else ():
+                for directed in _in_each_direction(rule):
+                    found = (*before, directed, *after)
+                    if self.length(found) < self.length(best) - TOLERANCE:
+                        best = found
+        self._exhausted[before, after] = bar() - TOLERANCE
+        return best
+
+
+def _in_each_direction(rule: Rule) -> list[Rule]:
+    """The likeliest first, for where the data does not decide: that in which a value spreads."""
+    sides = (True, rule.left, rule.right)
+    directions = [direction for direction, side in zip(DIRECTIONS, sides, strict=True) if side]
+    if len(directions) == 2 and rule.tier and (rule.target and any(variables_in([rule.change]))):
+        directions.reverse()
+    return [rule._replace(direction=direction) for direction in directions]
+
+
+def _rearrangements(rules: Rules) -> Iterator[Rules]:
+    for place, rule in enumerate(rules):
+        rest = rules[:place] + rules[place + 1 :]
+        yield rest
+        for other in range(len(rules)):
+            if other not in (place, place - 1):
+                yield (*rest[:other], rule, *rest[other:])
+        for directed in _in_each_direction(rule):
+            yield (*rest[:place], directed, *rest[place:])

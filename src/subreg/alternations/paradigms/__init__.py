@@ -1,0 +1,1 @@
+"""Affixes, underlying stems and rules from a table of surface forms."""

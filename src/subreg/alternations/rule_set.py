@@ -1,0 +1,146 @@
+"""Ordered rules over an alphabet: a function from underlying forms to surface forms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from subreg.alternations.inventory import NOWHERE, Array, Corpus, Inventory
+from subreg.alternations.notation import rule_text
+from subreg.alternations.rules import BOUNDARIES, SYLLABLE_BOUNDARY, Affixes, Form, Rule
+from subreg.alternations.tables import Cascade, RuleTable, present_after, rule_table
+from subreg.constraints.features import FeatureTable
+from subreg.constraints.parser import Written
+from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.limits import MAX_ITEM_SIZE
+from subreg.core.reading import ReaderHints, Reading
+from subreg.core.symbols import counted, shortened, spaced
+from subreg.core.text.spelling import Spelling
+
+_CHUNK = 5_000
+
+
+class Step(NamedTuple):
+    """A rule that changed a word, by its number from 1, and the form that it left."""
+
+    rule: int
+    form: Form
+
+
+class Derivation(NamedTuple):
+    input: Form
+    # None if the rules do not know some of its symbols.
+    output: Form | None
+    steps: Sequence[Step] = ()
+    unknown: Form = ()
+
+
+class RuleSet:
+    """Rewrite rules that apply in order. Then the boundaries that are not `kept` are erased."""
+
+    def __init__(
+        self,
+        alphabet: Iterable[str],
+        features: FeatureTable,
+        rules: Iterable[Rule] = (),
+        kept: Iterable[str] = (SYLLABLE_BOUNDARY,),
+        affixes: Iterable[Affixes] = (),
+        takes_ipa: bool = False,
+    ) -> None:
+        self.inventory = Inventory(alphabet, features)
+        self.alphabet, self.features = self.inventory.symbols, self.inventory.table
+        self.rules, self.kept, self.affixes = tuple(rules), tuple(kept), tuple(affixes)
+        # Whether its features are those of the IPA, so that other symbols can be given theirs.
+        self.takes_ipa = takes_ipa
+
+    def __repr__(self) -> str:
+        return f"<RuleSet of {counted(len(self.rules), 'rule')}>"
+
+    def __str__(self) -> str:
+        return "\n".join(self.texts)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(map(rule_text, self.rules))
+
+    @property
+    def known(self) -> ReaderHints:
+        """What a reader needs to cut words into its symbols."""
+        return ReaderHints(
+            kind="words", symbols=frozenset(self.alphabet + BOUNDARIES), judging=True
+        )
+
+    @cached_property
+    def tables(self) -> list[RuleTable]:
+        """One for each rule, and last one that erases boundaries."""
+        erased = tuple(boundary for boundary in BOUNDARIES if boundary not in self.kept)
+        tables, present = [], np.arange(self.inventory.size) != NOWHERE
+        for rule in (*self.rules, Rule(Written(erased), None)):
+            tables.append(rule_table(rule, self.inventory, present))
+            present = present_after(tables[-1], present)
+        return tables
+
+    @cached_property
+    def _cascades(self) -> list[Cascade]:
+        return [Cascade.of([table], len(table.tier)) for table in self.tables]
+
+    def stages(self, corpus: Corpus) -> Iterator[Corpus]:
+        """The words after each rule, and last without their boundaries."""
+        for number, cascade in enumerate(self._cascades, 1):
+            corpus = cascade.rewritten(corpus)
+            if len(corpus.codes) > 2 * MAX_ITEM_SIZE:
+                raise LimitExceeded(
+                    f"rule {number} makes the words too long. Narrow the rules that insert."
+                )
+            yield corpus
+
+    def apply(self, word: str | Sequence[str]) -> Form:
+        """The surface form of a word, which is text or a list of symbols."""
+        (derivation,) = self.derive([word])
+        if derivation.output is None:
+            unknown = shortened(spaced(derivation.unknown))
+            raise InputError(f"the rules have no symbol {unknown}. Add it to their alphabet.")
+        return derivation.output
+
+    def derive(self, words: Iterable[str | Sequence[str]]) -> Iterator[Derivation]:
+        """Each word with its steps. They are rewritten many at a time."""
+        stream = iter([words] if isinstance(words, str) else words)
+        while chunk := list(islice(stream, _CHUNK)):
+            yield from self._derivations(list(map(self.form, chunk)))
+
+    def form(self, word: str | Sequence[str]) -> Form:
+        if not isinstance(word, str):
+            return tuple(word)
+        spelling = Spelling(Reading(within=BOUNDARIES[0], edge="none"), self.known)
+        return spelling.words([word.strip()], [0])[0].symbols if word.strip() else ()
+
+    def _derivations(self, forms: list[Form]) -> Iterator[Derivation]:
+        symbols = self.known.symbols
+        is_known = list(map(symbols.issuperset, forms))
+        before = self.inventory.coded(
+            [f if k else () for f, k in zip(forms, is_known, strict=True)]
+        )
+        steps: list[list[Step]] = [[] for _ in forms]
+        for number, after in enumerate(self.stages(before), 1):
+            changed = differing(before, after) if number <= len(self.rules) else np.arange(0)
+            results = self.inventory.spelled(after.chosen(changed))
+            for word, result in zip(changed.tolist(), results, strict=True):
+                steps[word].append(Step(number, result))
+            before = after
+        outputs = self.inventory.spelled(before)
+        for form, known, output, taken in zip(forms, is_known, outputs, steps, strict=True):
+            if known:
+                yield Derivation(form, output, taken)
+            else:
+                yield Derivation(form, None, unknown=tuple(sorted(set(form) - symbols)))
+
+
+def differing(one: Corpus, other: Corpus) -> Array:
+    """The numbers of the words that are not the same in both."""
+    differs = np.diff(one.starts) != np.diff(other.starts)
+    if len(alike := np.flatnonzero(~differs)):
+        first, second = one.chosen(alike), other.chosen(alike)
+        differs[alike] = np.logical_or.reduceat(first.codes != second.codes, first.starts[:-1])
+    return np.flatnonzero(differs)
