@@ -1,10 +1,12 @@
 """Seeded random rule sets, and pairs that follow them, for the tests and the benchmarks."""
 
 import random
-from itertools import combinations
 
+from subreg.alternations.learning.evidence import evidence_for
+from subreg.alternations.learning.pairs import language_of
 from subreg.alternations.notation import RuleReader
 from subreg.alternations.rule_set import RuleSet
+from subreg.alternations.rules import ANY_SEGMENT, Pair
 from subreg.constraints.features import FeatureTable
 
 VOWELS, CONSONANTS = "ieaouyøɯ", "ptkbdgfsxvzɣmnŋlr"
@@ -47,6 +49,7 @@ def random_rule(chance):
     rest = pick("+-") + pick([name for name in _OF_VOWELS if name != feature])
     spreads = f"[α{feature}] / " + side.format(f"[α{feature}]")
     consonants = pick(_CONSONANT_CLASSES), pick([*_CONSONANT_CLASSES, "#"])
+    blockers = pick(["[+nas]", "[+lab]", "[+dor]"])
     return pick([
         f"{pick(_OBSTRUENTS)} → [{pick('+-')}{pick(['voi', 'cont'])}] / {context}",
         f"{pick(_VOWEL_CLASSES)} → [{pick('+-')}{feature}] / {context}",
@@ -54,12 +57,12 @@ def random_rule(chance):
         f"{pick(_VOWEL_CLASSES + _CONSONANT_CLASSES)} → ∅ / {context}",
         f"∅ → {pick(VOWELS)} / {consonants[0]} _ {consonants[1]}",
         f"[-son] → [αvoi] / {side.format('[-son αvoi]')}, {direction}",
-        # Harmony: plain, with vowels that are passed over, and with vowels or consonants that block.
+        # Harmony: plain, with vowels that are passed over, and with vowels or others that block.
         pick([
             f"[+syl] → {spreads} on [+syl], {direction}",
             f"[] → {spreads} on [{rest}], {direction}",
             f"[{rest}] → {spreads} on [+syl], {direction}",
-            f"[+syl] → {spreads} on {{[+syl] {pick(['[+nas]', '[+lab]', '[+dor]'])}}}, {direction}",
+            f"[+syl] → {spreads} on {{[+syl] {blockers}}}, {direction}",
         ]),
     ])  # fmt: skip
 
@@ -69,26 +72,15 @@ def outputs(texts, words):
 
 
 def interactions(texts, words):
-    """How each earlier rule bears on a later one, or would if it came after it."""
-    found = set()
-    for first, second in combinations(texts, 2):
-        for one, other, prefix in ((first, second, ""), (second, first, "counter")):
-            alone, after = (
-                [any(step.rule == len(rules) for step in d.steps) for d in rule_set(rules).derive(words)]
-                for rules in ([other], [one, other])
-            )  # fmt: skip
-            both = list(zip(alone, after, strict=True))
-            found |= (
-                {prefix + "feeding"} if both.count((False, True)) >= len(words) / 100 else set()
-            )
-            found |= (
-                {prefix + "bleeding"} if both.count((True, False)) >= len(words) / 100 else set()
-            )
-    return found | (
-        {"blocking"}
-        if any("on {" in t or "on [+syl]" in t and t[:6] != "[+syl]" for t in texts)
-        else set()
-    )
+    """Those that the order of the rules shows in these words; and blocking, if a harmony has it."""
+    pairs = [Pair(*pair) for pair in zip(words, outputs(texts, words), strict=True)]
+    rules = rule_set(texts)
+    found = {
+        order.interaction
+        for order in evidence_for(rules, pairs, language_of(pairs, rules)).orderings
+    }
+    blocks = any(rule.tier and rule.target not in (rule.tier, ANY_SEGMENT) for rule in rules.rules)
+    return (found - {""}) | ({"blocking"} if blocks else set())
 
 
 def random_rules(seed):

@@ -1,12 +1,13 @@
 """The segments that rules work on, by code, and what a change of features makes of each."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from subreg.alternations.rules import BOUNDARIES, EDGE
+from subreg.alternations.rules import BOUNDARIES, EDGE, RESERVED
 from subreg.constraints.classes import Description
 from subreg.constraints.features import FeatureTable
 from subreg.constraints.parser import Written
@@ -22,7 +23,6 @@ Values = tuple[str, ...]
 EDGE_CODE, NOWHERE, FIRST_SEGMENT = 0, 3, 4
 # A counterpart may differ in so many features that a change does not name.
 MAX_SIDE_EFFECTS = 3
-RESERVED = frozenset([EDGE, "_", "/", "→", "->", "∅"])
 _PLUS, _MINUS = 1, 2
 _FAR = 10_000
 
@@ -170,7 +170,7 @@ class Inventory:
             return NOWHERE
         columns = np.flatnonzero(bundle != self.signs[origin]).tolist()
         values = (" +-"[bundle[column]] + self.features[column] for column in columns)
-        name = f"{self.names[origin]}[{' '.join(values)}]"
+        name = f"{self.names[origin]}[{','.join(values)}]"
         if name not in self.codes and not self.closed:
             if self.size >= MAX_SEGMENTS:
                 raise LimitExceeded(
@@ -195,4 +195,4 @@ class Inventory:
     def spelled(self, corpus: Corpus) -> list[tuple[str, ...]]:
         names = tuple(map(self.names.__getitem__, corpus.codes.tolist()))
         starts = corpus.starts.tolist()
-        return [names[start + 1 : end - 1] for start, end in zip(starts, starts[1:], strict=False)]
+        return [names[start + 1 : end - 1] for start, end in pairwise(starts)]

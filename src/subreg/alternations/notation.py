@@ -4,7 +4,16 @@ import re
 from collections import Counter
 
 from subreg.alternations.inventory import Inventory
-from subreg.alternations.rules import BOUNDARIES, DIRECTIONS, EDGE, LETTERS, Affixes, Form, Rule
+from subreg.alternations.rules import (
+    BOUNDARIES,
+    DIRECTIONS,
+    EDGE,
+    LETTERS,
+    NOTHING,
+    Affixes,
+    Form,
+    Rule,
+)
 from subreg.constraints.classes import Description, SymbolClass, Term, Variable, variables_in
 from subreg.constraints.conditions import IDENTICAL
 from subreg.constraints.parser import Written
@@ -14,7 +23,7 @@ from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.limits import MAX_CONTEXT
 from subreg.core.symbols import END_MARKS, START_MARKS, normalised, quoted, shortened, spaced
 
-ARROW, NOTHING = "→", "∅"
+ARROW = "→"
 _FORM = "A rule is `A → B / C _ D`, as in `[-son] → [-voi] / _ #`."
 _QUOTED_EDGE = quoted(EDGE)
 _RUN = re.compile(r'"(?:[^"\\]|\\.)*+"|\[[^\]]*+\]|[{}]|[^\s{}\[]++|\S')
@@ -184,10 +193,10 @@ class RuleReader:
                     f"{letter} must stand in a target or a context, and in one more place, as in "
                     "`[+syl] → [αback] / [αback] _`."
                 )
-        tier = self._inventory.members(rule.tier) if rule.tier else None
-        for written in rule.positions if tier is not None else ():
-            listed = [term for term in written.terms if term in self._inventory.symbols]
-            if absent := [str(s) for s in listed if not tier[self._inventory.codes[str(s)]]]:  # type: ignore[index]
+        if rule.tier:
+            tier, codes = self._inventory.members(rule.tier), self._inventory.codes
+            named = {term for written in rule.positions for term in written.terms}
+            if absent := [s for s in self._inventory.symbols if s in named and not tier[codes[s]]]:
                 raise InputError(f"the tier lacks {spaced(absent)}, which the rule names. Add it.")
 
 

@@ -1,6 +1,6 @@
 """Ordered rules over an alphabet: a function from underlying forms to surface forms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -9,12 +9,23 @@ import numpy as np
 
 from subreg.alternations.inventory import NOWHERE, Array, Corpus, Inventory
 from subreg.alternations.notation import rule_text
-from subreg.alternations.rules import BOUNDARIES, SYLLABLE_BOUNDARY, Affixes, Form, Rule
+from subreg.alternations.rules import (
+    BOUNDARIES,
+    MORPHEME_BOUNDARY,
+    RESERVED,
+    SYLLABLE_BOUNDARY,
+    Affixes,
+    Form,
+    Rule,
+    with_boundaries,
+)
 from subreg.alternations.tables import Cascade, RuleTable, present_after, rule_table
+from subreg.alternations.transducers import cascade_transducer
+from subreg.automata.transduction import Transducer
 from subreg.constraints.features import FeatureTable
 from subreg.constraints.parser import Written
 from subreg.core.errors import InputError, LimitExceeded
-from subreg.core.limits import MAX_ITEM_SIZE
+from subreg.core.limits import DEFAULT_MAX_STATES, MAX_ITEM_SIZE
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import counted, shortened, spaced
 from subreg.core.text.spelling import Spelling
@@ -47,13 +58,46 @@ class RuleSet:
         rules: Iterable[Rule] = (),
         kept: Iterable[str] = (SYLLABLE_BOUNDARY,),
         affixes: Iterable[Affixes] = (),
-        takes_ipa: bool = False,
+        values_of_new: Callable[[str], list[str]] | None = None,
     ) -> None:
+        """`values_of_new` gives feature values to a symbol that the alphabet lacks, if it can."""
         self.inventory = Inventory(alphabet, features)
         self.alphabet, self.features = self.inventory.symbols, self.inventory.table
         self.rules, self.kept, self.affixes = tuple(rules), tuple(kept), tuple(affixes)
-        # Whether its features are those of the IPA, so that other symbols can be given theirs.
-        self.takes_ipa = takes_ipa
+        self.values_of_new = values_of_new
+        self._widened: dict[frozenset[str], RuleSet] = {}
+
+    def with_rules(
+        self,
+        rules: Iterable[Rule],
+        kept: Iterable[str] | None = None,
+        affixes: Iterable[Affixes] | None = None,
+    ) -> "RuleSet":
+        return RuleSet(
+            self.alphabet, self.features, rules, self.kept if kept is None else kept,
+            self.affixes if affixes is None else affixes, self.values_of_new,
+        )  # fmt: skip
+
+    def knowing(self, symbols: Iterable[str]) -> "RuleSet":
+        """The same rules, with those of the symbols that it lacks and can find features for."""
+        new = frozenset(symbols) - self.known.symbols - RESERVED
+        if not (new and self.values_of_new):
+            return self
+        if new not in self._widened:
+            found = {symbol: values for symbol in new if (values := self.values_of_new(symbol))}
+            having = {
+                value: members | {s for s, values in found.items() if _has(values, value)}
+                for value, members in self.features.values.items()
+            }
+            self._widened[new] = RuleSet(
+                [*self.alphabet, *found], FeatureTable(having), self.rules, self.kept, self.affixes
+            )
+        return self._widened[new]
+
+    def transducer(self, max_states: int = DEFAULT_MAX_STATES) -> Transducer:
+        """Its first and its last arc read nothing, and stand for the edges of the word."""
+        inputs = [self.inventory.codes[symbol] for symbol in self.alphabet + BOUNDARIES]
+        return cascade_transducer(self.tables, inputs, self.inventory.names, max_states)
 
     def __repr__(self) -> str:
         return f"<RuleSet of {counted(len(self.rules), 'rule')}>"
@@ -65,12 +109,11 @@ class RuleSet:
     def texts(self) -> list[str]:
         return list(map(rule_text, self.rules))
 
-    @property
+    @cached_property
     def known(self) -> ReaderHints:
         """What a reader needs to cut words into its symbols."""
-        return ReaderHints(
-            kind="words", symbols=frozenset(self.alphabet + BOUNDARIES), judging=True
-        )
+        symbols = frozenset(self.alphabet + BOUNDARIES)
+        return ReaderHints(Reading(within=MORPHEME_BOUNDARY), "words", symbols, judging=True)
 
     @cached_property
     def tables(self) -> list[RuleTable]:
@@ -111,10 +154,9 @@ class RuleSet:
             yield from self._derivations(list(map(self.form, chunk)))
 
     def form(self, word: str | Sequence[str]) -> Form:
-        if not isinstance(word, str):
-            return tuple(word)
-        spelling = Spelling(Reading(within=BOUNDARIES[0], edge="none"), self.known)
-        return spelling.words([word.strip()], [0])[0].symbols if word.strip() else ()
+        if isinstance(word, str) and (word := word.strip()):
+            word = Spelling(Reading(), self.known).words([word], [0])[0].symbols
+        return with_boundaries(word, self.known.symbols)
 
     def _derivations(self, forms: list[Form]) -> Iterator[Derivation]:
         symbols = self.known.symbols
@@ -133,8 +175,16 @@ class RuleSet:
         for form, known, output, taken in zip(forms, is_known, outputs, steps, strict=True):
             if known:
                 yield Derivation(form, output, taken)
+            elif (wider := self.knowing(form)) is not self:
+                yield from wider.derive([form])
             else:
                 yield Derivation(form, None, unknown=tuple(sorted(set(form) - symbols)))
+
+
+def _has(values: list[str], value: str) -> bool:
+    """A diacritic that is a feature of its own is listed only for the symbols that have it."""
+    is_unmarked = value[0] == "-" and not value.isascii() and "+" + value[1:] not in values
+    return is_unmarked or value in values
 
 
 def differing(one: Corpus, other: Corpus) -> Array:

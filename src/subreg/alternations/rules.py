@@ -1,6 +1,6 @@
 """A rewrite rule, `A → B / C _ D on T`, as structure."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from subreg.constraints.classes import Description, Variable, variables_in
@@ -8,6 +8,9 @@ from subreg.constraints.parser import Written
 
 EDGE, MORPHEME_BOUNDARY, SYLLABLE_BOUNDARY = "#", "+", "."
 BOUNDARIES = (MORPHEME_BOUNDARY, SYLLABLE_BOUNDARY)
+NOTHING, HYPHEN = "∅", "-"
+# Rules are written with these, so none can be a symbol.
+RESERVED = frozenset([EDGE, "_", "/", "→", "->", NOTHING])
 LETTERS = "αβγδ"
 
 Direction = Literal["at once", "left to right", "right to left"]
@@ -16,6 +19,20 @@ ANY_SEGMENT = Written((Description(),))
 
 # Symbols, with the boundaries among them.
 Form = tuple[str, ...]
+
+
+class Pair(NamedTuple):
+    underlying: Form
+    surface: Form
+    # Of its file; 0 if there is none.
+    line: int = 0
+
+
+def with_boundaries(symbols: Sequence[str], alphabet: Container[str]) -> Form:
+    """A hyphen that is no symbol is a morpheme boundary, and `∅` alone is the empty form."""
+    if HYPHEN in symbols and HYPHEN not in alphabet:
+        return tuple(MORPHEME_BOUNDARY if symbol == HYPHEN else symbol for symbol in symbols)
+    return () if len(symbols) == 1 and symbols[0] == NOTHING else tuple(symbols)
 
 
 class Rule(NamedTuple):

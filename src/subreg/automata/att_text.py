@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import repeat
+from itertools import count, islice, pairwise, repeat, zip_longest
 
 from subreg.automata.acceptor import Acceptor
+from subreg.automata.transduction import Transducer
 from subreg.core.errors import InputError
 from subreg.core.log import notes
 from subreg.core.symbols import quoted, shortened
@@ -43,6 +44,19 @@ def att_lines(acceptor: Acceptor, input_of: Callable[[str], str] = str) -> Itera
         yield f"{source + shift}\t{target + shift}\t{inputs[symbol]}\t{labels[symbol]}{weight}"
     for state, weight in zip(acceptor.finals(), stopping, strict=False):
         yield f"{state + shift}{weight}"
+
+
+def transducer_lines(machine: Transducer) -> Iterator[str]:
+    """An arc that reads or writes several symbols becomes several arcs."""
+    acceptor = machine.acceptor.with_one_start()
+    unused = count(acceptor.state_count)
+    for source, name, target in acceptor.arcs():
+        sides = (list(map(_label, side)) or [EPSILON] for side in machine.label_of(name))
+        steps = list(zip_longest(*sides, fillvalue=EPSILON))
+        states = [source, *islice(unused, len(steps) - 1), target]
+        for (start, end), (read, written) in zip(pairwise(states), steps, strict=True):
+            yield f"{start}\t{end}\t{read}\t{written}"
+    yield from map(str, acceptor.finals())
 
 
 def label_symbol(label: str) -> str | None:

@@ -8,6 +8,8 @@ import typer
 import subreg
 from subreg.cli import console, options
 from subreg.core.symbols import json_line, word_text
+from subreg.formats.table import REWRITE_RULES
+from subreg.formats.text import suffix_of
 
 _DIRECTIONS = {
     "divergence": "from the first to the second",
@@ -31,8 +33,13 @@ def compare(
     with 1. If one is a probabilistic automaton and the other gives probabilities too, it adds the
     divergence, which says in bits how far apart their probabilities are.
 
+    Two .rules files are equivalent if they rewrite every word alike. If they do not, it gives a
+    word and both results.
+
     Example: subreg compare model.json stress:latin
     """
+    if not constraints and {suffix_of(first), suffix_of(second)} == set(REWRITE_RULES.suffixes):
+        _compare_rules(first, second, json, max_states)
     models = [subreg.load(name, weighted_acceptor=weighted_acceptor) for name in (first, second)]
     if constraints:
         from subreg.report.tableaux import match_lines
@@ -61,6 +68,18 @@ def compare(
         lines.append(f"Divergence {_DIRECTIONS[name]}: {_divergence_text(found)}")
     console.write_lines(lines)
     raise typer.Exit(0 if comparison.equivalent else 1)
+
+
+def _compare_rules(first: str, second: str, json: bool, max_states: int) -> None:
+    found = subreg.compare_rules(first, second, max_states=max_states)
+    lines = ["Equivalent."]
+    if json:
+        lines = [json_line({"equivalent": found.equivalent} | found._asdict())]
+    elif not found.equivalent:
+        names = ("Word", "The first gives", "The second gives")
+        lines = ["Different.", *map("{}: {}".format, names, map(_text, found))]
+    console.write_lines(lines)
+    raise typer.Exit(0 if found.equivalent else 1)
 
 
 def _divergence_text(found: Any) -> str:

@@ -97,7 +97,7 @@ def _edit_cost(
     word: Any, start: int, end: int, surface: Any, low: int, high: int,
     replacing: Any, deleting: Any, inserting: float, row: Any,
 ) -> float:  # fmt: skip
-    """From `word[start:end]` to `surface[low:high]`. A boundary that is erased is free to delete."""
+    """From `word[start:end]` to `surface[low:high]`. A boundary that will be erased is free."""
     while start < end and low < high and (word[start] == surface[low] or not deleting[word[start]]):
         low += word[start] == surface[low]
         start += 1

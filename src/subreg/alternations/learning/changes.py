@@ -86,7 +86,8 @@ class Changes:
         for features, covered in copied.items():
             names = [inventory.features[column] for column in features]
             takes_both = len({inventory.values_of(result, features) for _, result in covered}) > 1
-            for negated in (False, True)[: 1 + (len(names) == 1)] if takes_both else ():
+            fills = not any(inventory.values_of(code, features) for code, _ in covered)
+            for negated in (False, True)[: 1 + (len(names) == 1)] if takes_both or fills else ():
                 variables = map(Variable, LETTERS, [negated] * len(names), names)
                 found[Description(variables=tuple(variables))] = covered
         return found
@@ -103,7 +104,7 @@ class Changes:
         )
 
     def _features_between(self, code: int, result: int) -> list[_Features]:
-        """The least sets of features whose values in `result` make it of `code`, or a step to it."""
+        """The least feature sets whose values in `result` make it of `code`, or a step to it."""
         signs = self._inventory.signs
         differing = np.flatnonzero(signs[code] != signs[result]).tolist()
         if len(differing) > len(LETTERS) + 2:
@@ -176,7 +177,8 @@ def _useful_edits(stage: Stage) -> tuple[list[tuple[tuple[int, int], float]], ..
         gains = stage.gains(places, results, inserts)
         useful = gains > stage.edits.place / 2
         totals = np.zeros((width, width))
-        np.add.at(totals, (0 if inserts else codes[places[useful]], results[useful]), gains[useful])
+        sources = np.zeros_like(places) if inserts else codes[places]
+        np.add.at(totals, (sources[useful], results[useful]), gains[useful])
         totals *= len(wrong) / max(len(sampled), 1)
         edits = [
             ((code, DELETED if result == width - 1 else result), float(totals[code, result]))

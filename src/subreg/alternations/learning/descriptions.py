@@ -1,12 +1,13 @@
 """The classes that a learned rule may name, and the length of a rule's description, in nats."""
 
+from collections.abc import Collection
 from functools import cache
 
 import numpy as np
 
 from subreg.alternations.inventory import EDGE_CODE, FIRST_SEGMENT, Array, Inventory
 from subreg.alternations.learning.kernels.contexts import MAX_PARTS, NO_PART, best_class
-from subreg.alternations.rules import BOUNDARIES, EDGE, Rule
+from subreg.alternations.rules import ANY_SEGMENT, BOUNDARIES, EDGE, Rule
 from subreg.alternations.tables import Cascade, RuleTable, rule_table
 from subreg.constraints.classes import Description, Term
 from subreg.constraints.parser import Written
@@ -14,6 +15,8 @@ from subreg.learners.search.vocabulary import CHOICE, TIER_VALUES, Vocabulary, s
 
 # That there is one more rule; whether it inserts, deletes or changes; and its direction.
 RULE_LENGTH = 4 * CHOICE
+# Added for a rule with no context. A segment that is always changed alike would not be posited.
+UNCONDITIONAL_LENGTH = 4 * CHOICE
 
 
 class Descriptions:
@@ -22,8 +25,12 @@ class Descriptions:
     It also keeps the tables of the rules that it has seen, since searches try each rule often.
     """
 
-    def __init__(self, inventory: Inventory, used: Array) -> None:
-        """Of natural classes that have the same `used` codes, it keeps the shortest."""
+    def __init__(self, inventory: Inventory, used: Array, abstract: Collection[str]) -> None:
+        """Of natural classes that have the same `used` codes, it keeps the shortest.
+
+        An `abstract` symbol never surfaces, and is named among the few of its kind.
+        """
+        self._abstract = abstract
         self.inventory, named = inventory, FIRST_SEGMENT + len(inventory.symbols)
         common = np.concatenate([[True], used[FIRST_SEGMENT:named]])
         vocabulary = Vocabulary(inventory.symbols, inventory.table, common)
@@ -39,10 +46,11 @@ class Descriptions:
         rows = np.ascontiguousarray(self.members.T, np.float32)
         # What the kernels need to choose a class.
         self.arrays = rows, self.lengths, described, CHOICE, self.symbol_length + CHOICE
-        self.tier_parts = np.flatnonzero([
+        may_be_tier = np.array([
             len(part.has) <= TIER_VALUES if isinstance(part, Description) else bool(members @ used)
             for part, members in zip(self.parts, self.members, strict=True)
-        ] & ~self.members[:, :FIRST_SEGMENT].any(axis=1))  # fmt: skip
+        ])  # fmt: skip
+        self.tier_parts = np.flatnonzero(may_be_tier & ~self.members[:, :FIRST_SEGMENT].any(axis=1))
         self.table, self.cascade = cache(self._table), cache(self._cascade)
         self.rule_length = cache(self._rule_length)
 
@@ -56,6 +64,8 @@ class Descriptions:
         if isinstance(term, Description):
             values = sum(self._value_lengths[value] + CHOICE for value in term.has)
             return CHOICE + values + CHOICE * len(term.variables)
+        if term in self._abstract:
+            return symbol_length(len(self._abstract))
         return 2 * CHOICE if term in (EDGE, *BOUNDARIES) else self.symbol_length
 
     def class_length(self, written: Written) -> float:
@@ -72,6 +82,8 @@ class Descriptions:
     def _rule_length(self, rule: Rule) -> float:
         classes = sum(map(self.class_length, filter(None, (*rule.positions, rule.tier))))
         contexts = CHOICE * (len(rule.left) + len(rule.right) + 2 * rule.if_identical)
+        if {*rule.left, *rule.right} <= {ANY_SEGMENT}:
+            contexts += UNCONDITIONAL_LENGTH
         return self.change_length(rule.change) + classes + contexts
 
     def written(self, parts: Array, members: Array) -> Written:

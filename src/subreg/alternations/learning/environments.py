@@ -47,7 +47,10 @@ class _Fit(NamedTuple):
 
 
 class Environments:
-    def __init__(self, descriptions: Descriptions, stage: Stage, change: Change) -> None:
+    def __init__(
+        self, descriptions: Descriptions, stage: Stage, change: Change, natural_only: bool
+    ) -> None:
+        self._natural_only = natural_only
         self._descriptions, self._inventory = descriptions, descriptions.inventory
         self._stage, self._change, self._codes = stage, change, stage.forms.codes
         self._length = descriptions.change_length(change.written)
@@ -156,10 +159,12 @@ class Environments:
         gaining = np.flatnonzero(gains > self._stage.edits.place / 2)
         # Losses count for little at first, or no single slot would be worth its length.
         balance = min(1.0, gains[gains > 0].sum() / (1 - gains[gains < 0].sum()))
-        starts = [(np.array([balance, balance**0.5, 1.0]), 0, ())]
+        starts: list[tuple[Array, int, tuple[int, ...]]] = [
+            (np.array([balance, balance**0.5, 1.0]), 0, ())
+        ]
         for number, seeded in enumerate(_SEEDS[: len(gaining)]):
             row = gaining[(2 * number + 1) * len(gaining) // (2 * len(_SEEDS))]
-            starts.append((np.ones(1), row, seeded[inserts:]))  # type: ignore[arg-type]
+            starts.append((np.ones(1), row, seeded[inserts:]))
         best = None
         for loss_weights, row, seeded in starts:
             members = np.ones((SLOTS, self._inventory.size), np.bool_)
@@ -171,7 +176,7 @@ class Environments:
                     costs[slot] = descriptions.lengths[part] + overheads[slot]
             score = contexts.ascend(
                 slots, gains, loss_weights, overheads, view.source or -1, *descriptions.arrays,
-                members, parts, costs,
+                self._natural_only, members, parts, costs,
             )  # fmt: skip
             if best is None or score - length > best.score + 1e-6:
                 best = _Fit(score - length, view, members, parts)

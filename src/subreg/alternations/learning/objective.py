@@ -6,6 +6,7 @@ An edit says where it applies among all segments of the surface forms, and what 
 import math
 from collections.abc import Collection
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -16,26 +17,44 @@ from subreg.alternations.tables import Cascade
 from subreg.learners.search.vocabulary import CHOICE
 
 _NEVER = 1e6
+# The share of an edit that each value costs which an archiphoneme still lacks. At less than a
+# wrong value, filling in a guess gains nothing.
+UNFILLED = 0.5
 
 
 class Edits:
     """What each edit costs. A replacement is the cheaper the fewer features it changes."""
 
-    def __init__(self, inventory: Inventory, kept: Collection[str], segments: int) -> None:
+    def __init__(
+        self,
+        inventory: Inventory,
+        kept: Collection[str],
+        abstract: Array,
+        segments: int,
+        weight: float,
+    ) -> None:
         self.place = math.log(segments + 1) + CHOICE
         symbol = math.log(len(inventory.symbols) + 1)
         differing = (inventory.signs[:, None] != inventory.signs).sum(axis=2)
         replacing = self.place + np.minimum(CHOICE * np.maximum(differing, 1), 2 * symbol)
+        lacking = ((inventory.signs[:, None] == 0) & (inventory.signs > 0)).sum(axis=2)
+        lacking[~abstract] = 0
+        is_unfilled = (lacking == differing) & (lacking > 0)
+        replacing = np.where(is_unfilled, CHOICE * lacking, replacing)
+        replacing += UNFILLED * self.place * lacking
         replacing[:FIRST_SEGMENT] = replacing[:, :FIRST_SEGMENT] = _NEVER
         replacing[NOWHERE, FIRST_SEGMENT:] = self.place + 2 * symbol
         np.fill_diagonal(replacing, 0)
         deleting = np.full(inventory.size, self.place + symbol)
         deleting[[inventory.codes[mark] for mark in BOUNDARIES if mark not in kept]] = 0
-        self._arrays = replacing, deleting, self.place + symbol
+        self.place *= weight
+        self.replacing, self.deleting = weight * replacing, weight * deleting
+        self.inserting = self.place + weight * symbol
 
-    def arrays(self, surface: Corpus) -> tuple[Array, Array, Array, Array, float, Array]:
+    def arrays(self, surface: Corpus) -> tuple[Any, ...]:
         """What the kernels need to compare words with these."""
-        return *surface, *self._arrays, np.empty(np.diff(surface.starts).max(initial=0) + 1)
+        row = np.empty(np.diff(surface.starts).max(initial=0) + 1)
+        return *surface, self.replacing, self.deleting, self.inserting, row
 
     def costs(self, outputs: Corpus, surface: Corpus) -> Array:
         """By word."""
@@ -84,4 +103,4 @@ class Stage:
             *self._later, *self.forms, *self._compared, self.costs,
             *self._room, self.words, places, results.astype(np.int32), inserts, known,
         )  # fmt: skip
-        return known[places, results]  # type: ignore[no-any-return]
+        return known[places, results]

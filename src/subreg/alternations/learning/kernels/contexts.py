@@ -16,7 +16,7 @@ SLOTS, LEFT, RIGHT = 1 + 2 * REACH, 1, 1 + REACH
 # A class is a union of up to so many parts. This fills the places of those that it lacks.
 MAX_PARTS, NO_PART = 6, -1
 _MAX_MOVES = 20
-_SLACK = 1e-4
+_SLACK, _NEVER = 1e-4, 1e9
 
 
 @inlined
@@ -140,7 +140,7 @@ def best_class(
 def ascend(
     slots: Any, gains: Any, loss_weights: Any, overheads: Any, source: int,
     rows: Any, lengths: Any, described: int, joining: float, excepting: float,
-    members: Any, parts: Any, costs: Any,
+    natural_only: bool, members: Any, parts: Any, costs: Any,
 ) -> float:  # fmt: skip
     """Replace one slot's class at a time, that which helps most, while the score rises.
 
@@ -149,6 +149,7 @@ def ascend(
     what it costs to use a slot, and the `source` slot has variables and so can be no union.
     """
     width = members.shape[1]
+    joins, exceptions = (_NEVER, _NEVER) if natural_only else (joining, excepting)
     failed = np.zeros(len(gains), np.uint8)
     for row in range(len(gains)):
         for slot in range(SLOTS):
@@ -185,7 +186,7 @@ def ascend(
                 bar = max(now + best_rise, everything) + overheads[slot]
                 if most - 2 * joining > bar:
                     total, length = best_class(
-                        totals[slot], rows, lengths, described, joining, excepting,
+                        totals[slot], rows, lengths, described, joins, exceptions,
                         slot != source, scores, new_members[slot], new_parts[slot],
                     )  # fmt: skip
                     if total > bar:

@@ -1,0 +1,95 @@
+"""Learned rewrite rules, with their evidence, as text, JSON and tables."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from subreg.core.displays import Table
+from subreg.core.symbols import counted, printable
+from subreg.report.derivations import form_text
+
+if TYPE_CHECKING:
+    from subreg.alternations.learning.evidence import Evidence, Miss
+    from subreg.alternations.learning.pairs import LearnedRules
+    from subreg.alternations.rule_set import RuleSet
+
+_LISTED_EXCEPTIONS = 10
+
+
+def rule_remarks(evidence: "Evidence") -> list[str]:
+    """For each rule, how often it applies and fails."""
+    return [
+        f"applies in {applies:,} of {counted(evidence.pairs, 'word')}, with "
+        + counted(len(evidence.exceptions_to(number)), "exception")
+        for number, applies in enumerate(evidence.applies, 1)
+    ]
+
+
+def rules_lines(rules: "RuleSet", evidence: "Evidence") -> Iterator[str]:
+    yield "Rules, in order:" if rules.rules else "No rule is worth its length."
+    for number, (text, remark) in enumerate(
+        zip(rules.texts, rule_remarks(evidence), strict=True), 1
+    ):
+        yield printable(f"  {number}. {text}")
+        yield f"     {remark}"
+    if len(rules.rules) > 1:
+        yield "The data forces these orders:" if evidence.orderings else "The data forces no order."
+    for order in evidence.orderings:
+        kind = f" ({order.interaction})" if order.interaction else ""
+        underlying, surface, wrong = map(form_text, (*order.example[:2], order.otherwise))
+        yield (
+            f"  {order.earlier} before {order.later}{kind}, by {counted(order.pairs, 'word')}: "
+            f"/{underlying}/ is [{surface}], not *[{wrong}]"
+        )
+    misses = evidence.exceptions
+    yield f"Right: {evidence.pairs - len(misses):,} of {counted(evidence.pairs, 'word')}."
+    for miss in misses[:_LISTED_EXCEPTIONS]:
+        underlying, surface, output = map(form_text, (*miss.pair[:2], miss.output))
+        against = f", against rule {' or '.join(map(str, miss.rules))}" if miss.rules else ""
+        yield f"  line {miss.pair.line}: /{underlying}/ is [{surface}], not *[{output}]{against}"
+    if len(misses) > _LISTED_EXCEPTIONS:
+        yield f"  … and {len(misses) - _LISTED_EXCEPTIONS:,} more, which --json lists."
+
+
+def learned_lines(learned: "LearnedRules") -> Iterator[str]:
+    yield from rules_lines(learned.rules, learned.evidence)
+    if (held := learned.held_out).pairs:
+        share = held.right / held.pairs
+        yield f"Right when held out: {held.right:,} of {held.pairs:,} ({share:.1%})."
+
+
+def rules_json(rules: "RuleSet", evidence: "Evidence") -> dict[str, Any]:
+    listed = zip(rules.texts, evidence.applies, strict=True)
+    return {
+        "rules": [
+            {"rule": text, "applies": applies, "exceptions": len(evidence.exceptions_to(number))}
+            for number, (text, applies) in enumerate(listed, 1)
+        ],
+        "orderings": [
+            order._asdict() | {"example": order.example._asdict()} for order in evidence.orderings
+        ],
+        "words": evidence.pairs,
+        "accuracy": 1 - len(evidence.exceptions) / evidence.pairs,
+        "exceptions": list(map(_miss_json, evidence.exceptions)),
+    }
+
+
+def learned_json(learned: "LearnedRules") -> dict[str, Any]:
+    held = learned.held_out
+    accuracy = held.right / held.pairs if held.pairs else None
+    held_out = {"held_out": held._asdict() | {"accuracy": accuracy}}
+    return rules_json(learned.rules, learned.evidence) | held_out
+
+
+def rules_table(rules: "RuleSet", evidence: "Evidence") -> Table:
+    rows = [
+        [number, *rule.values()]
+        for number, rule in enumerate(rules_json(rules, evidence)["rules"], 1)
+    ]
+    orders = ", ".join(f"{order.earlier} before {order.later}" for order in evidence.orderings)
+    notes = [f"Of {counted(evidence.pairs, 'word')}, {len(evidence.exceptions):,} come out wrong."]
+    notes += [f"The data forces {orders}."] if orders else []
+    return Table("Rules", ["", "Rule", "Applies", "Exceptions"], rows, notes)
+
+
+def _miss_json(miss: "Miss") -> dict[str, Any]:
+    return miss.pair._asdict() | {"output": miss.output, "rules": miss.rules}
