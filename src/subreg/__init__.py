@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from subreg.alternations.rule_set import RuleSet
+    from subreg.api.alternations import compare_rules, learn_rules, load_rules, save_rules
     from subreg.api.classes import canonical, classify, diagnose
     from subreg.api.contract import check_learner
     from subreg.api.cooccurrence import cooccurrence
@@ -73,6 +75,7 @@ __all__ = [
     "Model",
     "Picture",
     "ProbabilisticAutomaton",
+    "RuleSet",
     "StressSystem",
     "StressedWord",
     "SubregError",
@@ -90,6 +93,7 @@ __all__ = [
     "classify",
     "compare",
     "compare_constraints",
+    "compare_rules",
     "cooccurrence",
     "cross_validate",
     "data_frame",
@@ -104,8 +108,10 @@ __all__ = [
     "identify_stress",
     "intersect",
     "learn",
+    "learn_rules",
     "learn_stress",
     "load",
+    "load_rules",
     "merge",
     "minimise",
     "nonce_words",
@@ -116,6 +122,7 @@ __all__ = [
     "reverse",
     "sample",
     "save",
+    "save_rules",
     "show",
     "stress_catalogue",
     "stress_system",
@@ -133,6 +140,7 @@ _MODULES = (
     "api.learning", "api.languages", "api.studies", "api.classes", "api.evaluation", "api.sampling",
     "api.stress", "grammars.listed", "api.frames", "api.pictures", "api.pages", "api.contract",
     "automata.probabilistic.automaton", "api.cooccurrence", "api.tableaux", "report.plots",
+    "api.alternations",
 )  # fmt: skip
 
 if "IPython" in sys.modules:

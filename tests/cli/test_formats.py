@@ -33,6 +33,9 @@ USES = {
     "stress identify": ["stress identify stressed.txt"],
     "stress rules": ["stress rules latin"],
     "stress transducer": ["stress transducer latin"],
+    "alternations learn": ["alternations learn pairs.tsv"],
+    "alternations apply": ["alternations apply r.rules ab"],
+    "alternations transducer": ["alternations transducer r.rules"],
 }
 # They only write a file.
 WITHOUT_JSON = {"draw", "report"}
@@ -41,11 +44,15 @@ WITHOUT_JSON = {"draw", "report"}
 @pytest.fixture(autouse=True)
 def _samples(write):
     write("w.txt", "".join(f"{'ab' * n}c{'ab' * m}\n" for n in range(1, 8) for m in range(1, 8)))
+    write("pairs.tsv", "ab\tap\naba\taba\n")
+    write("r.rules", "alphabet: a b p\nb → p / _ #\ncolumn one: _\ncolumn two: _ + a\n")
     write("stressed.txt", "ˈpa.ta\nˈpa.ta.ka\nˈta\nˈka.pa.ta.ka\n")
 
 
 def commands():
-    for name, command in typer.main.get_command(command_line(["stress"])).commands.items():
+    for name, command in typer.main.get_command(
+        command_line(["stress", "alternations"])
+    ).commands.items():
         for inner in getattr(command, "commands", [""]):
             yield f"{name} {inner}".strip()
 

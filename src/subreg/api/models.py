@@ -24,7 +24,13 @@ from subreg.core.symbols import shortened
 from subreg.formats.inputs import guarding_inputs
 from subreg.formats.models.saved_models import model_disclosure
 from subreg.formats.output import require_output, write_together
-from subreg.formats.table import MACHINE_FORMATS, MODEL_SUFFIXES, SAVED_MODEL, output_format
+from subreg.formats.table import (
+    MACHINE_FORMATS,
+    MODEL_SUFFIXES,
+    REWRITE_RULES,
+    SAVED_MODEL,
+    output_format,
+)
 from subreg.formats.text import STDIN, read_lines, source_name
 from subreg.grammars.tier_grammar import has_grammar_file
 from subreg.index.withheld import WHERE_EXAMPLES_ARE
@@ -65,6 +71,11 @@ def load(model: FileName, *, weighted_acceptor: bool = False) -> AnyModel:
     if names_a_stress_system(name):
         return stress_system(name).automaton()
     source, suffix = source_name(name), Path(name).suffix.lower()
+    if suffix in REWRITE_RULES.suffixes:
+        raise InputError(
+            f"{name}: rewrite rules change words, and judge none. Use `subreg alternations apply` "
+            "or `load_rules`, and compare them only with other rules."
+        )
     lines = read_lines(name, updatable=suffix in SAVED_MODEL.suffixes)
     if name == STDIN:
         lines, suffix = _with_suffix(lines)

@@ -11,6 +11,7 @@ import typer
 
 from subreg import __version__
 from subreg.cli import console, interrupts, options
+from subreg.cli.alternations import alternations
 from subreg.cli.check import check
 from subreg.cli.classify import classify, diagnose
 from subreg.cli.compare import compare
@@ -38,6 +39,7 @@ _COMMANDS: dict[str, list[Any]] = {
     "Formal languages": [sample, compare, classify, diagnose],
     "Learning studies": [sweep, analyze],
 }
+_GROUPS = {"stress": stress, "alternations": alternations}
 
 
 def command_line(arguments: Sequence[str]) -> typer.Typer:
@@ -62,11 +64,11 @@ def command_line(arguments: Sequence[str]) -> typer.Typer:
             command = options.with_learner_options(command, learners)
             epilog = options.learners_help(learners)
         _add(app, command, epilog=epilog, rich_help_panel=heading)
-    if not named:
-        group = typer.Typer(no_args_is_help=True, help=stress.info.help)
-        for declared in stress.registered_commands if "stress" in arguments else ():
+    for name, declaring in () if named else _GROUPS.items():
+        group = typer.Typer(no_args_is_help=True, help=declaring.info.help)
+        for declared in declaring.registered_commands if name in arguments else ():
             _add(group, declared.callback, name=declared.name)
-        app.add_typer(group, name="stress", rich_help_panel="Stress")
+        app.add_typer(group, name=name, rich_help_panel=name.capitalize())
     return app
 
 

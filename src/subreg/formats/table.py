@@ -51,6 +51,10 @@ SAVED_MODEL = Format(
     signature=rb'\s*\{.*?"format"\s*:\s*"subreg-model"',
 )  # fmt: skip
 SWEEP_TABLE = Format("sweep", "other", (), noun="a sweep's table", is_resumed=True)
+REWRITE_RULES = Format(
+    "rewrite rules", "other", (".rules",), noun="a file of rules that subreg wrote",
+    checksum_line=_HASH_COMMENT,
+)  # fmt: skip
 
 FORMATS = (
     Format("words", "sample", (".txt", ".tsv", ".csv", *WORKBOOK_SUFFIXES),
@@ -88,6 +92,9 @@ FORMATS = (
     Format("examples", "other", (".examples",), noun="a model's examples",
            checksum_line=_LAST_JSON_FIELD, signature=rb'\s*\{\s*"format"\s*:\s*"subreg-examples"'),
     Format("rules", "other", (".toml",), noun="a file of rules that subreg learned",
+           checksum_line=_HASH_COMMENT),
+    REWRITE_RULES,
+    Format("foma", "other", (".foma",), noun="a foma script that subreg wrote",
            checksum_line=_HASH_COMMENT),
     SWEEP_TABLE,
     Format("html", "other", (".html", ".htm"), noun="a page that subreg made",

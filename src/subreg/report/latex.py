@@ -27,6 +27,8 @@ _ESCAPES = str.maketrans(
         "¬": r"$\neg$",
         "×": r"$\times$",
         "α": r"$\alpha$",
+        "→": r"$\rightarrow$",
+        "∅": r"$\emptyset$",
         GAP: r"\ldots{}",
     }
 )
