@@ -14,7 +14,14 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from subreg.alternations.rule_set import RuleSet
-    from subreg.api.alternations import compare_rules, learn_rules, load_rules, save_rules
+    from subreg.api.alternations import (
+        compare_rules,
+        fill_paradigms,
+        learn_paradigms,
+        learn_rules,
+        load_rules,
+        save_rules,
+    )
     from subreg.api.classes import canonical, classify, diagnose
     from subreg.api.contract import check_learner
     from subreg.api.cooccurrence import cooccurrence
@@ -105,9 +112,11 @@ __all__ = [
     "explain",
     "factors",
     "figures",
+    "fill_paradigms",
     "identify_stress",
     "intersect",
     "learn",
+    "learn_paradigms",
     "learn_rules",
     "learn_stress",
     "load",

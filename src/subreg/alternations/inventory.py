@@ -44,6 +44,16 @@ class Corpus(NamedTuple):
         places = np.arange(starts[-1]) + np.repeat(self.starts[numbers] - starts[:-1], lengths)
         return Corpus(self.codes[places], starts)
 
+    def followed_by(self, *others: "Corpus") -> "Corpus":
+        """Each word joined with the words that have its number in the others."""
+        parts = [self, *others]
+        words = np.concatenate([np.repeat(np.arange(p.size), np.diff(p.starts)) for p in parts])
+        codes = np.concatenate([part.codes for part in parts])[np.argsort(words, kind="stable")]
+        starts = np.sum([part.starts for part in parts], axis=0)
+        is_kept = codes != EDGE_CODE
+        is_kept[starts[:-1]] = is_kept[starts[1:] - 1] = True
+        return Corpus(codes[is_kept], starts - 2 * len(others) * np.arange(len(starts)))
+
 
 class Inventory:
     """The edge, the boundaries and the symbols; and then the segments that have no symbol.

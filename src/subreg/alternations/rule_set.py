@@ -63,7 +63,8 @@ class RuleSet:
         """`values_of_new` gives feature values to a symbol that the alphabet lacks, if it can."""
         self.inventory = Inventory(alphabet, features)
         self.alphabet, self.features = self.inventory.symbols, self.inventory.table
-        self.rules, self.kept, self.affixes = tuple(rules), tuple(kept), tuple(affixes)
+        self.rules, self.affixes = tuple(rules), tuple(affixes)
+        self.kept = tuple(sorted(set(kept)))
         self.values_of_new = values_of_new
         self._widened: dict[frozenset[str], RuleSet] = {}
 

@@ -76,7 +76,12 @@ class Affixes(NamedTuple):
     prefix: Form = ()
     suffix: Form = ()
 
-    def around(self, stem: Form) -> Form:
+    @property
+    def sides(self) -> tuple[Form, Form]:
+        """What stands before the stem and after it, with the boundaries."""
         before = (*self.prefix, MORPHEME_BOUNDARY) if self.prefix else ()
-        after = (MORPHEME_BOUNDARY, *self.suffix) if self.suffix else ()
+        return before, (MORPHEME_BOUNDARY, *self.suffix) if self.suffix else ()
+
+    def around(self, stem: Form) -> Form:
+        before, after = self.sides
         return (*before, *stem, *after)

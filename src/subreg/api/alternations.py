@@ -24,7 +24,7 @@ from subreg.formats.inputs import guarding_inputs
 from subreg.formats.models.att import symbol_table_lines
 from subreg.formats.models.rule_files import read_rules, rule_file_lines
 from subreg.formats.output import require_output, write_together
-from subreg.formats.sheets.form_tables import FormSheet
+from subreg.formats.sheets.form_tables import FormSheet, ParadigmTable
 from subreg.formats.sheets.ipa_features import IpaFeatures
 from subreg.formats.sheets.rule_features import IPA, ipa_values, symbols_and_features
 from subreg.formats.table import REWRITE_RULES
@@ -32,6 +32,7 @@ from subreg.formats.text import read_lines, source_name, suffix_of
 
 if TYPE_CHECKING:
     from subreg.alternations.learning.pairs import LearnedRules
+    from subreg.alternations.paradigms.tables import FilledRow, LearnedParadigms
 
 RulesLike = RuleSet | FileName
 # A file, or rows of cells. A cell is text, a list of symbols, or None for a gap.
@@ -88,6 +89,61 @@ def learn_rules(
     if path:
         _write({path: rule_file_lines(learned.rules, rule_remarks(learned.evidence))})
     return learned
+
+
+@checks_keywords
+@guarding_inputs()
+def learn_paradigms(
+    table: Rows,
+    output: FileName | None = None,
+    *,
+    features: FileName | None = None,
+    columns: str | Sequence[str | int] = (),
+    **options: Any,
+) -> "LearnedParadigms":
+    """Find affixes, underlying stems and rules in a table of surface forms.
+
+    The table has a row for each stem and a column for each cell of the paradigm. The other
+    arguments are those of `learn_rules`.
+
+    >>> table = [("rat", "rada"), ("lit", "lida"), ("pot", "pota"), ("dom", "doma"), ("mut", "muda")]
+    >>> ["".join(stem) for stem in learn_paradigms(table).stems]
+    ['rad', 'lid', 'pot', 'dom', 'mud']
+    """
+    from subreg.alternations.paradigms.tables import learn_from_paradigms
+    from subreg.report.alternations import rule_remarks
+
+    path, reading = _rules_output(output), Reading.of(options)
+    source = None if features is None else open_features(os.fspath(features), reading.encoding)
+    found = _sheet(table, reading, source.names if source else ()).paradigms(_listed(columns))
+    blank = _without_rules(source, filter(None, chain.from_iterable(found.forms)))
+    learned = learn_from_paradigms(found.forms, found.names, found.lines, blank)
+    if path:
+        _write({path: rule_file_lines(learned.rules, rule_remarks(learned.evidence))})
+    return learned
+
+
+@checks_keywords
+def fill_paradigms(
+    rules: RulesLike, table: Rows, *, columns: str | Sequence[str | int] = (), **options: Any
+) -> "list[FilledRow]":
+    """For each row its `stem`, and its `forms` in the rules' columns, with the gaps predicted."""
+    return filled_table(as_rules(rules), table, _listed(columns), Reading.of(options))[1]
+
+
+def filled_table(
+    rules: RuleSet, table: Rows, columns: Sequence[str], reading: Reading
+) -> "tuple[ParadigmTable, list[FilledRow]]":
+    from subreg.alternations.paradigms.tables import filled_rows
+
+    if not rules.affixes:
+        raise InputError(
+            "these rules have no affixes, so they cannot fill a table. Learn them from paradigms, "
+            "or add a line such as `column plural: _ + i` for each column."
+        )
+    names = [affixes.column for affixes in rules.affixes]
+    found = _sheet(table, reading, rules.alphabet).paradigms_in(names, columns)
+    return found, filled_rows(rules, found.forms)
 
 
 def load_rules(path: FileName) -> RuleSet:

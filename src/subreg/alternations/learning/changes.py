@@ -1,13 +1,13 @@
 """The changes that might mend the wrong words: `→ t`, `→ [-voi]`, `→ [αback]`, `→ ∅`, `∅ → i`."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
-from subreg.alternations.inventory import EDGE_CODE, FIRST_SEGMENT, NOWHERE, Array
+from subreg.alternations.inventory import EDGE_CODE, FIRST_SEGMENT, Array
 from subreg.alternations.learning.descriptions import Descriptions
 from subreg.alternations.learning.objective import Stage
 from subreg.alternations.rules import LETTERS
@@ -36,6 +36,8 @@ class Changes:
     def __init__(self, descriptions: Descriptions) -> None:
         self._descriptions, self._inventory = descriptions, descriptions.inventory
         self._all = np.ones(self._inventory.size, np.bool_)
+        self._replacements = lru_cache(256)(self._replacements_of)
+        self._values = cache(self._inventory.values_of)
         self._features = cache(self._features_between)
         self._makes, self._change = cache(self._makes_with), cache(self._change_to)
 
@@ -49,7 +51,7 @@ class Changes:
             found += [(deleted, deletion)]
             found += [(deleted, deletion._replace(if_identical=True, choice=twins))]
         gains = dict([each for each in replacements if each[0][1] != DELETED][:_COMMONEST])
-        for written, covered in self._replacements(list(gains)).items():
+        for written, covered in self._replacements(tuple(sorted(gains))).items():
             found.append((sum(map(gains.__getitem__, covered)), self._change(written, False)))
         length = self._descriptions.change_length
         scored = [(gain - length(change.written), change) for gain, change in found]
@@ -58,8 +60,8 @@ class Changes:
     def _name(self, code: int) -> str:
         return self._inventory.names[code]
 
-    def _replacements(
-        self, edits: list[tuple[int, int]]
+    def _replacements_of(
+        self, edits: Sequence[tuple[int, int]]
     ) -> dict[str | Description, frozenset[tuple[int, int]]]:
         """Each change with the edits that it makes. Of those that make the same, the shortest."""
         inventory = self._inventory
@@ -69,7 +71,7 @@ class Changes:
         copied: dict[_Features, frozenset[tuple[int, int]]] = {}
         for features in self._feature_sets(edits):
             covered = frozenset(edit for edit in edits if self._makes(*edit, features))
-            values = {edit: inventory.values_of(edit[1], features) for edit in sorted(covered)}
+            values = {edit: self._values(edit[1], features) for edit in sorted(covered)}
             for edit, has in values.items():
                 fixed.setdefault(Description(has), set()).add(edit)
             # A variable is worth its length only if it takes both signs.
@@ -85,14 +87,16 @@ class Changes:
         found = {written: covered for covered, written in shortest.items()}
         for features, covered in copied.items():
             names = [inventory.features[column] for column in features]
-            takes_both = len({inventory.values_of(result, features) for _, result in covered}) > 1
-            fills = not any(inventory.values_of(code, features) for code, _ in covered)
+            takes_both = len({self._values(result, features) for _, result in covered}) > 1
+            if not all(sign + name in inventory.table.values for name in names for sign in "+-"):
+                continue
+            fills = not any(self._values(code, features) for code, _ in covered)
             for negated in (False, True)[: 1 + (len(names) == 1)] if takes_both or fills else ():
                 variables = map(Variable, LETTERS, [negated] * len(names), names)
                 found[Description(variables=tuple(variables))] = covered
         return found
 
-    def _feature_sets(self, edits: list[tuple[int, int]]) -> list[_Features]:
+    def _feature_sets(self, edits: Sequence[tuple[int, int]]) -> list[_Features]:
         """Those that make some edit; and, for a segment that has several results, their unions."""
         found = {features for edit in edits for features in self._features(*edit)}
         for one, other in combinations(edits, 2):
@@ -128,7 +132,7 @@ class Changes:
         return found
 
     def _makes_with(self, code: int, result: int, features: _Features) -> bool:
-        values = self._inventory.values_of(result, features)
+        values = self._values(result, features)
         if len(values) < len(features) or code < FIRST_SEGMENT:
             return False
         outcome = int(self._inventory.changed(values, self._all)[code])
@@ -168,9 +172,7 @@ def _useful_edits(stage: Stage) -> tuple[list[tuple[tuple[int, int], float]], ..
     for inserts in (False, True):
         wanted[sampled, DELETED] = not inserts
         codes = stage.forms.codes
-        places = (
-            stage.gaps if inserts else np.flatnonzero((codes != EDGE_CODE) & (codes != NOWHERE))
-        )
+        places = stage.gaps if inserts else stage.targets
         places = places[stage.costs[stage.words[places]] > 0]
         rows, results = np.nonzero(wanted[stage.words[places]])
         places, results = places[rows], np.where(results == width - 1, DELETED, results)

@@ -36,6 +36,8 @@ class Descriptions:
         vocabulary = Vocabulary(inventory.symbols, inventory.table, common)
         self._value_lengths = vocabulary.value_lengths
         self.symbol_length = symbol_length(int(common.sum()))
+        # That of `[]`. A phonologist names what changes and what triggers it, even if all would do.
+        self.any_length = self.symbol_length + CHOICE
         self.parts: list[Term] = [Description(each.values or ()) for each in vocabulary.natural]
         described = len(self.parts)
         self.parts += [EDGE, *BOUNDARIES, *inventory.symbols]
@@ -61,6 +63,8 @@ class Descriptions:
         return Cascade.of(list(map(self.table, rules)), self.inventory.size)
 
     def term_length(self, term: Term) -> float:
+        if term == Description():
+            return self.any_length
         if isinstance(term, Description):
             values = sum(self._value_lengths[value] + CHOICE for value in term.has)
             return CHOICE + values + CHOICE * len(term.variables)
@@ -100,6 +104,6 @@ class Descriptions:
         """The class of segments whose `gains`, by code, are highest for its length."""
         gains = np.where(np.arange(len(gains)) < FIRST_SEGMENT, 0.0, gains)
         members, parts = np.empty(len(gains), np.bool_), np.empty(MAX_PARTS, np.int64)
-        best_class(gains, *self.arrays, True, np.empty_like(self.lengths), members, parts)
+        best_class(gains, *self.arrays, True, False, np.empty_like(self.lengths), members, parts)
         members[EDGE_CODE] = False
         return self.written(parts, members)

@@ -25,7 +25,8 @@ from subreg.learners.search.vocabulary import CHOICE
 _SEEDS = [(0, LEFT, RIGHT), (0, LEFT, LEFT + 1), (0, RIGHT, RIGHT + 1), (0, LEFT, RIGHT)]
 # These bound the time: the places by which tiers are ranked, and the tiers that are tried.
 _SCREENED_PLACES, _TRIED_TIERS = 400, 3
-_OVERHEADS = CHOICE * np.array([0.0, *range(1, 2 * REACH, 2), *range(1, 2 * REACH, 2)])
+# What it costs to use each slot. One that is not the nearest may need a `[]` before it.
+_OVERHEADS = CHOICE * np.array([0.0, *range(1, 4 * REACH, 4), *range(1, 4 * REACH, 4)])
 
 
 class _View(NamedTuple):
@@ -58,7 +59,7 @@ class Environments:
         self._all[[EDGE_CODE, NOWHERE]] = True
         places = stage.gaps
         if not change.inserts:
-            places = np.flatnonzero(self._codes != EDGE_CODE)
+            places = stage.targets
             changes = (change.outcomes != np.arange(self._inventory.size)).any(axis=0)
             places = places[changes[self._codes[places]]]
         self._places = places
@@ -154,8 +155,9 @@ class Environments:
         slots, gains = self._slots(view, np.flatnonzero(view.tier[self._codes[self._places]]))
         slots, gains = slots[gains != 0], gains[gains != 0]
         overheads = _OVERHEADS.copy()
-        overheads[0] = np.inf if inserts else 0
+        overheads[0] = np.inf if inserts else -descriptions.any_length
         length = self._length + (descriptions.class_length(view.written) if view.written else 0)
+        length += 0 if inserts else descriptions.any_length
         gaining = np.flatnonzero(gains > self._stage.edits.place / 2)
         # Losses count for little at first, or no single slot would be worth its length.
         balance = min(1.0, gains[gains > 0].sum() / (1 - gains[gains < 0].sum()))

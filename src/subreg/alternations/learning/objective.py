@@ -10,7 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from subreg.alternations.inventory import FIRST_SEGMENT, NOWHERE, Array, Corpus, Inventory
+from subreg.alternations.inventory import (
+    EDGE_CODE,
+    FIRST_SEGMENT,
+    NOWHERE,
+    Array,
+    Corpus,
+    Inventory,
+)
 from subreg.alternations.kernels.rewriting import edit_costs, edit_gains
 from subreg.alternations.rules import BOUNDARIES
 from subreg.alternations.tables import Cascade
@@ -80,6 +87,14 @@ class Stage:
     def gaps(self) -> Array:
         """The places that something may be inserted after."""
         return np.delete(np.arange(len(self.words)), self.forms.starts[1:] - 1)
+
+    @cached_property
+    def targets(self) -> Array:
+        """The places that a rule may change. A boundary that will be erased is none."""
+        codes = self.forms.codes
+        return np.flatnonzero(
+            (codes != EDGE_CODE) & (codes != NOWHERE) & (self.edits.deleting[codes] > 0)
+        )
 
     @cached_property
     def present_mask(self) -> Array:

@@ -5,10 +5,11 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from subreg.alternations.inventory import Inventory
 from subreg.alternations.learning.evidence import Evidence, evidence_for
 from subreg.alternations.learning.search import RESTART_EFFORT, Language, Rules, RuleSearch
 from subreg.alternations.rule_set import RuleSet
-from subreg.alternations.rules import ANY_SEGMENT, SYLLABLE_BOUNDARY, Form, Pair, Rule
+from subreg.alternations.rules import SYLLABLE_BOUNDARY, Form, Pair, Rule
 from subreg.core.log import notes
 
 # Restarts are made on so many pairs, and the rules are then revised on at most so many.
@@ -68,7 +69,7 @@ def learn_from_pairs(pairs: Sequence[Pair], blank: RuleSet) -> LearnedRules:
         found = search.extended(start)
     else:
         found = search.best(start, RESTART_EFFORT if len(groups) < _FIRST_PAIRS / 2 else 0)
-    rules = blank.with_rules(map(with_plain_target, found))
+    rules = blank.with_rules(with_plain_target(rule, blank.inventory) for rule in found)
     return LearnedRules(rules, evidence_for(rules, pairs, language), HeldOut(tested, right))
 
 
@@ -83,10 +84,12 @@ def kept_boundaries(pairs: Sequence[Pair], language: Language) -> list[str]:
     return sorted({*language.kept, *([] if is_shown else [SYLLABLE_BOUNDARY])})
 
 
-def with_plain_target(rule: Rule) -> Rule:
-    """`[+syl] → … on [+syl]` reads better than `[] → … on [+syl]`, and means the same."""
-    is_plain = rule.tier and not rule.tier.in_braces
-    return rule._replace(target=rule.tier) if is_plain and rule.target == ANY_SEGMENT else rule
+def with_plain_target(rule: Rule, inventory: Inventory) -> Rule:
+    """A target that is the whole tier is written as the tier is, if that is a natural class."""
+    if not (rule.target and rule.tier) or rule.tier.in_braces:
+        return rule
+    is_whole = (inventory.members(rule.target) >= inventory.members(rule.tier)).all()
+    return rule._replace(target=rule.tier) if is_whole else rule
 
 
 def _best_rules(language: Language, pairs: list[Pair], effort: float) -> Rules:

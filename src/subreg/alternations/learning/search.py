@@ -6,6 +6,7 @@ is judged by what comes out after all the later rules, so it may feed or bleed t
 
 import math
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import chain, combinations
 from typing import NamedTuple
@@ -40,7 +41,7 @@ class Handicap(NamedTuple):
     """What keeps a restart from ending where it began."""
 
     banned: tuple[str | Description | None, ...] = ()
-    # No class may be a union, or have exceptions.
+    # No class may have exceptions, or be a union with anything but the edge.
     natural_only: bool = False
 
 
@@ -66,8 +67,16 @@ class Language:
         used = np.isin(inventory.names, [*spoken, *underlying])
         self.descriptions = Descriptions(inventory, used, abstract)
         self.changes = Changes(self.descriptions)
-        is_abstract = inventory.members(Written(tuple(sorted(abstract))))
-        self.edits = Edits(inventory, self.kept, is_abstract, sum(map(len, surface)), error_weight)
+        self._is_abstract = inventory.members(Written(tuple(sorted(abstract))))
+        self.edits = Edits(
+            inventory, self.kept, self._is_abstract, sum(map(len, surface)), error_weight
+        )
+
+    def with_regular_edits(self) -> "Language":
+        """Edits need not say where they apply, as if rules that are still to be found did."""
+        other = copy(self)
+        other.edits = Edits(self.inventory, self.kept, self._is_abstract, segments=0, weight=1)
+        return other
 
 
 def _add_partly_filled(inventory: Inventory, symbol: str, spoken: list[str]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from subreg.alternations.rules import BOUNDARIES, MORPHEME_BOUNDARY, Form, Pair, with_boundaries
 from subreg.core.errors import InputError, LimitExceeded, located
-from subreg.core.limits import MAX_FORM_SIZE
+from subreg.core.limits import MAX_FORM_SIZE, MAX_PARADIGM_CELLS
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import HEADER, NO_HEADER, ReaderHints, Reading
@@ -29,6 +29,8 @@ _TOP_ROWS = 10
 
 
 class ParadigmTable(NamedTuple):
+    source: str
+    separator: str
     # As they were typed; the header is empty if there was none.
     header: list[str]
     cells: list[list[str]]
@@ -37,7 +39,7 @@ class ParadigmTable(NamedTuple):
     places: list[int]
     names: list[str]
     # By row and such column. None is a gap.
-    forms: list[list[Form | None]]
+    forms: list[tuple[Form | None, ...]]
 
 
 class FormSheet:
@@ -62,20 +64,15 @@ class FormSheet:
             [line for table in tables for line in table.lines],
             [list(chain.from_iterable(parts)) for parts in columns],
         )
-        if sum(map(any, self._table.columns)) < 2 and not reader.separator:
-            raise InputError(
-                f"{source}: there is only one column.",
-                Sentence(
-                    "Put a tab between the forms of a row, or name the %s.", Option("separator")
-                ),
-            )
+        self._separator = reader.separator or "\t"
         self._widths = {
-            line: len(cells) for line, cells in split_rows(lines, reader.separator or "\t", source)
+            line: len(cells) for line, cells in split_rows(lines, self._separator, source)
         }
 
     def pairs(self, columns: Sequence[str] = ()) -> list[Pair]:
         if columns and len(columns) != 2:
             raise InputError(Sentence("%s takes two: the underlying, then the surface.", _COLUMNS))
+        self._require_columns()
         header, rows = self._split(columns, self._header_of_pairs())
         places = self._chosen(columns, header) or _named_pair(header)
         if not places and len(places := self._with_forms(header, rows)) != 2:
@@ -103,38 +100,90 @@ class FormSheet:
             for surface in sides[1][line]
         ]
 
-    def paradigms(self, columns: Sequence[str] = (), known: Sequence[str] = ()) -> ParadigmTable:
-        """`known` names the columns of some rules. A table for those may have short rows."""
-        header, rows = self._split(columns, self._row_having(known, 1))
-        named = [n for n, text in enumerate(header) if heading(text) in map(heading, known)]
-        places = self._chosen(columns, header) or named or self._with_forms(header, rows, known)
-        if not header and not known:
+    def paradigms(self, columns: Sequence[str] = ()) -> ParadigmTable:
+        """A table to learn from."""
+        self._require_columns()
+        header, rows = self._split(columns, None)
+        places = self._chosen(columns, header) or self._with_forms(header, rows)
+        if not header:
             self._refuse_header(rows, places)
-        self._require_shape(header, rows, 0 if known else max(places, default=0) + 1)
-        names = [header[place] if header else "" for place in places]
-        names = [name or f"column {n}" for n, name in enumerate(names, 1)]
-        for name in (name for name in names if list(map(heading, names)).count(heading(name)) > 1):
+        self._require_shape(header, rows, max(places, default=0) + 1)
+        names = [(header and header[p]) or f"column {n}" for n, p in enumerate(places, 1)]
+        table = self._paradigms(header, rows, places, names)
+        for place, name in enumerate(names):
+            if heading(name) in map(heading, names[:place]):
+                raise InputError(
+                    f"{self.source}: two columns are named `{shortened(name)}`. Rename one."
+                )
+            if not any(row[place] for row in table.forms):
+                raise InputError(
+                    f"{self.source}: `{shortened(name)}` has no form, so its affix is unknown.",
+                    Sentence("Add one, or pick the other columns with %s.", _COLUMNS),
+                )
+        if not any(sum(map(bool, row)) > 1 for row in table.forms):
             raise InputError(
-                f"{self.source}: two columns are named `{shortened(name)}`. Rename one."
+                f"{self.source}: no row has two forms, so nothing alternates. Add some."
             )
+        return table
+
+    def paradigms_in(self, names: Sequence[str], columns: Sequence[str] = ()) -> ParadigmTable:
+        """A table to fill. Columns are found by these names, or else in order; others are added."""
+        header, rows = self._split(columns, self._row_having(names, 1))
+        self._require_shape(header, rows, 0)
+        headings, places = list(map(heading, header)), self._chosen(columns, header)
+        if not places and set(headings).intersection(map(heading, names)):
+            header = header + [name for name in names if heading(name) not in headings]
+            places = [list(map(heading, header)).index(heading(name)) for name in names]
+        elif not places:
+            places = self._with_forms(header, rows, len(names))
+            if not header:
+                self._refuse_header(rows, places)
+                places += range(len(rows.columns), len(rows.columns) + len(names) - len(places))
+        if len(places) != len(names):
+            raise InputError(
+                f"{self.source}: forms stand in {counted(len(places), 'column')}, and the rules "
+                f"have {len(names)}: {shortened(', '.join(names), 200)}.",
+                Sentence("Give the table these headers, or pick as many with %s.", _COLUMNS),
+            )
+        return self._paradigms(header, rows.widened(max(places) + 1), places, list(names))
+
+    def _paradigms(
+        self, header: list[str], rows: Table, places: list[int], names: list[str]
+    ) -> ParadigmTable:
         cells = [rows.row(row) for row in range(len(rows.lines))]
-        filled = [
-            (row, column)
-            for row, texts in enumerate(cells)
-            for column, place in enumerate(places)
+        if len(cells) * len(places) > MAX_PARADIGM_CELLS:
+            raise LimitExceeded(
+                f"{self.source}: the table has over {MAX_PARADIGM_CELLS:,} cells, which is the "
+                "limit. Split its rows."
+            )
+        given = [
+            (texts[place], line)
+            for texts, line in zip(cells, rows.lines, strict=True)
+            for place in places
             if texts[place] not in _GAPS
         ]
-        texts = [cells[row][places[column]] for row, column in filled]
-        forms: list[list[Form | None]] = [[None] * len(places) for _ in cells]
-        lines = [rows.lines[row] for row, _ in filled]
-        words = self._cut(texts, lines)
-        if len(words) > len(texts):
+        words = self._cut([text for text, _ in given], [line for _, line in given])
+        for (text, line), (_, own_line) in zip(given, words, strict=False):
+            if own_line != line or (len(words) > len(given) and (text, line) == given[-1]):
+                raise InputError(
+                    f"{located(self.source, own_line)}: a cell has several forms. Give each a row."
+                )
+        if any(MORPHEME_BOUNDARY in form for form, _ in words):
+            notes.warning("%s: the morpheme boundaries in the cells are not used.", self.source)
+        found = (tuple(s for s in form if s != MORPHEME_BOUNDARY) or None for form, _ in words)
+        forms = [tuple(None if row[p] in _GAPS else next(found) for p in places) for row in cells]
+        return ParadigmTable(
+            self.source, self._separator, header, cells, rows.lines, places, names, forms
+        )
+
+    def _require_columns(self) -> None:
+        if len(self._table.columns) < 2:
             raise InputError(
-                f"{self.source}: a cell has several forms. Give each a row of its own."
+                f"{self.source}: there is only one column.",
+                Sentence(
+                    "Put a tab between the forms of a row, or name the %s.", Option("separator")
+                ),
             )
-        for (row, column), (form, _) in zip(filled, words, strict=True):
-            forms[row][column] = form
-        return ParadigmTable(header, cells, rows.lines, places, names, forms)
 
     def _top_rows(self) -> list[list[str]]:
         return [self._table.row(n) for n in range(min(_TOP_ROWS, len(self._table.lines)))]
@@ -185,7 +234,7 @@ class FormSheet:
             raise InputError(Sentence("%s names a column twice.", _COLUMNS))
         return places
 
-    def _with_forms(self, header: list[str], rows: Table, known: Sequence[str] = ()) -> list[int]:
+    def _with_forms(self, header: list[str], rows: Table, least: int = 0) -> list[int]:
         """All columns but those of numbers and of glosses."""
         places = []
         for place, cells in enumerate(rows.columns):
@@ -194,7 +243,7 @@ class FormSheet:
                 notes.warning(
                     "%s: column %d holds no forms, and is not used.", self.source, place + 1
                 )
-            elif any(cells) or name or place < len(known):
+            elif any(cells) or name or place < least:
                 places.append(place)
         return places
 

@@ -16,7 +16,7 @@ SLOTS, LEFT, RIGHT = 1 + 2 * REACH, 1, 1 + REACH
 # A class is a union of up to so many parts. This fills the places of those that it lacks.
 MAX_PARTS, NO_PART = 6, -1
 _MAX_MOVES = 20
-_SLACK, _NEVER = 1e-4, 1e9
+_SLACK = 1e-4
 
 
 @inlined
@@ -78,12 +78,13 @@ def tier_purities(
 @kernel
 def best_class(
     gains: Any, rows: Any, lengths: Any, described: int, joining: float, excepting: float,
-    may_join: bool, scores: Any, members: Any, parts: Any,
+    may_join: bool, natural_only: bool, scores: Any, members: Any, parts: Any,
 ) -> tuple[float, float]:  # fmt: skip
     """The class whose members gain the most, less its length. Gives that, and the length.
 
     `rows` is by code and part; the first `described` parts are descriptions, and the others are
     symbols. Parts are joined greedily. A description that stands alone may have exceptions.
+    With `natural_only` there are none, and one part may be joined only with the edge.
     """
     members[:] = False
     parts[:] = NO_PART
@@ -106,6 +107,9 @@ def best_class(
         for part in range(count):
             if scores[part] > scores[best] + _SLACK:
                 best = part
+        # The edge is the first of the symbols.
+        if natural_only and turn and (turn > 1 or parts[0] != described):
+            best = described
         if turn and scores[best] <= joining:
             break
         parts[turn] = best
@@ -114,7 +118,7 @@ def best_class(
         for code in range(len(gains)):
             members[code] |= rows[code, best] > 0
     # The same again, with each loss held to what it takes to except its symbol.
-    if gains.min() < -excepting:
+    if gains.min() < -excepting and not natural_only:
         for part in range(described):
             scores[part] = -lengths[part]
         for code in range(len(gains)):
@@ -149,7 +153,6 @@ def ascend(
     what it costs to use a slot, and the `source` slot has variables and so can be no union.
     """
     width = members.shape[1]
-    joins, exceptions = (_NEVER, _NEVER) if natural_only else (joining, excepting)
     failed = np.zeros(len(gains), np.uint8)
     for row in range(len(gains)):
         for slot in range(SLOTS):
@@ -186,8 +189,8 @@ def ascend(
                 bar = max(now + best_rise, everything) + overheads[slot]
                 if most - 2 * joining > bar:
                     total, length = best_class(
-                        totals[slot], rows, lengths, described, joins, exceptions,
-                        slot != source, scores, new_members[slot], new_parts[slot],
+                        totals[slot], rows, lengths, described, joining, excepting, slot != source,
+                        natural_only, scores, new_members[slot], new_parts[slot],
                     )  # fmt: skip
                     if total > bar:
                         best_slot, best_rise = slot, total - overheads[slot] - now
