@@ -128,11 +128,11 @@ def fill_paradigms(
     rules: RulesLike, table: Rows, *, columns: str | Sequence[str | int] = (), **options: Any
 ) -> "list[FilledRow]":
     """For each row its `stem`, and its `forms` in the rules' columns, with the gaps predicted."""
-    return filled_table(as_rules(rules), table, _listed(columns), Reading.of(options))[1]
+    return filled_table(as_rules(rules), table, columns, Reading.of(options))[1]
 
 
 def filled_table(
-    rules: RuleSet, table: Rows, columns: Sequence[str], reading: Reading
+    rules: RuleSet, table: Rows, columns: str | Sequence[str | int], reading: Reading
 ) -> "tuple[ParadigmTable, list[FilledRow]]":
     from subreg.alternations.paradigms.tables import filled_rows
 
@@ -142,7 +142,7 @@ def filled_table(
             "or add a line such as `column plural: _ + i` for each column."
         )
     names = [affixes.column for affixes in rules.affixes]
-    found = _sheet(table, reading, rules.alphabet).paradigms_in(names, columns)
+    found = _sheet(table, reading, rules.alphabet).paradigms_in(names, _listed(columns))
     return found, filled_rows(rules, found.forms)
 
 

@@ -39,6 +39,11 @@ def learn(
     features: str | None = option(
         None, "A feature table, or ipa or arpabet. Without one, rules list their symbols.", "TABLE"
     ),
+    paradigms: bool = options.switch(
+        "--paradigms",
+        "The data is a table of surface forms, with a row for each stem. Find its affixes and its "
+        "underlying stems too.",
+    ),
     columns: str = option(
         "", "The columns to use, by number or header; for pairs, the underlying one first.", "A,B"
     ),
@@ -52,9 +57,14 @@ def learn(
     from subreg.report import alternations as report
     from subreg.report.latex import latex_lines
 
-    learned = subreg.learn_rules(data, output, features=features, columns=columns, **reading)
+    learner: Any = subreg.learn_paradigms if paradigms else subreg.learn_rules
+    learned = learner(data, output, features=features, columns=columns, **reading)
     if format == "latex":
         console.write_lines(latex_lines(report.rules_table(learned.rules, learned.evidence)))
+    elif paradigms:
+        console.write_result(
+            learned, format == "json", report.paradigms_json, report.paradigms_lines
+        )
     else:
         console.write_result(learned, format == "json", report.learned_json, report.learned_lines)
     if output:
@@ -145,6 +155,45 @@ def _derivation_lines(
     if format == "tsv":
         return chain(["underlying\tsurface"], map(report.derivation_row, found))
     return (report.derivation_text(each, rules) for each in found)
+
+
+@alternations.command()
+@options.reads_data(*_OF_SHEETS)
+def fill(
+    reading: dict[str, Any],
+    rules: str = argument(..., "A .rules file that has the affixes of each column.", "RULES"),
+    table: str = argument(..., "Paradigms with empty cells; - is standard input.", "TABLE"),
+    columns: str = option(
+        "", "The columns that are those of the rules, by number or header.", "A,B"
+    ),
+    json: bool = options.JSON,
+) -> None:
+    """Print a table of paradigms with its gaps filled.
+
+    A row may be new, and needs only one form. Exits with 1 if a row cannot be filled.
+
+    Example: subreg alternations fill polish.rules nouns.tsv
+    """
+    from subreg.api.alternations import filled_table
+    from subreg.core.reading import Reading
+    from subreg.formats.text import note_lines
+    from subreg.report.alternations import filled_json, filled_lines
+
+    given, rows = filled_table(subreg.load_rules(rules), table, columns, Reading.of(reading))
+    numbered = list(zip(given.lines, rows, strict=True))
+    if json:
+        console.write_lines(
+            json_line(filled_json(row, given.names, line)) for line, row in numbered
+        )
+    else:
+        console.write_lines(filled_lines(given, rows))
+    irregular = [line for line, row in numbered if row.stem and not row.fits]
+    unfilled = [line for line, row in numbered if None in row.forms]
+    note_lines(given.source, "the rules do not fit the given forms of %s", "row", irregular)
+    note_lines(
+        given.source, "for want of a form in known symbols, left gaps in %s", "row", unfilled
+    )
+    raise typer.Exit(1 if unfilled else 0)
 
 
 @alternations.command()

@@ -1,18 +1,22 @@
 """Learned rewrite rules, with their evidence, as text, JSON and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from subreg.core.displays import Table
 from subreg.core.symbols import counted, printable
 from subreg.report.derivations import form_text
+from subreg.report.tableaux import sheet_line
 
 if TYPE_CHECKING:
     from subreg.alternations.learning.evidence import Evidence, Miss
     from subreg.alternations.learning.pairs import LearnedRules
+    from subreg.alternations.paradigms.tables import FilledRow, LearnedParadigms
     from subreg.alternations.rule_set import RuleSet
+    from subreg.formats.sheets.form_tables import ParadigmTable
 
-_LISTED_EXCEPTIONS = 10
+_LISTED_EXCEPTIONS, _LINE_LENGTH = 10, 88
 
 
 def rule_remarks(evidence: "Evidence") -> list[str]:
@@ -55,6 +59,47 @@ def learned_lines(learned: "LearnedRules") -> Iterator[str]:
     if (held := learned.held_out).pairs:
         share = held.right / held.pairs
         yield f"Right when held out: {held.right:,} of {held.pairs:,} ({share:.1%})."
+
+
+def paradigms_lines(learned: "LearnedParadigms") -> Iterator[str]:
+    yield "Affixes, with _ for the stem:"
+    for affixes in learned.rules.affixes:
+        yield f"  {printable(affixes.column)}: {form_text(affixes.around(('_',)))}"
+    stems = ", ".join(form_text(stem) for stem in learned.stems if stem)
+    yield "Stems, by row:"
+    yield from wrap(stems, _LINE_LENGTH, initial_indent="  ", subsequent_indent="  ")
+    yield from rules_lines(learned.rules, learned.evidence)
+
+
+def paradigms_json(learned: "LearnedParadigms") -> dict[str, Any]:
+    columns, prefixes, suffixes = zip(*learned.rules.affixes, strict=True)
+    lexicon = {
+        "columns": columns,
+        "stems": learned.stems,
+        "prefixes": prefixes,
+        "suffixes": suffixes,
+    }
+    return lexicon | rules_json(learned.rules, learned.evidence)
+
+
+def filled_lines(table: "ParadigmTable", rows: Sequence["FilledRow"]) -> Iterator[str]:
+    """With the table's separator. The new forms are spaced if the given ones are."""
+    format = "csv" if table.separator == "," else "tsv"
+    typed = [cells[place] for cells in table.cells for place in table.places]
+    is_spaced = 2 * sum(" " in text for text in typed) > sum(map(bool, typed))
+    if table.header:
+        yield sheet_line(table.header, format)
+    for cells, given, row in zip(table.cells, table.forms, rows, strict=True):
+        filled = {
+            place: " ".join(form) if is_spaced else form_text(form)
+            for place, old, form in zip(table.places, given, row.forms, strict=True)
+            if old is None and form is not None
+        }
+        yield sheet_line((filled.get(place, text) for place, text in enumerate(cells)), format)
+
+
+def filled_json(row: "FilledRow", names: Sequence[str], line: int) -> dict[str, Any]:
+    return {"line": line, "columns": names} | row._asdict()
 
 
 def rules_json(rules: "RuleSet", evidence: "Evidence") -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from subreg.alternations.inventory import EDGE_CODE, FIRST_SEGMENT, Array, Inventory
 from subreg.alternations.learning.kernels.contexts import MAX_PARTS, NO_PART, best_class
-from subreg.alternations.rules import ANY_SEGMENT, BOUNDARIES, EDGE, Rule
+from subreg.alternations.rules import ANY_SEGMENT, BOUNDARIES, EDGE, MORPHEME_BOUNDARY, Rule
 from subreg.alternations.tables import Cascade, RuleTable, rule_table
 from subreg.constraints.classes import Description, Term
 from subreg.constraints.parser import Written
@@ -36,7 +36,7 @@ class Descriptions:
         vocabulary = Vocabulary(inventory.symbols, inventory.table, common)
         self._value_lengths = vocabulary.value_lengths
         self.symbol_length = symbol_length(int(common.sum()))
-        # That of `[]`. A phonologist names what changes and what triggers it, even if all would do.
+        # That of `[]` and of `+`. A phonologist names the sounds that change and that trigger it.
         self.any_length = self.symbol_length + CHOICE
         self.parts: list[Term] = [Description(each.values or ()) for each in vocabulary.natural]
         described = len(self.parts)
@@ -63,7 +63,7 @@ class Descriptions:
         return Cascade.of(list(map(self.table, rules)), self.inventory.size)
 
     def term_length(self, term: Term) -> float:
-        if term == Description():
+        if term in (Description(), MORPHEME_BOUNDARY):
             return self.any_length
         if isinstance(term, Description):
             values = sum(self._value_lengths[value] + CHOICE for value in term.has)
@@ -100,10 +100,12 @@ class Descriptions:
         terms = sorted((self.parts[n] for n in numbers), key=lambda term: term == EDGE)
         return Written(tuple(terms), excepted, len(terms) > 1 or bool(excepted))
 
-    def best_tier(self, gains: Array) -> Written:
+    def best_tier(self, gains: Array, natural_only: bool) -> Written:
         """The class of segments whose `gains`, by code, are highest for its length."""
         gains = np.where(np.arange(len(gains)) < FIRST_SEGMENT, 0.0, gains)
         members, parts = np.empty(len(gains), np.bool_), np.empty(MAX_PARTS, np.int64)
-        best_class(gains, *self.arrays, True, False, np.empty_like(self.lengths), members, parts)
+        best_class(
+            gains, *self.arrays, True, natural_only, np.empty_like(self.lengths), members, parts
+        )
         members[EDGE_CODE] = False
         return self.written(parts, members)

@@ -225,7 +225,7 @@ class Environments:
             # A segment that changes nothing by itself may matter with others, so it may also stay.
             staying = np.where(fit.view.tier, 1.0, -1.0) * self._stage.present_mask
             tiers = [
-                self._descriptions.best_tier(gains + staying * inertia)
+                self._descriptions.best_tier(gains + staying * inertia, self._natural_only)
                 for inertia in (1e-2, 2 * self._descriptions.symbol_length)
             ]
             fits = []

@@ -104,7 +104,7 @@ class RuleSearch:
         self._exhausted: dict[tuple[object, ...], float] = {}
         self.handicap = Handicap()
         # The segments that it has gone through, once for each change that it tried.
-        self.effort, self._max_effort = 0, math.inf
+        self.effort, self.max_effort = 0, math.inf
 
     @classmethod
     def over(cls, language: Language, pairs: Sequence[Pair]) -> "RuleSearch":
@@ -136,9 +136,9 @@ class RuleSearch:
     def best(self, rules: Rules = (), effort: float = RESTART_EFFORT) -> Rules:
         """Rules that no move shortens, nor the restarts that fit in so much `effort`."""
         rules = self.settled(rules)
-        self._max_effort = self.effort + effort
+        self.max_effort = self.effort + effort
         restarts = self.restarts(rules)
-        while self.effort < self._max_effort and (restart := next(restarts, None)):
+        while self.effort < self.max_effort and (restart := next(restarts, None)):
             rest, self.handicap = restart
             found = self.extended(rest, len(rules)) if rest else self.settled(rest)
             self.handicap = Handicap()
@@ -146,7 +146,7 @@ class RuleSearch:
                 found = self.settled(found)
             if self.length(found) < self.length(rules) - TOLERANCE:
                 rules, restarts = found, self.restarts(found)
-        self._max_effort = math.inf
+        self.max_effort = math.inf
         return self.settled(rules)
 
     def restarts(self, rules: Rules) -> Iterator[tuple[Rules, Handicap]]:
@@ -232,7 +232,7 @@ class RuleSearch:
         def bar() -> float:
             return max(without - self.length(best), least) + TOLERANCE
 
-        if self.effort >= self._max_effort:
+        if self.effort >= self.max_effort:
             return best
         if bar() >= self._exhausted.get((before, after, self.handicap), np.inf):
             return best

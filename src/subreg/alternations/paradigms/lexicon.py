@@ -1,7 +1,8 @@
 """The best stem for each row of a table, given its affixes and the rules."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -100,13 +101,13 @@ class Candidates:
 
     def _analysis(self, rules: Rules, errors: Array, chosen: Array) -> Analysis:
         stems = tuple(map(self._stems.__getitem__, chosen))
-        symbols = self._sizes[chosen].sum() + sum(len(a.prefix + a.suffix) for a in self._affixes)
-        length = symbols * math.log(len(self._language.inventory.symbols) + 1)
+        affixes = (symbol for each in self._affixes for symbol in each.prefix + each.suffix)
+        counts = Counter(chain(affixes, *stems)).values()
+        length = lexicon_length(counts, len(self._language.inventory.symbols))
         length += sum(map(self._language.descriptions.rule_length, rules)) + errors[chosen].sum()
-        if rules:
-            texts = zip(map("".join, stems), self._texts, strict=True)
-            hidden = [[stem not in cell for cell in row] for stem, row in texts]
-            length += UNFAITHFUL * (self._is_filled[chosen] & hidden).sum(axis=0).min()
+        texts = zip(map("".join, stems), self._texts, strict=True)
+        is_hidden = [[stem not in cell for cell in row] for stem, row in texts]
+        length += UNFAITHFUL * (self._is_filled[chosen] & is_hidden).sum(axis=0).min()
         return Analysis(float(length), rules, self._affixes, stems, errors[chosen])
 
     def _errors(self, rules: Rules) -> Array:
@@ -117,6 +118,12 @@ class Candidates:
     def _least(self, keys: Array) -> Array:
         """By row, the first of its best."""
         return np.lexsort((keys.round(6), self._rows))[self._firsts]
+
+
+def lexicon_length(counts: Collection[int], symbols: int) -> float:
+    """By the Krichevsky-Trofimov code, in which fewer different symbols make a shorter lexicon."""
+    seen = sum(math.lgamma(count + 0.5) - math.lgamma(0.5) for count in counts)
+    return math.lgamma(sum(counts) + symbols / 2) - math.lgamma(symbols / 2) - seen
 
 
 def pairs_of(

@@ -5,10 +5,11 @@ several guesses at which member of an alternation is underlying, and judged with
 it best.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 
 from subreg.alternations.learning.search import TOLERANCE, Handicap, Language, Rules, RuleSearch
@@ -18,10 +19,11 @@ from subreg.alternations.paradigms.lexicon import Analysis, Candidates, pairs_of
 from subreg.alternations.rules import Form
 from subreg.core.log import progress
 
-# The work after which the search stops restarting, as `RuleSearch` counts it.
-EFFORT = 6_000_000
-# This bounds the time: the guesses at the stems under which a rule is sought.
-_GUESSES = 7
+# The work after which the search stops revising and restarting, as `RuleSearch` counts it.
+EFFORT = 8_000_000
+# These bound the time: the guesses at the stems under which a rule is sought, and how many of the
+# analyses that keep to one guess are then revised.
+_GUESSES, _COMMITTED = 7, 2
 _FREE, _NATURAL = Handicap(), Handicap(natural_only=True)
 _length = attrgetter("length")
 
@@ -42,15 +44,28 @@ class ParadigmSearch:
         cuts = map(
             self._affixes.without_rules, (self._language.with_regular_edits(), self._language)
         )
-        starts = (self._candidates(affixes).analysis(()) for affixes in dict.fromkeys(cuts))
-        best = min((self._settled(start, _NATURAL) for start in starts), key=_length)
-        restarts = self._restarts(best)
+        starts = [self._candidates(affixes).analysis(()) for affixes in dict.fromkeys(cuts)]
+        committed = (each for start in starts for each in self._committed(start.affixes))
+        starts += sorted(committed, key=_length)[:_COMMITTED]
+        first, *others = sorted((self._extended(start, _NATURAL) for start in starts), key=_length)
+        best = self._settled(first, _NATURAL)
+        restarts = chain(others, self._restarts(best))
         while self._effort < EFFORT and (found := next(restarts, None)):
             if (set(found.rules), found.affixes) != (set(best.rules), best.affixes):
                 found = self._settled(found, _NATURAL, best.length)
             if found.length < best.length - TOLERANCE:
                 best, restarts = found, self._restarts(found)
+        # The last revision has some effort of its own.
+        self._effort = min(self._effort, EFFORT * 3 // 4)
         return self._settled(best, _FREE)
+
+    def _committed(self, affixes: Morphology) -> Iterator[Analysis]:
+        """With all the rules for one guess at the stems, as when one column is taken for basic."""
+        candidates = self._candidates(affixes)
+        for guess in islice(candidates.guesses(()), _GUESSES):
+            with self._searching(guess, _NATURAL) as search:
+                rules = search.extended(())
+            yield candidates.analysis(rules)
 
     def _restarts(self, analysis: Analysis) -> Iterator[Analysis]:
         """Without some rules; and then without any, and with the affixes cut otherwise."""
@@ -74,24 +89,31 @@ class ParadigmSearch:
         return RuleSearch.over(self._language, pairs_of(self._rows, affixes, stems))
 
     @contextmanager
-    def _searching(self, analysis: Analysis, handicap: Handicap) -> Iterator[RuleSearch]:
+    def _searching(
+        self, analysis: Analysis, handicap: Handicap, effort: float = math.inf
+    ) -> Iterator[RuleSearch]:
         search = self._searches(analysis.affixes, analysis.stems)
         search.handicap, before = handicap, search.effort
+        search.max_effort = before + effort
         yield search
         self._effort += search.effort - before
+
+    def _extended(self, analysis: Analysis, handicap: Handicap) -> Analysis:
+        while (
+            found := self._with_one_more(analysis, handicap)
+        ).length < analysis.length - TOLERANCE:
+            analysis = found
+        return analysis
 
     def _settled(
         self, analysis: Analysis, handicap: Handicap, rival: float | None = None
     ) -> Analysis:
         """One that is still far longer than the `rival` once it has its rules is given up."""
         while True:
-            while (
-                found := self._with_one_more(analysis, handicap)
-            ).length < analysis.length - TOLERANCE:
-                analysis = found
+            analysis = self._extended(analysis, handicap)
             if rival and analysis.length > rival + 2 * self._language.edits.inserting:
                 return analysis
-            with self._searching(analysis, handicap) as search:
+            with self._searching(analysis, handicap, EFFORT - self._effort) as search:
                 found = self._candidates(analysis.affixes).analysis(search.revised(analysis.rules))
             if found.length > analysis.length - TOLERANCE:
                 found = self._improved(analysis.affixes, analysis.rules)

@@ -8,7 +8,11 @@ from subreg.alternations.learning.evidence import Evidence, evidence_for
 from subreg.alternations.learning.pairs import with_plain_target
 from subreg.alternations.learning.search import Language
 from subreg.alternations.paradigms.allomorphs import Row
-from subreg.alternations.paradigms.lexicon import best_stems, pairs_of, with_rules_undone
+from subreg.alternations.paradigms.lexicon import (
+    best_stems,
+    pairs_of,
+    with_rules_undone,
+)
 from subreg.alternations.paradigms.search import ParadigmSearch
 from subreg.alternations.rule_set import RuleSet
 from subreg.alternations.rules import MORPHEME_BOUNDARY, SYLLABLE_BOUNDARY, Form

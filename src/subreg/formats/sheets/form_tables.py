@@ -120,10 +120,10 @@ class FormSheet:
                     f"{self.source}: `{shortened(name)}` has no form, so its affix is unknown.",
                     Sentence("Add one, or pick the other columns with %s.", _COLUMNS),
                 )
+        if not places:
+            raise InputError(f"{self.source}: no column holds forms.")
         if not any(sum(map(bool, row)) > 1 for row in table.forms):
-            raise InputError(
-                f"{self.source}: no row has two forms, so nothing alternates. Add some."
-            )
+            notes.warning("%s: no row has two forms, so no stem is seen to alternate.", self.source)
         return table
 
     def paradigms_in(self, names: Sequence[str], columns: Sequence[str] = ()) -> ParadigmTable:
