@@ -13,6 +13,15 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from subreg.alternations.rule_set import RuleSet
+    from subreg.api.alternations import (
+        compare_rules,
+        fill_paradigms,
+        learn_paradigms,
+        learn_rules,
+        load_rules,
+        save_rules,
+    )
     from subreg.api.classes import canonical, classify, diagnose
     from subreg.api.contract import check_learner
     from subreg.api.cooccurrence import cooccurrence
@@ -74,6 +83,7 @@ __all__ = [
     "Model",
     "Picture",
     "ProbabilisticAutomaton",
+    "RuleSet",
     "StressSystem",
     "StressedWord",
     "SubregError",
@@ -91,6 +101,7 @@ __all__ = [
     "classify",
     "compare",
     "compare_constraints",
+    "compare_rules",
     "cooccurrence",
     "cross_validate",
     "data_frame",
@@ -102,12 +113,16 @@ __all__ = [
     "explain",
     "factors",
     "figures",
+    "fill_paradigms",
     "gap_paths",
     "identify_stress",
     "intersect",
     "learn",
+    "learn_paradigms",
+    "learn_rules",
     "learn_stress",
     "load",
+    "load_rules",
     "merge",
     "minimise",
     "nonce_words",
@@ -118,6 +133,7 @@ __all__ = [
     "reverse",
     "sample",
     "save",
+    "save_rules",
     "show",
     "spoken",
     "stress_catalogue",
@@ -137,6 +153,7 @@ _MODULES = (
     "api.stress", "grammars.listed", "api.frames", "api.pictures", "api.pages", "api.contract",
     "automata.probabilistic.automaton", "api.cooccurrence", "api.tableaux", "report.plots",
     "api.movement",
+    "api.alternations",
 )  # fmt: skip
 
 if "IPython" in sys.modules:

@@ -34,6 +34,10 @@ USES = {
     "stress identify": ["stress identify stressed.txt"],
     "stress rules": ["stress rules latin"],
     "stress transducer": ["stress transducer latin"],
+    "alternations learn": ["alternations learn pairs.tsv"],
+    "alternations apply": ["alternations apply r.rules ab"],
+    "alternations fill": ["alternations fill r.rules pairs.tsv"],
+    "alternations transducer": ["alternations transducer r.rules"],
 }
 # They only write a file.
 WITHOUT_JSON = {"draw", "report"}
@@ -43,11 +47,15 @@ WITHOUT_JSON = {"draw", "report"}
 def _samples(write):
     write("w.txt", "".join(f"{'ab' * n}c{'ab' * m}\n" for n in range(1, 8) for m in range(1, 8)))
     write("t.mrg", "(S (WHNP-1 who) (NP *T*-1))")
+    write("pairs.tsv", "ab\tap\naba\taba\n")
+    write("r.rules", "alphabet: a b p\nb → p / _ #\ncolumn one: _\ncolumn two: _ + a\n")
     write("stressed.txt", "ˈpa.ta\nˈpa.ta.ka\nˈta\nˈka.pa.ta.ka\n")
 
 
 def commands():
-    for name, command in typer.main.get_command(command_line(["stress"])).commands.items():
+    for name, command in typer.main.get_command(
+        command_line(["stress", "alternations"])
+    ).commands.items():
         for inner in getattr(command, "commands", [""]):
             yield f"{name} {inner}".strip()
 
