@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count as count_from
 
@@ -88,19 +89,10 @@ def random_words(parts: Parts, count: int, lengths: Lengths, seed: int, max_stat
         notes.warning("The machine is too large to determinise, so a word's chance grows with "
                       "its number of paths.")  # fmt: skip
         source, *filters = parts
-    counts = PathCounts(source)
-    probabilities = lengths.probabilities(counts)
-    if not len(probabilities):
-        return Coded.of(source.alphabet, [])
-    for_lengths, for_symbols = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(2))
-
-    def draw(number: int) -> Coded:
-        drawn = for_lengths.choice(len(probabilities), number, p=probabilities).astype(np.int64)
-        require_sample_size(drawn.sum() + number)
-        return counts.drawn(drawn, for_symbols)
-
     if not filters:
-        return draw(count)
+        return random_paths(source, count, lengths, seed)
+    if not (draw := _path_source(source, lengths, seed)):
+        return Coded.of(source.alphabet, [])
     kept: list[list[int]] = []
     for _ in range(_MOST_ROUNDS + count // 10):
         words = draw(1_000)
@@ -112,6 +104,25 @@ def random_words(parts: Parts, count: int, lengths: Lengths, seed: int, max_stat
         "too few random words are accepted by all of the automata that make up this model. Take "
         "its shortest words instead."
     )
+
+
+def random_paths(source: Acceptor, count: int, lengths: Lengths, seed: int) -> Coded:
+    """Among the words of a length, each has a chance in proportion to its number of paths."""
+    draw = _path_source(source, lengths, seed)
+    return draw(count) if draw else Coded.of(source.alphabet, [])
+
+
+def _path_source(source: Acceptor, lengths: Lengths, seed: int) -> Callable[[int], Coded] | None:
+    counts = PathCounts(source)
+    probabilities = lengths.probabilities(counts)
+    for_lengths, for_symbols = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(2))
+
+    def draw(number: int) -> Coded:
+        drawn = for_lengths.choice(len(probabilities), number, p=probabilities).astype(np.int64)
+        require_sample_size(drawn.sum() + number)
+        return counts.drawn(drawn, for_symbols)
+
+    return draw if len(probabilities) else None
 
 
 def graded_scores(

@@ -1,0 +1,53 @@
+"""MLRegTest's languages, and samples of them that are drawn as van der Poel and others drew theirs."""
+
+import zlib
+from statistics import fmean
+
+import subreg
+from subreg.languages.conversion import minimal_acceptor
+from subreg.languages.sampling.labelled import minimal_pairs, with_bad_words
+from subreg.languages.sampling.random_words import Lengths, random_paths
+
+SHORT, LONG = Lengths.parse("20..29"), Lengths.parse("31..50")
+TEST_SETS = ("SR", "LR", "SA", "LA")
+MAX_STATES = 1_000_000
+
+
+def shared_names(data):
+    return sorted(path.name.split("_")[0] for path in data.glob("mlregtest-small/*_Train.txt.gz"))
+
+
+def class_of(name):
+    return name.split(".")[2]
+
+
+def halves(data, per_class=4):
+    """Languages to shape the method on, and others set aside. Neither has a shared language."""
+    names = {path.stem for path in data.glob("mlregtest/*.att")} - set(shared_names(data))
+    by_class = {}
+    for name in sorted(names, key=lambda name: zlib.crc32(name.encode())):
+        by_class.setdefault(class_of(name), []).append(name)
+    return [
+        [name for _, group in sorted(by_class.items()) for name in group[half::2][:per_class]]
+        for half in (0, 1)
+    ]
+
+
+def target_of(data, name):
+    return minimal_acceptor(subreg.load(data / "mlregtest" / f"{name}.att"), MAX_STATES)
+
+
+def random_sample(target, size, seed, lengths=SHORT):
+    return with_bad_words(target, lambda side: random_paths(side, size // 2, lengths, seed))
+
+
+def test_sets(target, size=400, seed=1_000):
+    """Short or long words, which are random or come in adversarial pairs."""
+    randoms = [random_sample(target, size, seed, lengths) for lengths in (SHORT, LONG)]
+    pairs = [minimal_pairs(target, size // 2, each, seed, MAX_STATES) for each in (SHORT, LONG)]
+    return dict(zip(TEST_SETS, randoms + pairs, strict=True))
+
+
+def accuracy(model, good, bad):
+    right = [verdict.accepted for verdict in model.check(good, 0)]
+    return fmean(right + [not verdict.accepted for verdict in model.check(bad, 0)])
