@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from subreg.core.text.segmentation import characters
     from subreg.core.trees import Tree
     from subreg.core.verdicts import UnknownSymbol, Verdict
+    from subreg.formulas.model import Formula
     from subreg.grammars.grammar import Grammar
     from subreg.grammars.listed import ListedGrammar
     from subreg.learners.learner import Learner, option
@@ -63,6 +64,7 @@ __all__ = [
     "Constraint",
     "Exit",
     "Factor",
+    "Formula",
     "Grammar",
     "InputError",
     "Item",
@@ -133,6 +135,7 @@ _MODULES = (
     "api.learning", "api.languages", "api.studies", "api.classes", "api.evaluation", "api.sampling",
     "api.stress", "grammars.listed", "api.frames", "api.pictures", "api.pages", "api.contract",
     "automata.probabilistic.automaton", "api.cooccurrence", "api.tableaux", "report.plots",
+    "formulas.model",
 )  # fmt: skip
 
 if "IPython" in sys.modules:

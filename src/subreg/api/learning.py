@@ -77,7 +77,8 @@ def learn(
     - `sl`, `tsl` and `sp` are the baselines.
     - `kl`, `forward`, `backward`, `forward-backward` and `complete` give automata.
     - `functional` gives one for stress, from words like `w0.s2 w1.s0`.
-    - `rpni` and `edsm` give one from the data and the `bad` words, or from an Abbadingo file.
+    - `formula` gives the simplest formula that tells the data from the `bad` words.
+    - `rpni` and `edsm` give an automaton from the same, or from an Abbadingo file.
     - `alergia` gives a probabilistic automaton.
 
     With `label_column`, the data is a sheet of good and bad items. `good_label` names the label of

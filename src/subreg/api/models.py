@@ -12,7 +12,7 @@ from subreg.automata.display import one_part
 from subreg.automata.probabilistic.automaton import as_automaton
 from subreg.automata.regexes import parse_regex
 from subreg.constraints.constraint import Constraint
-from subreg.core.abilities import ExplainsConstraints, no_training_data
+from subreg.core.abilities import ExplainsConstraints, HasFormulaFile, no_training_data
 from subreg.core.displays import Bounds, Display
 from subreg.core.errors import InputError, checks_keywords, errors_in
 from subreg.core.keywords import no_such
@@ -50,7 +50,7 @@ class Shown(str):
 
 @checks_keywords
 def load(model: FileName, *, weighted_acceptor: bool = False) -> AnyModel:
-    """Open a saved model, a `.grammar`, `.att`, `.jeff` or PAutomaC file, or `regex:PATTERN`.
+    """Open a saved model, a `.grammar`, `.formula`, `.att`, `.jeff` or PAutomaC file, or `regex:…`.
 
     `stress:NAME`, `heinz:NAME` and a `.toml` file of stress rules give the acceptor of the stressed
     words. Four columns of an AT&T file are a transducer, whose output side is taken, unless
@@ -97,14 +97,14 @@ def names_a_model(value: object) -> bool:
 
 @guarding_inputs()
 def save(model: ModelLike, path: FileName) -> None:
-    """Write the model as JSON or, by the extension, as `.grammar`, `.att`, `.jeff` or `.dot`.
+    """Write the model as JSON or, by the extension, as `.grammar`, `.formula`, `.att` and so on.
 
     A JSON model can be shared. Its training items, and all that would give them away, go beside
     it, in a file with `.examples` added to its name. The other formats withhold nothing, and a note
     says if they give the sample away. An `.att` file gets a `.syms` file, for OpenFst.
     """
     model, path = as_model(model), Path(path)
-    require_model_output(path, has_grammar_file(model))
+    require_model_output(path, has_grammar_file(model), formula=isinstance(model, HasFormulaFile))
     kind = output_format(path.suffix)
     write_together(
         _machine_files(model, path) if kind.holds == "machine" else kind.write(model, path)
@@ -185,12 +185,15 @@ def explain(model: ModelLike, constraint: Constraint | str | int, *, limit: int 
     return found
 
 
-def require_model_output(path: Path, grammar: bool, readable: bool = False) -> None:
+def require_model_output(
+    path: Path, grammar: bool, readable: bool = False, formula: bool = False
+) -> None:
     """Refuse a name that `save` would; if `readable`, also one that `load` would not know."""
+    holds = {"grammar": grammar, "formula": formula}
     fitting = [
         suffix
         for suffix, kind in MODEL_SUFFIXES.items()
-        if kind.writer and (grammar or kind.name != "grammar") and (kind.reader or not readable)
+        if kind.writer and holds.get(kind.name, True) and (kind.reader or not readable)
     ]
     suffixes = [path.suffix.lower()] if readable else output_format(path.suffix).suffixes
     if suffixes[0] not in fitting:
@@ -202,6 +205,8 @@ def _with_suffix(lines: Iterator[str]) -> tuple[Iterator[str], str]:
     """What `show` and `save` write can be told apart by its first line."""
     first = next(lines, "")
     suffix = ".json" if first.startswith("{") else ".grammar"
+    if first.startswith("# A formula"):
+        suffix = ".formula"
     if first[:1].isdigit() or first == "!":
         suffix = ".jeff" if first.endswith("!") and "\t" not in first else ".att"
     return chain([first], lines), _PAUTOMAC if first.startswith("I: (state)") else suffix

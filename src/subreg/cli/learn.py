@@ -17,14 +17,14 @@ def learn(
     data: list[str] | None = argument(None, options.DATA.help, "DATA..."),
     output: Path | None = options.output(
         None,
-        "Save the model: whole as .json, its constraints as .grammar, or its automaton as .att or "
-        ".jeff.",
+        "Save the model: whole as .json, its constraints as .grammar, its formula as .formula, or "
+        "its automaton as .att or .jeff.",
     ),
     learner: str | None = option(
         None, "The method of learning, from the list of learners; by default mtsl.", "NAME"
     ),
     bad: list[str] | None = option(
-        None, "Words that must be rejected, for rpni and edsm. May be repeated.", "DATA"
+        None, "Words that must be rejected, for formula, rpni and edsm. May be repeated.", "DATA"
     ),
     label_column: str | None = option(
         None,
@@ -64,8 +64,8 @@ def learn(
     learning["bad"] = subreg.read(*bad, **reading) if bad else None
     if output:
         # Before the work, so that none is lost.
-        gives_grammars = as_learner(learner or DEFAULT_LEARNER).gives_grammars
-        require_model_output(output, gives_grammars, readable=True)
+        chosen = as_learner(learner or DEFAULT_LEARNER)
+        require_model_output(output, chosen.gives_grammars, True, chosen.gives_formulas)
     learning |= {"label_column": label_column, "good_label": good_label}
     model = subreg.learn(sample, learner, update=update, jobs=jobs, scheduler=scheduler, **learning)
     examples = None

@@ -13,6 +13,12 @@ class HasAutomaton(Protocol):
 
 
 @runtime_checkable
+class HasFormulaFile(Protocol):
+    def formula_lines(self) -> Any:
+        """The lines of a `.formula` file."""
+
+
+@runtime_checkable
 class HasDistribution(Protocol):
     @property
     def distribution(self) -> Any:

@@ -25,6 +25,10 @@ MAX_WEIGHTED_SAMPLE_SIZE = 30_000_000
 MAX_WEIGHTED_WORD_SIZE = 1_000
 MAX_WEIGHTED_SYMBOLS = {2: 500, 3: 250}
 MAX_TYPED_CONSTRAINTS = 1_000
+# `formula` has a bit for each symbol of the alphabet at each place of each word.
+MAX_FORMULA_SYMBOLS = 300
+MAX_FORMULA_WORD_SIZE = 1_000
+MAX_FORMULA_CELLS = 1_000_000_000
 # On trees it predicts so many features, and `bufia` tries so many pairs of classes.
 MAX_WEIGHTED_FEATURES = 1_000
 MAX_CLASS_PAIRS = 3_000_000

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from subreg.automata.acceptor import Acceptor
 from subreg.automata.determinisation import too_many_states
+from subreg.automata.transitions import Transitions
 from subreg.automata.walks import explored
 from subreg.constraints.factors import members
 from subreg.formulas.atoms import Atom
@@ -17,40 +17,8 @@ from subreg.formulas.logic import AND, IFF, Expression, Leaf, atoms
 Array = NDArray[Any]
 
 
-class Transitions(NamedTuple):
-    """A complete deterministic machine that starts in state 0."""
-
-    # By state and group of symbols.
-    targets: Array
-    final: Array
-
-    def complement(self) -> "Transitions":
-        return Transitions(self.targets, ~self.final)
-
-    def acceptor(self, alphabet: tuple[str, ...], groups: Array) -> Acceptor:
-        """`groups` has the group of each symbol."""
-        sources, symbols = np.indices((len(self.final), len(alphabet))).reshape(2, -1)
-        targets = self.targets[:, groups].ravel()
-        return Acceptor.of(alphabet, [0], self.final, sources, symbols, targets)
-
-    def minimal(self) -> "Transitions":
-        """By Moore's algorithm. It keeps the machine complete, which a product needs."""
-        blocks, count = self.final.astype(np.int64), 0
-        while True:
-            rows = np.ascontiguousarray(np.column_stack([blocks, blocks[self.targets]]))
-            keys = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-            _, firsts, blocks = np.unique(keys, return_index=True, return_inverse=True)
-            if len(firsts) == count:
-                kept = np.sort(firsts)
-                numbers = kept.searchsorted(firsts)[blocks]
-                return Transitions(numbers[self.targets[kept]], self.final[kept])
-            count = len(firsts)
-
-
-def compiled(
-    expression: Expression, alphabet: Sequence[str], max_states: int
-) -> tuple[Transitions, Array]:
-    """Its minimal machine, and the group of each symbol. States may multiply with each atom."""
+def compiled(expression: Expression, alphabet: Sequence[str], max_states: int) -> Transitions:
+    """Its minimal machine. States may multiply with each atom."""
     sets = [
         frozenset(members(symbols))
         for atom in atoms(expression)
@@ -62,7 +30,7 @@ def compiled(
         examples.setdefault(key, symbol)
     numbers = {key: number for number, key in enumerate(examples)}
     machine = _of_expression(expression, tuple(examples.values()), max_states)
-    return machine, np.array([numbers[key] for key in keys], np.intp)
+    return machine._replace(columns=np.array([numbers[key] for key in keys], np.intp))
 
 
 @lru_cache(64)
@@ -75,7 +43,7 @@ def _of_expression(
     parts = [_of_expression(part, symbols, max_states) for part in expression.parts]
     if not parts:
         final = np.array([expression.connective == AND])
-        return Transitions(np.zeros((1, len(symbols)), np.intp), final)
+        return Transitions(np.zeros((1, len(symbols)), np.intp), final, np.arange(len(symbols)))
     machine = parts[0]
     for part in parts[1:]:
         machine = _product(machine, part, expression.connective, max_states)
@@ -100,7 +68,7 @@ def _of_atom(atom: Atom, symbols: tuple[str, ...], max_states: int) -> Transitio
     states, targets = _explored((int(positions[0] is None), 0), moves, max_states)
     at_end = whole if positions[-1] is None else 0
     final = np.array([after(*state, at_end)[1] == times.number for state in states])
-    return Transitions(targets, final).minimal()
+    return Transitions(targets, final, np.arange(len(symbols))).minimal()
 
 
 def _product(one: Transitions, other: Transitions, connective: str, max_states: int) -> Transitions:
@@ -112,7 +80,8 @@ def _product(one: Transitions, other: Transitions, connective: str, max_states: 
     pairs, targets = _explored((0, 0), moves, max_states)
     left, right = np.array(pairs).T
     combine = {AND: np.logical_and, IFF: np.equal}.get(connective, np.logical_or)
-    return Transitions(targets, combine(one.final[left], other.final[right])).minimal()
+    final = combine(one.final[left], other.final[right])
+    return Transitions(targets, final, one.columns).minimal()
 
 
 def _explored(

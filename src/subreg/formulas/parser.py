@@ -1,6 +1,7 @@
 """From text to a formula. What stands inside an atom's brackets is read as a constraint is."""
 
 import re
+from collections.abc import Iterable
 
 from subreg.constraints.classes import variables_in
 from subreg.constraints.constraint import Constraint
@@ -9,10 +10,21 @@ from subreg.constraints.parser import HASH_ADVICE, Written
 from subreg.constraints.relations import Relation
 from subreg.constraints.scope import Scope
 from subreg.core.errors import InputError, LimitExceeded
-from subreg.core.limits import MAX_WIDTH
+from subreg.core.limits import MAX_TYPED_CONSTRAINTS, MAX_WIDTH
 from subreg.core.symbols import shortened
 from subreg.formulas.atoms import Atom, Times
-from subreg.formulas.logic import AND, FALSE, IFF, OR, TRUE, Expression, Leaf, joined, negation
+from subreg.formulas.logic import (
+    AND,
+    FALSE,
+    IFF,
+    OR,
+    TRUE,
+    Expression,
+    Leaf,
+    atoms,
+    joined,
+    negation,
+)
 from subreg.formulas.printer import QUOTED
 
 FORM = (
@@ -40,6 +52,16 @@ def parse_formula(text: str, scope: Scope) -> Expression:
     return _Parser(text, scope).line()
 
 
+def parse_conditions(lines: Iterable[str], scope: Scope) -> Expression:
+    return require_few_tests(joined(AND, (parse_formula(s, scope) for s in lines if s.strip())))
+
+
+def require_few_tests(expression: Expression) -> Expression:
+    if len(atoms(expression)) > MAX_TYPED_CONSTRAINTS:
+        raise LimitExceeded(f"the formula is over the limit of {MAX_TYPED_CONSTRAINTS:,} tests.")
+    return expression
+
+
 class _Parser:
     def __init__(self, text: str, scope: Scope) -> None:
         self._text, self._place, self._scope = text, 0, scope
@@ -65,7 +87,9 @@ class _Parser:
 
     def _operand(self, depth: int) -> Expression:
         if depth > _MAX_DEPTH:
-            raise LimitExceeded(f"the formula is nested over {_MAX_DEPTH} deep, which is the limit.")
+            raise LimitExceeded(
+                f"the formula is nested over {_MAX_DEPTH} deep, which is the limit."
+            )
         if self._takes("not"):
             return negation(self._operand(depth + 1))
         if constant := self._takes("true", "false"):

@@ -1,7 +1,6 @@
 """Formulas as text, which `parser` reads back equal, and as English sentences."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from subreg.constraints.printer import class_text, factor_text
@@ -34,7 +33,9 @@ def atom_text(atom: Atom, alphabet_size: int) -> str:
 
 
 def sentence(expression: Expression, alphabet_size: int) -> str:
-    return f"A word is good if {_clause(expression, lambda leaf: _said(leaf, alphabet_size))}."
+    if not (isinstance(expression, Leaf) or expression.parts):
+        return "Every word is good." if expression.connective == AND else "No word is good."
+    return f"A word is good if {clause(expression, alphabet_size)}."
 
 
 def _leaf_text(leaf: Leaf, alphabet_size: int) -> str:
@@ -57,13 +58,13 @@ def _without_bare_bracket(token: re.Match[str]) -> str:
     return json_line(token[0]) if token[1] and "⟩" in token[1] else token[0]
 
 
-def _clause(expression: Expression, said: Callable[[Leaf], str], inner: bool = False) -> str:
+def clause(expression: Expression, alphabet_size: int, inner: bool = False) -> str:
     if isinstance(expression, Leaf):
-        return said(expression)
+        return _said(expression, alphabet_size)
     if not expression.parts:
-        return "it is any word at all" if expression.connective == AND else "nothing is"
+        return "it is any word at all" if expression.connective == AND else "it is no word at all"
     opening, word = _IN_ENGLISH[expression.connective]
-    clauses = [_clause(part, said, inner=True) for part in expression.parts]
+    clauses = [clause(part, alphabet_size, inner=True) for part in expression.parts]
     if not inner:
         nested = not all(isinstance(part, Leaf) for part in expression.parts)
         return f"{';' if nested else ','} {word} ".join(clauses)

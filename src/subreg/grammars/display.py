@@ -127,15 +127,8 @@ class GrammarDisplay(Display):
         yield f"# {heading}"
         if self.domain == "pairs":
             yield f"# {_CONTEXT_KEY}"
-        yield f"items: {model.kind}"
-        for name, value in model.reading.options().items():
-            text = ("yes" if value else "no") if name in SWITCHES else quoted(value)
-            yield f"{name.replace('_', '-')}: {text}"
-        if self.domain != "bundles":
-            yield f"alphabet: {alphabet}"
-        values = feature_values(self.listing.constraints)
-        for value in sorted(values, key=lambda value: (value[1:], value)):
-            yield f"class [{value}] {braced(values[value].intersection(model.alphabet))}"
+        yield from setting_lines(model, with_alphabet=self.domain != "bundles")
+        yield from class_lines(feature_values(self.listing.constraints), model.alphabet)
         if self.domain == "pairs":
             yield "context: 2"
         yield from self._constraint_lines()
@@ -201,6 +194,20 @@ class GrammarDisplay(Display):
         yield from map("\t".join, chain([header], rows))
         if self.cut:
             yield f"incomplete\tcut short, {self.cut}" + "\t" * (len(header) - 2)
+
+
+def setting_lines(model: Model[Any], with_alphabet: bool = True) -> Iterator[str]:
+    yield f"items: {model.kind}"
+    for name, value in model.reading.options().items():
+        text = ("yes" if value else "no") if name in SWITCHES else quoted(value)
+        yield f"{name.replace('_', '-')}: {text}"
+    if with_alphabet:
+        yield f"alphabet: {spaced(model.alphabet)}"
+
+
+def class_lines(values: Mapping[str, frozenset[str]], alphabet: Iterable[str]) -> Iterator[str]:
+    for value in sorted(values, key=lambda value: (value[1:], value)):
+        yield f"class [{value}] {braced(values[value].intersection(alphabet))}"
 
 
 def _needed_tier(constraint: Constraint) -> str:

@@ -89,6 +89,8 @@ class Learner(ABC):
     streams: ClassVar[bool] = False
     # Whether its models may be lists of constraints, which a .grammar file can hold.
     gives_grammars: ClassVar[bool] = True
+    # And likewise a .formula file.
+    gives_formulas: ClassVar[bool] = False
     # Whether it learns from bad items too, which are then its sample's `bad`.
     needs_bad: ClassVar[bool] = False
     # If it has `representative` samples, the class that it identifies, as `classify` names it.

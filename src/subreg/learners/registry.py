@@ -29,6 +29,7 @@ BUILT_IN = {
     "forward-backward": "forward:ForwardBackward",
     "complete": "complete:Complete",
     "functional": "functional:Functional",
+    "formula": "formula:ShortestFormula",
     "rpni": "rpni:Rpni",
     "edsm": "edsm:Edsm",
     "alergia": "alergia:Alergia",

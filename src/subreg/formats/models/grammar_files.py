@@ -30,13 +30,10 @@ _SWITCH_VALUES = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def read_grammar(lines: Iterable[str], source: str) -> Grammar:
-    setting_lines, statements, ended = _sorted_lines(lines, source)
+    setting_lines, statements, ended = sorted_lines(lines, source)
     if not (setting_lines or statements or ended):
         raise InputError(f"{source}: the grammar is empty. Start from what `subreg show` prints.")
-    settings: dict[str, Any] = {}
-    for number, line in setting_lines:
-        with errors_in(located(source, number)):
-            _add_setting(settings, line)
+    settings = read_settings(setting_lines, source)
     if not ended:
         raise InputError(
             f"{source}: there is no `end` line, so the grammar may have been cut short. "
@@ -81,7 +78,7 @@ class TypedConstraints:
 
     def __init__(self, path: str, encoding: str | None = None) -> None:
         self._source = source_name(path)
-        self._statements = _sorted_lines(read_lines(path, encoding), self._source)[1]
+        self._statements = sorted_lines(read_lines(path, encoding), self._source)[1]
 
     def read(self, scope: Scope, in_features: bool = False) -> list[Constraint]:
         """Each meaning once. The file's own classes replace those of the feature table."""
@@ -108,7 +105,9 @@ def stated_constraints(
     return constraints
 
 
-def _sorted_lines(lines: Iterable[str], source: str) -> tuple[list[Line], list[Line], bool]:
+def sorted_lines(
+    lines: Iterable[str], source: str, statement: re.Pattern[str] = STATEMENT
+) -> tuple[list[Line], list[Line], bool]:
     """The settings; the classes, tiers and constraints; and whether there is an `end`."""
     settings, statements, ended = [], [], False
     for number, text in enumerate(lines, 1):
@@ -118,7 +117,7 @@ def _sorted_lines(lines: Iterable[str], source: str) -> tuple[list[Line], list[L
             raise InputError(
                 f"{located(source, number)}: this comes after `end`. Move it above that line."
             )
-        if STATEMENT.match(text):
+        if statement.match(text):
             statements.append(Line(number, text))
         elif _SETTING.match(text):
             settings.append(Line(number, text))
@@ -129,6 +128,14 @@ def _sorted_lines(lines: Iterable[str], source: str) -> tuple[list[Line], list[L
                 "constraint (`*a b`, or for trees `under …`), a comment (`# …`) or `end`."
             )
     return settings, statements, ended
+
+
+def read_settings(lines: list[Line], source: str) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for number, line in lines:
+        with errors_in(located(source, number)):
+            _add_setting(settings, line)
+    return settings
 
 
 def _add_setting(settings: dict[str, Any], line: str) -> None:

@@ -37,6 +37,7 @@ _MODULES = {
     "robust": "grammars.robust",
     "context": "grammars.contexts.grammar",
     "lexicon": "grammars.lexicon",
+    "formula": "formulas.model",
 }
 # In format 3, grammars of trees in features had types of their own.
 _FORMAT_3_TYPES = {"bundles": "constraints", "robust-bundles": "robust"}
@@ -131,7 +132,7 @@ def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[An
     if not is_model:
         advice = (
             "If these are words or trees, learn from them first. A model is a .json file from "
-            "`subreg learn -o`; a .grammar, .lexicon, .att or .jeff file; stress rules (.toml); "
+            "`subreg learn -o`; a .grammar, .formula, .lexicon, .att or .jeff file; stress rules (.toml); "
             "regex:PATTERN; stress:NAME; or heinz:NAME."
         )
     document = parse_json(text, source, advice)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from subreg.automata.acceptor import Acceptor
-from subreg.automata.walks import explored
 from subreg.automata.determinisation import too_many_states
+from subreg.automata.transitions import Transitions
+from subreg.automata.walks import explored
 from subreg.core.coded import Coded
 from subreg.languages.sampling.random_words import Lengths, random_paths
 from subreg.languages.sampling.shortest_words import shortest_words
@@ -46,10 +47,8 @@ def minimal_pairs(
 
 
 def complement(target: Acceptor) -> Acceptor:
-    """The other words over the alphabet of a deterministic acceptor."""
-    table, final, start = _completed(target)
-    sources, symbols = np.indices(table.shape).reshape(2, -1)
-    return Acceptor.of(target.alphabet, [start], ~final, sources, symbols, table.ravel()).trimmed()
+    """The other words over the alphabet of a trimmed deterministic acceptor."""
+    return Transitions.of(target).complement().acceptor(target.alphabet).trimmed()
 
 
 def borderline(target: Acceptor, max_states: int) -> Acceptor:
@@ -57,7 +56,7 @@ def borderline(target: Acceptor, max_states: int) -> Acceptor:
 
     A state is that of the good word and, once the edit is made, that of the edited word.
     """
-    table, final, start = _completed(target)
+    table, final, _ = Transitions.of(target)
     rows, dead, left = table.tolist(), len(final) - 1, max_states
 
     def moves(state: _State) -> Iterator[tuple[int, _State]]:
@@ -77,7 +76,7 @@ def borderline(target: Acceptor, max_states: int) -> Acceptor:
                 ways = {rows[edited][symbol]}
             yield from ((symbol, (following, way)) for way in sorted(ways - {following}))
 
-    first: _State = (start, None)
+    first: _State = (0, None)
     states, arcs = explored([first], moves)
     ends = [
         bool(final[good] and not final[rows[good] if edited is None else edited].all())
@@ -88,11 +87,11 @@ def borderline(target: Acceptor, max_states: int) -> Acceptor:
 
 def one_edit_away(words: Coded, target: Acceptor, seed: int) -> Coded:
     """For each word of `borderline`, a bad one that has a symbol more, fewer or changed."""
-    table, final, start = _completed(target)
+    table, final, _ = Transitions.of(target)
     draw, missed = random.Random(seed).random, []
     for number in range(len(words)):
         word = words.item(number).tolist()
-        before, rejecting = [start], [~final]
+        before, rejecting = [0], [~final]
         for code, backwards in zip(word, reversed(word), strict=True):
             before.append(table[before[-1], code])
             rejecting.append(rejecting[-1][table[:, backwards]])
@@ -107,11 +106,3 @@ def one_edit_away(words: Coded, target: Acceptor, seed: int) -> Coded:
         place, new, resumed = edits[int(draw() * len(edits))]
         missed.append(word[:place] + new + word[resumed:])
     return Coded.of(words.alphabet, missed)
-
-
-def _completed(target: Acceptor) -> tuple[np.ndarray, np.ndarray, int]:
-    """Its table and its final states, with a last state for what has no arc; and its start."""
-    dead = target.state_count
-    table = np.vstack([target.table(), np.full(len(target.alphabet), dead)])
-    table[table < 0] = dead
-    return table, np.append(target.final, False), int(next(iter(target.starts), dead))

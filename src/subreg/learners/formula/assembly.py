@@ -122,7 +122,7 @@ def on_one_tier(formula: Expression, old: int, new: int) -> Expression:
 
     def moved(atom: CodedAtom) -> CodedAtom:
         other = atom._replace(tier=new)
-        return other if atom.tier == old and is_well_formed(other) else atom
+        return other if atom.tier == old and atom.gaps and is_well_formed(other) else atom
 
     return with_atoms(formula, moved)
 

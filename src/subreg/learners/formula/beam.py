@@ -50,14 +50,18 @@ def best_atoms(
     return sorted((round(score, 6), atom) for atom, score in found.items())
 
 
-def _shortlist(groups: Iterable[Candidates], fit: Fit, sets: bool) -> Iterator[tuple[CodedAtom, float, bytes]]:
+def _shortlist(
+    groups: Iterable[Candidates], fit: Fit, sets: bool
+) -> Iterator[tuple[CodedAtom, float, bytes]]:
     entries = []
     for group in groups:
         fits = fit(group.truths) if sets else np.where(group.has_set, np.inf, fit(group.truths))
         promise = (fits + OPTIMISM * group.lengths).round(6)
         rows = np.argsort(promise, kind="stable")[: _SHORTLIST // 4].tolist()
         rows.append(int(np.argmin(fits + group.lengths)))
-        entries += [(promise[row], group.atom(row), fits[row], group.truths[row].tobytes()) for row in rows]
+        entries += [
+            (promise[row], group.atom(row), fits[row], group.truths[row].tobytes()) for row in rows
+        ]
     entries.sort()
     return (entry[1:] for entry in entries if entry[0] < np.inf and is_well_formed(entry[1]))
 

@@ -14,7 +14,7 @@ from subreg.constraints.factors import Factor
 from subreg.constraints.features import FeatureTable
 from subreg.constraints.relations import Relation
 from subreg.formulas.atoms import Atom, Times
-from subreg.formulas.logic import Expression, leaves
+from subreg.formulas.logic import Compound, Expression, Leaf, leaves
 from subreg.learners.search.vocabulary import (
     CHOICE,
     TIER_VALUES,
@@ -31,6 +31,10 @@ EDGE = 1
 POSITION = math.log(3)
 # A leaf's sign, its connective, and whether it opens a parenthesis.
 LEAF = CHOICE + math.log(3) + CHOICE
+# A class that the factor already has need not be described again.
+REPEAT = 2 * CHOICE
+# That a test has a count, and of which of three kinds. One without a count costs a `CHOICE`.
+COUNT = 2 * CHOICE + math.log(4)
 
 
 class CodedAtom(NamedTuple):
@@ -61,8 +65,8 @@ def times_length(times: Times) -> float:
         return CHOICE
     if times.modulus:
         remainder = CHOICE + (math.log(times.modulus - 1) if times.number else 0)
-        return CHOICE + math.log(3) + number_length(times.modulus - 1) + remainder
-    return CHOICE + math.log(3) + number_length(times.number - (not times.exactly))
+        return COUNT + number_length(times.modulus - 1) + remainder
+    return COUNT + number_length(times.number - (not times.exactly))
 
 
 class Descriptions:
@@ -78,14 +82,15 @@ class Descriptions:
         sizes = {bits: len(each.values or ()) for bits, each in self.natural.items()}
         self.one_value = [bits for bits, size in sizes.items() if size == 1]
         self.natural_tiers = [bits for bits, size in sizes.items() if size <= TIER_VALUES]
+        self._decoded = cache(self._decode)
         self.class_length, self.length = cache(self._class_length), cache(self._length)
 
     def formula_length(self, expression: Expression) -> float:
-        """An atom that comes again is named by a pointer."""
+        """An atom that comes again is named by a pointer. `true` and `false` are leaves."""
         used = [leaf.atom for leaf in leaves(expression)]
         different = list(dict.fromkeys(used))
         pointers = (len(used) - len(different)) * math.log(len(different) + 1)
-        return len(used) * LEAF + self.joint_length(different) + pointers
+        return max(len(used), 1) * LEAF + self.joint_length(different) + pointers
 
     def joint_length(self, atoms: Sequence[CodedAtom]) -> float:
         """A tier that comes again is named by a pointer."""
@@ -98,7 +103,10 @@ class Descriptions:
         return total + sum(map(self.length, atoms)) - own_tiers
 
     def _length(self, atom: CodedAtom) -> float:
-        positions = sum(POSITION + self.class_length(bits) for bits in atom.classes)
+        positions = POSITION * len(atom.classes)
+        for bits in dict.fromkeys(atom.classes):
+            length = self.class_length(bits)
+            positions += length + (atom.classes.count(bits) - 1) * min(length, REPEAT)
         tier = self.tier_length(atom.tier, self.listed(atom))
         return positions + tier + times_length(atom.times)
 
@@ -128,13 +136,24 @@ class Descriptions:
         described = self.natural.get(tier)
         return CHOICE + (min(spelled, described.length) if described else spelled)
 
-    def decoded(self, atom: CodedAtom) -> Atom:
+    def spelled(self, formula: Expression) -> Expression:
+        """With its atoms decoded, and `1 mod 2` for `not 0 mod 2`."""
+        if not isinstance(formula, Leaf):
+            return Compound(formula.connective, tuple(map(self.spelled, formula.parts)))
+        atom = self._decoded(formula.atom)
+        if formula.negated and atom.times.modulus == 2:
+            return Leaf(atom._replace(times=Times(1 - atom.times.number, modulus=2)))
+        return Leaf(atom, formula.negated)
+
+    def _decode(self, atom: CodedAtom) -> Atom:
         """With its classes under their descriptions."""
         vocabulary, tier = self._vocabulary, as_members(atom.tier | EDGE, self.size)
         positions = [vocabulary.position(self._coded(bits), tier) for bits in atom.classes]
         relations: list[Relation] = ["precedence" if gap else "dominance" for gap in atom.gaps]
         factor = Factor.of(positions, tuple(relations) or "dominance")
-        return Atom(factor, vocabulary.described(CodedTier(tier, self._coded(atom.tier))), atom.times)
+        return Atom(
+            factor, vocabulary.described(CodedTier(tier, self._coded(atom.tier))), atom.times
+        )
 
     def _coded(self, bits: int) -> CodedClass:
         return self.natural.get(bits) or CodedClass(as_members(bits, self.size), 0)

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from subreg.formulas.atoms import Times
-from subreg.learners.formula.descriptions import EDGE, CodedAtom, Descriptions
+from subreg.learners.formula.descriptions import EDGE, REPEAT, CodedAtom, Descriptions
 from subreg.learners.formula.words import CACHED_BYTES, LabelledWords
+from subreg.learners.search.vocabulary import CHOICE
 from subreg.matching.steps import Array
 
 # These bound the time: the positions of a factor, the moduli, the thresholds to start from, the
@@ -29,6 +30,15 @@ class Fillers(NamedTuple):
     lengths: Array
     # Whether each is a set of symbols that has to be spelled out in a position.
     is_set: Array
+
+    def lengths_in(self, atom: CodedAtom, slot: int) -> Array:
+        """What each adds to an atom whose slot holds the class of everything."""
+        lengths = self.lengths.copy()
+        for bits in set(atom.classes) if slot < len(atom.classes) else ():
+            if bits in self.classes:
+                row = self.classes.index(bits)
+                lengths[row] = min(lengths[row], REPEAT - CHOICE)
+        return lengths
 
 
 class Family(NamedTuple):
@@ -50,8 +60,8 @@ class Candidates:
         for atom, slot, fillers in families:
             truths.append(words.truths(atom, slot, fillers and fillers.planes))
             self._families.append((atom, slot, fillers.classes if fillers else atom.classes))
-            # An open slot holds the class of everything, whose length the fillers' replace.
-            lengths.append(descriptions.length(atom) + (fillers.lengths if fillers else _ZERO))
+            added = fillers.lengths_in(atom, slot) if fillers else _ZERO
+            lengths.append(descriptions.length(atom) + added)
             has_set.append(fillers.is_set if fillers else _NO)
         self.has_set = np.concatenate(has_set)
         self.truths, self.lengths = np.concatenate(truths), np.concatenate(lengths)
@@ -104,7 +114,7 @@ class Edits:
         return Candidates(families, self.words, self.descriptions)
 
     def _neighbours(self, atom: CodedAtom) -> Candidates:
-        others = dict.fromkeys([atom, *self._rearranged(atom), *_recounted(atom)])
+        others = dict.fromkeys([atom, *self._rearranged(atom), *_recounted(atom), *_unrolled(atom)])
         families = [*map(Family, others), *self._insertions(atom), *self._retiered(atom)]
         for slot, bits in enumerate(atom.classes):
             if bits != EDGE:
@@ -139,7 +149,8 @@ class Edits:
             before, joint = gaps[: max(slot - 1, 0)], gaps[max(slot - 1, 0) : slot + 1]
             kept = (*before, *([any(joint)] if len(joint) == 2 else []), *gaps[slot + 1 :])
             if (rest := classes[:slot] + classes[slot + 1 :]) not in ((), (EDGE,)):
-                yield atom._replace(classes=rest, gaps=kept)
+                tier = atom.tier if kept else self._anything
+                yield atom._replace(classes=rest, gaps=kept, tier=tier)
         for slot, gap in enumerate(gaps):
             yield atom._replace(gaps=(*gaps[:slot], not gap, *gaps[slot + 1 :]))
         if EDGE not in classes:
@@ -152,7 +163,11 @@ class Edits:
         closed = atom._replace(gaps=(False,) * len(atom.gaps), tier=own)
         atoms = [atom, closed]
         width = number * len(atom.classes)
-        if number > 1 and width <= MAX_POSITIONS and not (exactly or modulus or EDGE in atom.classes):
+        if (
+            number > 1
+            and width <= MAX_POSITIONS
+            and not (exactly or modulus or EDGE in atom.classes)
+        ):
             gaps = (*atom.gaps, True) * number
             yield Family(CodedAtom(atom.classes * number, gaps[:-1], atom.tier))
             atoms.append(CodedAtom(atom.classes * number, (False,) * (width - 1), own))
@@ -165,7 +180,9 @@ class Edits:
             listed = descriptions.listed(each)
             lengths = np.array([descriptions.tier_length(tier, listed) for tier in tiers])
             lengths -= descriptions.tier_length(self._anything, listed)
-            fillers = Fillers(tiers, np.vstack([*planes, self._natural_tiers]), lengths, _NO.repeat(len(tiers)))
+            fillers = Fillers(
+                tiers, np.vstack([*planes, self._natural_tiers]), lengths, _NO.repeat(len(tiers))
+            )
             yield Family(each._replace(tier=self._anything), len(each.classes), fillers)
 
     def _related_classes(self, bits: int) -> Fillers:
@@ -181,7 +198,9 @@ class Edits:
     def _fillers(self, classes: list[int], planes: Array | None = None) -> Fillers:
         length = self.descriptions.class_length
         lengths = np.array(list(map(length, classes))) - length(self._anything)
-        is_set = np.array([c.bit_count() > 1 and c not in self.descriptions.natural for c in classes])
+        is_set = np.array(
+            [c.bit_count() > 1 and c not in self.descriptions.natural for c in classes]
+        )
         planes = self.words.planes(classes) if planes is None else planes
         return Fillers(classes, planes, lengths, is_set)
 
@@ -198,6 +217,18 @@ def _filled(atom: CodedAtom, slot: int, bits: int) -> CodedAtom:
     if slot == len(atom.classes):
         return atom._replace(tier=bits)
     return atom._replace(classes=(*atom.classes[:slot], bits, *atom.classes[slot + 1 :]))
+
+
+def _unrolled(atom: CodedAtom) -> Iterator[CodedAtom]:
+    """Occurrences may overlap: `a b a b` twice is often `a b a b a b` once."""
+    classes, gaps, number = atom.classes, atom.gaps, atom.times.number
+    if atom.times != Times(number) or any(gaps) or EDGE in classes:
+        return
+    period = next(n for n in range(1, len(classes) + 1) if classes[n:] == classes[:-n])
+    for copies in range(1, number):
+        longer = classes + classes[-period:] * copies
+        for fewer in range(1, number - copies + 1) if len(longer) <= MAX_POSITIONS else ():
+            yield CodedAtom(longer, (False,) * (len(longer) - 1), atom.tier, Times(fewer))
 
 
 def _recounted(atom: CodedAtom) -> Iterator[CodedAtom]:

@@ -11,7 +11,7 @@ import numpy as np
 from subreg.core.log import progress
 from subreg.core.symbols import counted
 from subreg.learners.formula.beam import Fit, best_atoms
-from subreg.learners.formula.descriptions import LEAF, CodedAtom
+from subreg.learners.formula.descriptions import CodedAtom
 from subreg.learners.formula.edits import Edits
 from subreg.learners.formula.words import LabelledWords
 from subreg.learners.search.vocabulary import CHOICE
@@ -31,7 +31,9 @@ def chosen_atoms(edits: Edits, atoms: Sequence[CodedAtom], sets: bool) -> list[C
         tree = decision_tree(words, list(map(words.truth, atoms)), words.everything)[0]
         return round(tree + edits.descriptions.joint_length(atoms), 6)
 
-    def with_best(others: list[CodedAtom], starts: list[CodedAtom], afresh: bool) -> list[list[CodedAtom]]:
+    def with_best(
+        others: list[CodedAtom], starts: list[CodedAtom], afresh: bool
+    ) -> list[list[CodedAtom]]:
         cells = decision_tree(words, list(map(words.truth, others)), words.everything)[1]
         if not (mixed := [cell for cell in cells if 0 != cell & words.good != cell]):
             return []
@@ -52,7 +54,8 @@ def chosen_atoms(edits: Edits, atoms: Sequence[CodedAtom], sets: bool) -> list[C
         if len(chosen) > 1:
             chosen = revised(chosen, afresh=length(chosen) == before)
         if length(chosen) == before:
-            return chosen
+            # Among few words, a formula may take an atom that a tree cannot afford.
+            return chosen or [atom for (atom,) in options]
         progress.info("%s chosen", counted(len(chosen), "test"))
 
 

@@ -13,15 +13,14 @@ from functools import cache
 
 import numpy as np
 
+from subreg.automata.transitions import Transitions
 from subreg.core.coded import Coded
 from subreg.core.errors import LimitExceeded
-from subreg.formulas.automata import Transitions, compiled
-from subreg.formulas.logic import Expression, Leaf, atoms, subformulas, with_atoms
-from subreg.formulas.logic import joined
+from subreg.formulas.automata import compiled
+from subreg.formulas.logic import Expression, Leaf, atoms, joined, subformulas
 from subreg.languages.sampling.counting import PathCounts
 from subreg.learners.formula.assembly import Assembly, on_one_tier, shortened
 from subreg.learners.formula.beam import Fit, best_atoms
-from subreg.learners.formula.descriptions import CodedAtom
 from subreg.learners.formula.edits import Edits, is_well_formed
 from subreg.learners.formula.selection import splitting
 from subreg.learners.formula.words import LabelledWords
@@ -29,31 +28,44 @@ from subreg.matching.steps import Array
 
 # These bound the time: the states of a formula, the real words that are held against as many
 # random ones, and the atoms of one search that are tried in the formula.
-_MAX_STATES, _COMPARED, _TRIED = 3_000, 512, 4
+MAX_STATES, _COMPARED, _TRIED = 3_000, 512, 4
 
 
 class SizePrinciple:
-    def __init__(self, assembly: Assembly) -> None:
-        self._assembly, self._words = assembly, assembly.words
-        self._descriptions = assembly.descriptions
-        self._machine, self._length = cache(self._compiled), cache(self._total_length)
+    """It applies only if the words on the wider side of a formula look like random strings.
 
-    def narrowed(self, formula: Expression) -> Expression:
-        """The formula itself, unless its words on the wider side look like random strings."""
+    Real words and designed stimuli do not, and there the shortest formula stands.
+    """
+
+    def __init__(self, assembly: Assembly, shortest: Expression) -> None:
+        self._assembly, self._words = assembly, assembly.words
+        self._descriptions, self._shortest = assembly.descriptions, shortest
+        self._machine, self._length = cache(self._compiled), cache(self._total_length)
+        self._most_errors = assembly.errors(shortest)
+        self._applies = False
         with suppress(LimitExceeded):
-            shares = self._log_shares(formula)[:, self._words.lengths].sum(axis=1)
-            narrow = bool(shares[1] < shares[0])
-            self._most_errors = self._assembly.errors(formula)
-            best = self._improved(formula, narrow)
-            contrast = self._contrast(best, not narrow) if best != formula else None
-            if contrast and best_atoms(*contrast)[0][0] >= 0:
-                return best
-        return formula
+            shares = self._log_shares(self._machine(shortest))[:, self._words.lengths].sum(axis=1)
+            self._narrow_side = bool(shares[1] < shares[0])
+            contrast = self._contrast(shortest, not self._narrow_side) if atoms(shortest) else None
+            self._applies = bool(contrast and best_atoms(*contrast)[0][0] >= 0)
+
+    def narrowed(self) -> Expression:
+        if not self._applies:
+            return self._shortest
+        return self._improved(self._shortest, self._narrow_side)
+
+    def prefers(
+        self, machine: Transitions, length: float, verdicts: Array, formula: Expression
+    ) -> bool:
+        """Whether a machine that is shorter than the formula stays so with this term."""
+        if formula == self._shortest:
+            return True
+        return length + self._words_length(machine, verdicts) < self._length(formula)
 
     def _improved(self, formula: Expression, side: bool) -> Expression:
         while contrast := self._contrast(formula, side):
-            options = {*self._with_new_atom(formula, *contrast), *self._edited(formula, *contrast)}
-            shortlist = sorted(options, key=lambda each: (self._length(each), str(each)))[:_TRIED]
+            options = [*self._with_new_atom(formula, *contrast), *self._edited(formula, *contrast)]
+            shortlist = sorted(dict.fromkeys(options), key=self._length)[:_TRIED]
             best = min([formula, *map(self._pruned, [formula, *shortlist])], key=self._length)
             if best == formula:
                 break
@@ -93,13 +105,13 @@ class SizePrinciple:
 
     def _contrast(self, formula: Expression, side: bool) -> tuple[Edits, Fit] | None:
         """For telling the words with this verdict from random strings with the same."""
-        words, (machine, groups) = self._words, self._machine(formula)
+        words, machine = self._words, self._machine(formula)
         numbers = np.flatnonzero(words.members(self._assembly.accepted(formula)) == side)
         if not len(numbers):
             return None
         real = words.words.take(numbers[:: -(-len(numbers) // _COMPARED)])
         lengths = np.diff(real.bounds).repeat(_COMPARED // len(real))
-        source = (machine if side else machine.complement()).acceptor(real.alphabet, groups)
+        source = (machine if side else machine.complement()).acceptor(real.alphabet)
         counts = PathCounts(source)
         counts.total(real.longest)
         drawn = counts.drawn(lengths, np.random.default_rng(0))
@@ -112,19 +124,22 @@ class SizePrinciple:
         return Edits(mixed, self._descriptions), splitting(mixed, cells)
 
     def _total_length(self, formula: Expression) -> float:
-        words = self._words
-        verdicts = words.members(self._assembly.accepted(formula)).astype(np.intp)
+        verdicts = self._words.members(self._assembly.accepted(formula))
         try:
-            shares = self._log_shares(formula)[verdicts, words.lengths].sum()
+            words_length = self._words_length(self._machine(formula), verdicts)
         except LimitExceeded:
             return math.inf
-        sides = words.code_length(verdicts.sum(), words.count - verdicts.sum())
-        return round(self._assembly.length(formula) + float(sides + shares), 6)
+        return round(self._assembly.length(formula) + words_length, 6)
 
-    def _log_shares(self, formula: Expression) -> Array:
+    def _words_length(self, machine: Transitions, verdicts: Array) -> float:
+        """That of the words, less that of as many random strings."""
+        words, accepted = self._words, np.count_nonzero(verdicts)
+        shares = self._log_shares(machine)[verdicts.astype(np.intp), words.lengths].sum()
+        return float(words.code_length(accepted, words.count - accepted) / words.weight + shares)
+
+    def _log_shares(self, machine: Transitions) -> Array:
         """By verdict and by length, that of the strings which get it."""
-        machine, groups = self._machine(formula)
-        chances = np.bincount(groups) / len(groups)
+        chances = np.bincount(machine.columns) / len(machine.columns)
         ahead = np.array([~machine.final, machine.final], np.float64)
         shares = []
         for _ in range(self._words.lengths[-1] + 1):
@@ -132,6 +147,6 @@ class SizePrinciple:
             ahead = ahead[:, machine.targets] @ chances
         return np.asarray(np.log(np.maximum(np.array(shares).T, np.finfo(float).tiny)))
 
-    def _compiled(self, formula: Expression) -> tuple[Transitions, Array]:
-        decoded = with_atoms(formula, self._descriptions.decoded)
-        return compiled(decoded, self._descriptions.alphabet, _MAX_STATES)
+    def _compiled(self, formula: Expression) -> Transitions:
+        descriptions = self._descriptions
+        return compiled(descriptions.spelled(formula), descriptions.alphabet, MAX_STATES)

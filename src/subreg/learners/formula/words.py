@@ -3,13 +3,17 @@
 A set of words is a number with a bit for each, or the same bits as a row of an array.
 """
 
+import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import gammaln
 
 from subreg.core.coded import Coded
+from subreg.core.errors import InputError, LimitExceeded
+from subreg.core.limits import MAX_FORMULA_CELLS, MAX_FORMULA_SYMBOLS, MAX_FORMULA_WORD_SIZE
+from subreg.core.log import notes
+from subreg.core.symbols import counted, shortened, word_text
 from subreg.learners.formula.descriptions import EDGE, CodedAtom, as_bits, as_members
 from subreg.learners.formula.kernels.bits import count_common, match_atoms
 from subreg.matching.steps import Array
@@ -19,14 +23,56 @@ _BLOCK = 64
 CACHED_BYTES = 100_000_000
 
 
+def different_words(words: Coded, good_count: int) -> tuple[Coded, Array]:
+    """Each once, with its commoner label, in an order that does not depend on the sample's."""
+    _require_within_limits(words)
+    weights = words.weights.tolist() or [1] * len(words)
+    keys = [words.item(number).astype("<u2").tobytes() for number in range(len(words))]
+    votes: dict[bytes, float] = dict.fromkeys(keys, 0)
+    for number, (key, weight) in enumerate(zip(keys, weights, strict=True)):
+        votes[key] += weight if number < good_count else -weight
+    numbers = {key: number for number, key in enumerate(keys)}
+    if both := sorted(set(keys[:good_count]).intersection(keys[good_count:])):
+        notes.warning(
+            "%s labelled both good and bad, such as `%s`. The commoner label counts; %s had a tie "
+            "and %s left out.",
+            counted(len(both), "word") + (" is" if len(both) == 1 else " are"),
+            shortened(word_text(words[numbers[both[0]]])),
+            f"{(ties := sum(not votes[key] for key in both)):,}",
+            "is" if ties == 1 else "are",
+        )
+    kept = sorted(filter(votes.get, votes), key=lambda key: (zlib.crc32(key), key))
+    if not any(kept):
+        raise InputError("no word with a symbol and a label is left to learn from.")
+    labels = np.array([votes[key] > 0 for key in kept])
+    return words.take(np.array([numbers[key] for key in kept])), labels
+
+
+def _require_within_limits(words: Coded) -> None:
+    symbols = len(words.alphabet)
+    for size, limit, what in (
+        (symbols, MAX_FORMULA_SYMBOLS, "different symbols"),
+        (words.longest, MAX_FORMULA_WORD_SIZE, "symbols in a word"),
+        (symbols * len(words.codes), MAX_FORMULA_CELLS, "symbols in all times different ones"),
+    ):
+        if size > limit:
+            raise LimitExceeded(
+                f"the sample has {size:,} {what}, over the limit of {limit:,} for this learner. "
+                "Check how its words are split into symbols, or use a part of it."
+            )
+
+
 class LabelledWords:
-    def __init__(self, words: Coded, good: Array) -> None:
-        """Words of like length share a block, so they are kept in order of length."""
-        self.order = np.argsort(np.diff(words.bounds), kind="stable")
-        self.words, self.labels = words.take(self.order), good[self.order]
+    def __init__(self, words: Coded, good: Array, weight: float = 1) -> None:
+        """Words of like length share a block, so they are kept in order of length.
+
+        The description of the labels counts `weight` times.
+        """
+        order = np.argsort(np.diff(words.bounds), kind="stable")
+        self.words, self.labels = words.take(order), good[order]
         self.lengths = np.diff(self.words.bounds)
         self.count, self.everything = len(words), (1 << len(words)) - 1
-        self.good = as_bits(self.labels)
+        self.good, self.weight = as_bits(self.labels), weight
         self.blocks = -(-self.count // _BLOCK)
         longest = np.maximum.reduceat(self.lengths, np.arange(0, self.count, _BLOCK))
         self._bounds = np.append(0, np.cumsum(longest + 2)).astype(np.uint64)
@@ -35,7 +81,8 @@ class LabelledWords:
         self.plane = lru_cache(CACHED_BYTES // self.plane_bytes)(self._plane)
         self.truth = lru_cache(10_000)(self._truth)
         steps = np.arange(self.count + 1)
-        self._halves, self._wholes = gammaln(steps + 0.5) - gammaln(0.5), gammaln(steps + 1)
+        self._halves = weight * np.log(steps - 0.5, where=steps > 0, out=0.0 * steps).cumsum()
+        self._wholes = weight * np.log(steps.clip(1)).cumsum()
 
     def code_length(self, one: Array | int, other: Array | int) -> Array:
         """Of so many labels of each kind, in the code of Krichevsky and Trofimov (1981)."""
