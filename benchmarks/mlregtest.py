@@ -1,12 +1,14 @@
-"""MLRegTest's languages, and samples of them that are drawn as van der Poel and others drew theirs."""
+"""MLRegTest's languages, and samples of them like those of van der Poel and others (2024)."""
 
 import zlib
+from itertools import product
 from statistics import fmean
 
 import subreg
 from subreg.languages.conversion import minimal_acceptor
-from subreg.languages.sampling.labelled import minimal_pairs, with_bad_words
-from subreg.languages.sampling.random_words import Lengths, random_paths
+from subreg.languages.sampling.labelled import labelled_words
+from subreg.languages.sampling.natural import Natural
+from subreg.languages.sampling.random_words import Lengths
 
 SHORT, LONG = Lengths.parse("20..29"), Lengths.parse("31..50")
 TEST_SETS = ("SR", "LR", "SA", "LA")
@@ -37,15 +39,16 @@ def target_of(data, name):
     return minimal_acceptor(subreg.load(data / "mlregtest" / f"{name}.att"), MAX_STATES)
 
 
-def random_sample(target, size, seed, lengths=SHORT):
-    return with_bad_words(target, lambda side: random_paths(side, size // 2, lengths, seed))
+def drawn(target, size, seed, lengths=SHORT, bad_words="labelled", errors=0.0):
+    natural = Natural(errors=errors)
+    return labelled_words(target, size // 2, bad_words, lengths, natural, seed, MAX_STATES)
 
 
-def test_sets(target, size=400, seed=1_000):
+def drawn_tests(target, size=400, seed=1_000):
     """Short or long words, which are random or come in adversarial pairs."""
-    randoms = [random_sample(target, size, seed, lengths) for lengths in (SHORT, LONG)]
-    pairs = [minimal_pairs(target, size // 2, each, seed, MAX_STATES) for each in (SHORT, LONG)]
-    return dict(zip(TEST_SETS, randoms + pairs, strict=True))
+    kinds = product(("labelled", "near_misses"), (SHORT, LONG))
+    sets = [drawn(target, size, seed, lengths, bad_words) for bad_words, lengths in kinds]
+    return dict(zip(TEST_SETS, sets, strict=True))
 
 
 def accuracy(model, good, bad):

@@ -20,6 +20,14 @@ from subreg.core.trees import Tree
 from subreg.languages.conversion import easy_automaton, grammar_of, minimal_acceptor, of_one_stretch
 from subreg.languages.language_index import exact_index
 from subreg.languages.sampling.covering import covering_words
+from subreg.languages.sampling.labelled import (
+    BadWords,
+    Labelled,
+    kind_of_bad_words,
+    labelled_words,
+    require_labelling,
+)
+from subreg.languages.sampling.natural import Natural
 from subreg.languages.sampling.random_trees import tree_source
 from subreg.languages.sampling.random_words import DEFAULT_LENGTHS, Lengths, random_words
 from subreg.languages.sampling.shortest_words import shortest_words
@@ -46,8 +54,10 @@ def sample(
     zipf: int | None = None,
     errors: float | None = None,
     lexicon: Data | None = None,
+    labelled: bool = False,
+    near_misses: bool = False,
     max_states: int = DEFAULT_MAX_STATES,
-) -> Coded | list[Tree]:
+) -> Coded | list[Tree] | Labelled:
     """Words of the language, as a sequence of tuples of symbols; or a list of trees.
 
     - `shortest`: the first `n` by length (20, or with `max_length` all). A seed shuffles ties.
@@ -62,14 +72,25 @@ def sample(
     first. `lexicon` gives the words' shapes and their counts instead. `zipf` is the size of a
     vocabulary whose words recur by Zipf's law, and `errors` the share of words that are wrong.
 
+    With `labelled`, it gives these good words and as many bad ones, drawn in the same way. With
+    `near_misses`, each bad word is instead one edit from the good word in its place.
+
+    >>> good, bad = sample("regex:a+b?", 2, labelled=True)
+    >>> list(bad)
+    [(), ('b',)]
     >>> list(sample("regex:a+b?", 3))
     [('a',), ('a', 'a'), ('a', 'b')]
     """
     randomness = RandomWordOptions(word_lengths, weight_shares, zipf, errors, lexicon)
+    bad_words = kind_of_bad_words(labelled, near_misses)
     items = draw_sample(
-        model, n, method, k, context, learner, max_length, seed, randomness, max_states
+        model, n, method, k, context, learner, max_length, seed, randomness, max_states, bad_words
     )
-    return items if isinstance(items, Coded) else [tree for group in items for tree in group]
+    return (
+        items
+        if isinstance(items, Coded | Labelled)
+        else [tree for group in items for tree in group]
+    )
 
 
 def draw_sample(
@@ -83,10 +104,13 @@ def draw_sample(
     seed: int | None,
     randomness: RandomWordOptions,
     max_states: int,
-) -> Coded | Iterator[list[Tree]]:
+    bad_words: BadWords | None = None,
+) -> Coded | Iterator[list[Tree]] | Labelled:
     """The same as `sample`, but trees come in groups, each drawn when it is asked for."""
     model = of_one_stretch(as_model(model))
     natural, word_lengths = randomness.natural(Reading()), randomness.word_lengths
+    if bad_words:
+        require_labelling(bad_words, model.kind, method or "random", natural)
     method = method or ("random" if model.kind == "trees" or natural else "shortest")
     if method not in _METHODS:
         raise InputError(f"there is no method {method!r}. Choose from: {', '.join(_METHODS)}.")
@@ -111,6 +135,11 @@ def draw_sample(
     if n is None and (method == "random" or (method == "shortest" and max_length is None)):
         n = DEFAULT_SAMPLE_SIZE
     bound = "" if max_length is None else f" of up to {counted(max_length, 'symbol')}"
+    if bad_words:
+        drawn = method == "random"
+        text = word_lengths or DEFAULT_LENGTHS
+        lengths_or_limit = Lengths.parse(text, max_length) if drawn else max_length
+        return _labelled(model, n, bad_words, lengths_or_limit, natural, seed, max_states)
     if method == "shortest":
         items = _shortest(model, n, max_length, seed, max_states)
     elif method == "random":
@@ -142,6 +171,25 @@ def draw_sample(
     if len(items) < (1 if n is None else n):
         notes.warning("The language has only %s%s.", counted(len(items), "word"), bound)
     return items
+
+
+def _labelled(
+    model: AnyModel,
+    n: int | None,
+    bad_words: BadWords,
+    lengths: Lengths | int | None,
+    natural: Natural,
+    seed: int | None,
+    max_states: int,
+) -> Labelled:
+    target = minimal_acceptor(model, max_states)
+    words = labelled_words(target, n, bad_words, lengths, natural, seed, max_states)
+    for name, side in words._asdict().items():
+        if len(side) < (1 if n is None else n):
+            kind = "such pair" if bad_words == "near_misses" else f"such {name} word"
+            notes.warning("The language has only %s.", counted(len(side), kind))
+            break
+    return words
 
 
 def _shortest(

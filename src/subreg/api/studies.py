@@ -34,9 +34,11 @@ from subreg.experiments.sweep import run_sweep
 from subreg.experiments.workers import Portable, chosen_executor
 from subreg.formats.inputs import guarding_inputs
 from subreg.formats.sheets.sweep_tables import Run, read_runs
+from subreg.languages.sampling.labelled import kind_of_bad_words
 from subreg.languages.sampling.random_words import DEFAULT_LENGTHS, Lengths
 from subreg.learners.learner import Learner
-from subreg.learners.registry import DEFAULT_SWEPT, LearnerLike, as_learner, labelled, with_options
+from subreg.learners.registry import DEFAULT_SWEPT, LearnerLike, as_learner, with_options
+from subreg.learners.registry import labelled as by_labels
 
 Numbers = int | Iterable[int] | None
 
@@ -62,6 +64,8 @@ def sweep(
     zipf: int | None = None,
     errors: float | None = None,
     lexicon: Data | None = None,
+    labelled: bool = False,
+    near_misses: bool = False,
     until_learned: bool = False,
     max_states: int = DEFAULT_MAX_STATES,
     weighted_acceptor: bool = False,
@@ -78,7 +82,8 @@ def sweep(
     that take them.
 
     Random words take the options of `sample`, from `word_lengths` to `lexicon`. A learner that
-    needs bad words gets a near miss for each good one.
+    needs bad words gets each good one garbled by a few edits or, with `labelled` or `near_misses`,
+    the bad words that `sample` then draws.
 
     `samples` are your own words instead of drawn ones: data for every target, or data by the
     target's name, or a folder with a file named after each. `sizes` then takes their first words.
@@ -104,7 +109,7 @@ def sweep(
     if reading.options() and samples is None and lexicon is None:
         names = min(reading.options()), "samples", "lexicon"
         raise InputError(Sentence("%s is for reading %s or %s. Leave it out.", *map(Option, names)))
-    by_label, asked = dict(sorted(labelled(chosen).items())), {"k": k, "l": l}
+    by_label, asked = dict(sorted(by_labels(chosen).items())), {"k": k, "l": l}
     for name, numbers in asked.items():
         if numbers is not None:
             asked[name] = _numbers(numbers, ())
@@ -123,13 +128,14 @@ def sweep(
         Portable({n: with_files(each, reading.encoding) for n, each in by_label.items()}),
         tuple(filter(None, map(other_options, by_label.values()))),
         randomness.natural(reading),
+        kind_of_bad_words(labelled, near_misses),
     )
     if targets is None:
         targets = [HEINZ + system.name for system in stress_catalogue()]
     keeps_probabilities = random and randomness.keeps_probabilities
 
     def of_trees(model: AnyModel) -> TreeTarget:
-        if plan.natural or sampling not in ("random", "representative"):
+        if plan.natural or plan.bad_words or sampling not in ("random", "representative"):
             raise InputError(
                 Sentence(
                     "a target of trees takes %s, with at most %s; or %s.",

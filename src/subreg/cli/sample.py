@@ -4,7 +4,7 @@ from typing import Any
 
 import subreg
 from subreg.cli import console, options
-from subreg.cli.options import option
+from subreg.cli.options import option, switch
 from subreg.core.errors import InputError
 from subreg.core.limits import DEFAULT_SAMPLE_SIZE
 from subreg.core.messages import Option, Sentence
@@ -40,6 +40,12 @@ def sample(
     seed: int | None = option(
         None, "Another seed gives other random items, or another order to words of one length."
     ),
+    labelled: bool = switch(
+        "--labelled", "Add as many bad words, drawn in the same way, and label each TRUE or FALSE."
+    ),
+    near_misses: bool = switch(
+        "--near-misses", "The same, but each bad word is one edit from the good word above it."
+    ),
     json: bool = options.JSON,
     max_states: int = options.MAX_STATES,
     weighted_acceptor: bool = options.WEIGHTED_ACCEPTOR,
@@ -51,7 +57,8 @@ def sample(
     from subreg.api.natural import RandomWordOptions
     from subreg.api.sampling import draw_sample
     from subreg.core.coded import Coded
-    from subreg.report.word_lists import word_lines
+    from subreg.languages.sampling.labelled import Labelled, kind_of_bad_words
+    from subreg.report.word_lists import labelled_lines, word_lines
 
     machine = subreg.load(model, weighted_acceptor=weighted_acceptor)
     lexicon = randomness.pop("lexicon")
@@ -61,9 +68,13 @@ def sample(
         )
     words = subreg.read(lexicon, **reading) if lexicon else None
     chosen = RandomWordOptions(**randomness, lexicon=words)
+    bad_words = kind_of_bad_words(labelled, near_misses)
     items = draw_sample(
-        machine, n, method, k, context, learner, max_length, seed, chosen, max_states
+        machine, n, method, k, context, learner, max_length, seed, chosen, max_states, bad_words
     )
+    if isinstance(items, Labelled):
+        console.write_lines(labelled_lines(*items, machine.reading, json))
+        return
     if isinstance(items, Coded):
         console.write_lines(map(json_line, items) if json else word_lines(items, machine.reading))
         return

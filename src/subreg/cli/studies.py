@@ -64,6 +64,12 @@ def sweep(
         "--seeds",
         "--seed",
     ),
+    labelled: bool = switch(
+        "--labelled", "Draw as many bad words as good ones, for the learners that need them."
+    ),
+    near_misses: bool = switch(
+        "--near-misses", "The same, but each bad word is one edit from a good one."
+    ),
     until_learned: bool = switch(
         "--until-learned", "Give a learner no larger sample of a target that it has learned."
     ),
@@ -95,6 +101,8 @@ def sweep(
             learners=[name for names in learner or [DEFAULT_SWEPT] for name in names.split(",")],
             sampling=sampling,
             samples=samples,
+            labelled=labelled,
+            near_misses=near_misses,
             until_learned=until_learned,
             max_states=max_states,
             weighted_acceptor=weighted_acceptor,

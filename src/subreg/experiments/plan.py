@@ -15,6 +15,7 @@ from subreg.core.limits import MAX_RUNS
 from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model
 from subreg.grammars.grammar import as_grammar
+from subreg.languages.sampling.labelled import BadWords, require_labelling
 from subreg.languages.sampling.natural import Natural
 from subreg.languages.sampling.random_words import Lengths
 from subreg.learners.learner import Learner
@@ -73,12 +74,16 @@ class Plan:
     learners: Mapping[str, Learner]
     options: tuple[str, ...]
     natural: Natural
+    # How bad words are drawn, if not by garbling the good ones.
+    bad_words: BadWords | None = None
 
     def __post_init__(self) -> None:
         if not (self.settings and self.amounts and self.seeds):
             raise InputError("a list of learners, contexts, sizes, lengths or seeds is empty.")
         for learner in self.learners.values():
             learner.require_sampling(self.sampling)
+        if self.bad_words:
+            require_labelling(self.bad_words, "words", self.sampling, self.natural)
         if self.amounts[0].length is not None and self.sampling != "shortest":
             message = "%s takes every word up to a length. Leave %s out."
             raise InputError(Sentence(message, Option("lengths"), Option("sampling")))
@@ -104,6 +109,8 @@ class Plan:
         given += [t.trees.described() for t in targets.values() if t.trees]
         if self.natural:
             given.append(astuple(self.natural))
+        if self.bad_words:
+            given.append(self.bad_words)
         digest = hashlib.sha256(ascii([plain, drawing, machines, *given]).encode()).hexdigest()
         return f"s{digest[:10]}" + ("" if self.until_learned else f"/{count}")
 

@@ -24,7 +24,8 @@ from subreg.languages.conversion import automaton_of
 from subreg.languages.divergence import divergence_from
 from subreg.languages.language_index import exact_index
 from subreg.languages.sampling.covering import covering_words
-from subreg.languages.sampling.mistakes import near_misses
+from subreg.languages.sampling.labelled import BadWords, Labelled, labelled_words
+from subreg.languages.sampling.mistakes import garbled_words
 from subreg.languages.sampling.random_trees import tree_source
 from subreg.languages.sampling.random_words import Lengths, graded_scores
 from subreg.languages.sampling.shortest_words import shortest_words
@@ -69,8 +70,17 @@ def _sized_outcomes(task: Task) -> tuple[int | None, list[_Outcome]]:
         trees, tested = _tree_samples(target, task.amount.size or 0, task.seed or 0)
         outcomes = (_tree_outcome(task.plan, s, target.model, trees, tested) for s in task.settings)
         return len(trees), list(outcomes)
-    tree = PrefixTree(_sample(task))
-    return len(tree.words), _outcomes(task, tree)
+    good, bad = _labelled_sample(task) if task.plan.bad_words else (_sample(task), None)
+    return len(good), _outcomes(task, PrefixTree(good), bad)
+
+
+def _labelled_sample(task: Task) -> Labelled:
+    plan, (size, length) = task.plan, task.amount
+    bad_words, lengths = cast(BadWords, plan.bad_words), plan.word_lengths or length
+    target = task.target.minimal
+    return labelled_words(
+        target, size, bad_words, lengths, plan.natural, task.seed, plan.max_states
+    )
 
 
 def _sample(task: Task) -> Coded:
@@ -89,7 +99,7 @@ def _sample(task: Task) -> Coded:
     return plan.natural.words(target, source, size or 0, plan.word_lengths, task.seed or 0)
 
 
-def _outcomes(task: Task, tree: PrefixTree) -> list[_Outcome]:
+def _outcomes(task: Task, tree: PrefixTree, bad: Coded | None) -> list[_Outcome]:
     quick: dict[tuple[Any, ...], _Outcome] = {}
     # Graded scores need the machine itself, which the fast path does not keep.
     if task.plan.word_lengths is None:
@@ -99,19 +109,22 @@ def _outcomes(task: Task, tree: PrefixTree) -> list[_Outcome]:
             target, max_states = task.target.minimal, task.plan.max_states
             results = learner.compare_grid(tree, cast(Any, grid), target, max_states)
             quick |= {(name, *kl): judged(*r) for kl, r in zip(grid, results, strict=True) if r}
-    return [quick.get(setting) or _outcome(task, tree, setting) for setting in task.settings]
+    return [quick.get(setting) or _outcome(task, tree, bad, setting) for setting in task.settings]
 
 
-def _outcome(task: Task, tree: PrefixTree, setting: Setting) -> _Outcome:
+def _outcome(task: Task, tree: PrefixTree, bad: Coded | None, setting: Setting) -> _Outcome:
     plan, learner, (target, source, *_) = task.plan, task.plan.learner(setting), task.target
     model = None
     try:
-        parts = learner.machines(tree, task.amount.length)
+        parts = learner.machines(
+            tree, None if plan.bad_words == "near_misses" else task.amount.length
+        )
         if parts is None and not tree.words:
             parts = [build_acceptor([], [], [])]
         elif parts is None:
-            bad = near_misses(tree.words, target, task.seed or 0) if learner.needs_bad else None
-            model = learner(spelled_sample(tree.words, bad))
+            if learner.needs_bad and bad is None:
+                bad = garbled_words(tree.words, target, task.seed or 0)
+            model = learner(spelled_sample(tree.words, bad if learner.needs_bad else None))
             parts = automaton_of(model, plan.max_states).parts
         comparison, settled = first_difference(parts, [target], plan.max_states)
     except LimitExceeded:

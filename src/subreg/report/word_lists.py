@@ -1,7 +1,7 @@
 """Words as a list that reads back as the same words."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, zip_longest
+from itertools import chain, repeat, zip_longest
 
 from subreg.core.coded import Coded
 from subreg.core.errors import InputError
@@ -17,6 +17,16 @@ def word_lines(words: Coded, reading: Reading) -> Iterator[str]:
         if _reads_back(_lines(words, glue), words):
             return _lines(words, glue)
     return map(json_line, words)
+
+
+def labelled_lines(good: Coded, bad: Coded, reading: Reading, as_json: bool) -> Iterator[str]:
+    """A good word and a bad one in turn, as a sheet whose second column has the labels."""
+    sides = (zip(side, repeat(label)) for side, label in ((good, True), (bad, False)))
+    rows = list(filter(None, chain.from_iterable(zip_longest(*sides))))
+    if as_json:
+        return (json_line({"item": word, "good": label}) for word, label in rows)
+    texts = word_lines(Coded.spelled(good.alphabet, (word for word, _ in rows)), reading)
+    return (f"{text}\t{str(label).upper()}" for text, (_, label) in zip(texts, rows, strict=True))
 
 
 def _lines(words: Coded, glue: str) -> Iterator[str]:

@@ -1,8 +1,8 @@
-"""Bad words for a language: those of its complement, and near misses of its good words."""
+"""Good and bad words of a language: those of its complement, or near misses of its own."""
 
 import random
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,10 +10,15 @@ from subreg.automata.acceptor import Acceptor
 from subreg.automata.determinisation import too_many_states
 from subreg.automata.transitions import Transitions
 from subreg.automata.walks import explored
-from subreg.core.coded import Coded
+from subreg.core.coded import Coded, require_sample_size
+from subreg.core.errors import InputError
+from subreg.core.items import Kind
+from subreg.core.messages import Option, Sentence
+from subreg.languages.sampling.natural import Natural
 from subreg.languages.sampling.random_words import Lengths, random_paths
 from subreg.languages.sampling.shortest_words import shortest_words
 
+BadWords = Literal["labelled", "near_misses"]
 _State = tuple[int, int | None]
 
 
@@ -24,26 +29,62 @@ class Labelled(NamedTuple):
     bad: Coded
 
 
-def with_bad_words(target: Acceptor, draw: Callable[[Acceptor], Coded]) -> Labelled:
-    """Both kinds are drawn in the same way, so that only the language tells them apart."""
-    return Labelled(draw(target), draw(complement(target)))
+def kind_of_bad_words(labelled: bool, near_misses: bool) -> BadWords | None:
+    if near_misses:
+        return "near_misses"
+    return "labelled" if labelled else None
 
 
-def minimal_pairs(
+def require_labelling(bad_words: BadWords, kind: Kind, method: str, natural: Natural) -> None:
+    if kind != "words" or method not in ("shortest", "random"):
+        message = "%s is for the shortest words of a language, or for random ones."
+        raise InputError(Sentence(message, Option(bad_words)))
+    refused = {
+        "weight_shares": natural.weight_shares,
+        "zipf": natural.zipf,
+        "lexicon": natural.shapes,
+    }
+    refused["errors"] = bad_words == "near_misses" and natural.errors > 0
+    for name in filter(refused.get, refused):
+        raise InputError(Sentence("%s cannot go with %s.", Option(name), Option(bad_words)))
+
+
+def labelled_words(
     target: Acceptor,
     count: int | None,
-    lengths: Lengths | None,
+    bad_words: BadWords,
+    lengths: Lengths | int | None,
+    natural: Natural,
     seed: int | None,
     max_states: int,
-    max_length: int | None = None,
 ) -> Labelled:
-    """Each bad word is one edit from its good word. Without `lengths`, those are the shortest."""
-    source = borderline(target, max_states)
-    if lengths is None:
-        good = shortest_words([source], count, max_length, seed, max_states)
-    else:
-        good = random_paths(source, count or 0, lengths, seed or 0)
-    return Labelled(good, one_edit_away(good, target, seed or 0))
+    """`count` words of each kind: random ones with these `lengths`, or the shortest up to it.
+
+    Both kinds are drawn in the same way, so that only the language tells them apart.
+    """
+
+    def draw(source: Acceptor, seed: int | None) -> Coded:
+        if isinstance(lengths, Lengths):
+            require_sample_size(count or 0)
+            return random_paths(source, count or 0, lengths, seed or 0)
+        return shortest_words([source], count, lengths, seed, max_states)
+
+    if bad_words == "near_misses":
+        good = draw(borderline(target, max_states), seed)
+        return Labelled(good, one_edit_away(good, target, seed or 0))
+    # With the seed of the good words, each bad word would look like one of them.
+    other_seed = (seed or 0) + 2**32 if isinstance(lengths, Lengths) else seed
+    words = Labelled(draw(target, seed), draw(complement(target), other_seed))
+    return _with_wrong_labels(words, natural.errors, seed or 0) if natural.errors else words
+
+
+def _with_wrong_labels(words: Labelled, share: float, seed: int) -> Labelled:
+    """A good word and a bad one change places with this chance."""
+    good, bad = map(list, words)
+    draws = np.random.default_rng([seed, 1]).random(min(len(good), len(bad)))
+    for number in np.flatnonzero(draws < share):
+        good[number], bad[number] = bad[number], good[number]
+    return Labelled(*(Coded.spelled(words.good.alphabet, side) for side in (good, bad)))
 
 
 def complement(target: Acceptor) -> Acceptor:

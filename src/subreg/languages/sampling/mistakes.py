@@ -32,7 +32,7 @@ def with_errors(words: Coded, target: Acceptor, share: float, seed: int) -> Code
     return Coded(words.alphabet, codes, words.bounds)
 
 
-def near_misses(words: Coded, target: Acceptor, seed: int) -> Coded:
+def garbled_words(words: Coded, target: Acceptor, seed: int) -> Coded:
     """For each word, one that `target` rejects and the sample lacks, if random edits give one."""
     editor, attested = _Editor(target, seed), {tuple(words.item(n)) for n in range(len(words))}
     missed = []
