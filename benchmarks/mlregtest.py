@@ -1,5 +1,6 @@
 """MLRegTest's languages, and samples of them like those of van der Poel and others (2024)."""
 
+import gzip
 import zlib
 from itertools import product
 from statistics import fmean
@@ -49,6 +50,13 @@ def drawn_tests(target, size=400, seed=1_000):
     kinds = product(("labelled", "near_misses"), (SHORT, LONG))
     sets = [drawn(target, size, seed, lengths, bad_words) for bad_words, lengths in kinds]
     return dict(zip(TEST_SETS, sets, strict=True))
+
+
+def published(data, name, part):
+    """The good and the bad words of one of a shared language's files."""
+    with gzip.open(data / "mlregtest-small" / f"{name}_{part}.txt.gz", "rt", encoding="utf-8") as f:
+        rows = [line.split() for line in f]
+    return [[tuple(word) for word, label in rows if label == side] for side in ("TRUE", "FALSE")]
 
 
 def accuracy(model, good, bad):

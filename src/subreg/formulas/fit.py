@@ -24,7 +24,7 @@ class Rival(NamedTuple):
         size = f"{abs(self.extra_bits):.1f} bits {'shorter' if self.extra_bits < 0 else 'longer'}"
         verdict = "accepts" if self.accepts else "rejects"
         yield printable(self.formula)
-        yield f"  is {size}, and alone {verdict}: {word_text(self.word)}"
+        yield f"  is {size}, and unlike the model {verdict}: {word_text(self.word)}"
 
     @classmethod
     def from_fields(cls, fields: Fields) -> "Rival":

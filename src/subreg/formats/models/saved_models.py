@@ -132,8 +132,8 @@ def read_model(lines: Iterable[str], source: str, path: Path | None) -> Model[An
     if not is_model:
         advice = (
             "If these are words or trees, learn from them first. A model is a .json file from "
-            "`subreg learn -o`; a .grammar, .formula, .lexicon, .att or .jeff file; stress rules (.toml); "
-            "regex:PATTERN; stress:NAME; or heinz:NAME."
+            "`subreg learn -o`; a .grammar, .formula, .lexicon, .att or .jeff file; stress rules "
+            "(.toml); regex:PATTERN; stress:NAME; or heinz:NAME."
         )
     document = parse_json(text, source, advice)
     if isinstance(document, dict) and document.get("format") == EXAMPLES_FORMAT:

@@ -14,7 +14,7 @@ import numpy as np
 from subreg.automata.membership import exits
 from subreg.automata.transitions import Transitions
 from subreg.core.errors import LimitExceeded
-from subreg.learners.formula.descriptions import CodedAtom, as_members, number_length
+from subreg.learners.formula.descriptions import LEAF, CodedAtom, as_members, number_length
 from subreg.learners.formula.kernels.annealing import anneal, run_words
 from subreg.learners.formula.words import LabelledWords
 from subreg.learners.red_blue.coding import EDSM
@@ -30,6 +30,7 @@ RUNS, _MOVES, _GROUPS, _ANNEALED = (4, 6, 8) * 8, 3_000, 8, 128
 _MERGED, _MERGED_STATES = 2_000, 50
 # In nats, at the first move and the last; and the share of the moves that make an arc a loop.
 _TEMPERATURES, _LOOPS = (3.0, 0.6), 0.3
+SEED = 0
 
 
 class MachineSearch:
@@ -53,12 +54,12 @@ class MachineSearch:
         return round(self.description(machine) + float(self._words.errors_length(errors)), 6)
 
     def description(self, machine: Transitions) -> float:
-        """Its states; the symbols outside its largest group; and for each group, the arcs."""
+        """That it is a machine; its states; the symbols outside its largest group; and for each group, the arcs."""
         states, groups = len(machine.final) - 1, machine.targets.shape[1]
         named = len(self._alphabet) - np.bincount(machine.columns).max()
         arcs = np.count_nonzero(machine.targets < states)
         length = number_length(states + 1) + number_length(groups) + states * (groups + 1) * CHOICE
-        length += named * symbol_length(len(self._alphabet) + 1)
+        length += LEAF + named * symbol_length(len(self._alphabet) + 1)
         return float(length + arcs * (CHOICE + math.log(states + 1)))
 
     def _merged(self, limit: float) -> Iterator[Transitions]:
@@ -81,7 +82,7 @@ class MachineSearch:
         codes.T[np.arange(words.longest) < np.diff(words.bounds)[:, None]] = columns[words.codes]
         bad, good = (np.arange(count + 1) for count in np.bincount(labels, minlength=2))
         lengths = self._words.code_length(bad[:, None], good) / self._words.weight
-        generator, ends = np.random.default_rng(0), np.empty(len(words), np.uint8)
+        generator, ends = np.random.default_rng(SEED), np.empty(len(words), np.uint8)
         for states in RUNS:
             table = np.arange(states, dtype=np.uint8)[:, None].repeat(groups + 1, axis=1)
             moves = generator.integers([states, groups, states], size=(_MOVES, 3))

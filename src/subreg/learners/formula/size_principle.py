@@ -29,6 +29,7 @@ from subreg.matching.steps import Array
 # These bound the time: the states of a formula, the real words that are held against as many
 # random ones, and the atoms of one search that are tried in the formula.
 MAX_STATES, _COMPARED, _TRIED = 3_000, 512, 4
+SEED = 0
 
 
 class SizePrinciple:
@@ -114,7 +115,7 @@ class SizePrinciple:
         source = (machine if side else machine.complement()).acceptor(real.alphabet)
         counts = PathCounts(source)
         counts.total(real.longest)
-        drawn = counts.drawn(lengths, np.random.default_rng(0))
+        drawn = counts.drawn(lengths, np.random.default_rng(SEED))
         bounds = np.append(real.bounds, real.bounds[-1] + drawn.ends)
         both = Coded(real.alphabet, np.append(real.codes, drawn.codes), bounds)
         mixed = LabelledWords(both, np.arange(len(both)) < len(real))
