@@ -74,6 +74,14 @@ def trigram_bits(data, scratch):
 
 def ratings(data, scratch):
     """Spearman with mean ratings: weighted, add-one bigram"""
+    for words, features, studies in rated_lexicons(data):
+        model = subreg.learn(words, "weighted", features=features)
+        for name, rated in studies.items():
+            correlations(name, model, words, rated)
+
+
+def rated_lexicons(data):
+    """Each lexicon with its features and, by study, the ratings of each nonce word."""
     for name, learning, column in [
         ("English", "EnglishLearningData", None),
         ("Polish", "PolsihLearningData", 4),
@@ -90,14 +98,12 @@ def ratings(data, scratch):
         rated = {}
         for own, mark in zip(rows, marks, strict=True):
             rated.setdefault(tuple(own[0].split()), []).append(float(mark))
-        words = words_of(folder / f"{learning}.txt")
-        model = subreg.learn(words, "weighted", features=folder / f"{name}Features.txt")
-        correlations(name, model, words, rated)
-    words = words_of(data / "ratings/english-words/lexicon.txt")
-    model = subreg.learn(words, "weighted", features="arpabet")
+        yield words_of(folder / f"{learning}.txt"), folder / f"{name}Features.txt", {name: rated}
+    studies = {}
     for path in sorted(data.glob("ratings/english-words/*.tsv")):
         rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
-        correlations(path.stem, model, words, {tuple(w.split()): [float(r)] for w, r in rows})
+        studies[path.stem] = {tuple(w.split()): [float(r)] for w, r in rows}
+    yield words_of(data / "ratings/english-words/lexicon.txt"), "arpabet", studies
 
 
 def correlations(name, model, words, rated):
