@@ -135,6 +135,7 @@ def constants(data, scratch):
         "atoms of any kinds in the beam": {"beam.OF_A_KIND": 6},
         "no optimism": {"beam.OPTIMISM": 1},
         "no patience": {"beam.PATIENCE": 1},
+        "no atom that pays only with the next": {"selection.PATIENCE": 0},
         "no cheap repeats": {"descriptions.REPEAT": 100, "edits.REPEAT": 100},
         "another seed": {"machines.SEED": 1, "size_principle.SEED": 1},
     }.items():

@@ -16,6 +16,7 @@ from subreg.formulas.logic import (
     Leaf,
     atoms,
     joined,
+    negation,
     subformulas,
     value,
     with_atoms,
@@ -29,6 +30,8 @@ Context = Callable[[Expression], Expression]
 
 # The formulas that are kept of each size, and the sizes tried past the best.
 _WIDTH, _PATIENCE = 12, 3
+# A class of up to so many symbols may give way to a test for each.
+_SPLIT = 8
 
 
 class Assembly:
@@ -59,7 +62,7 @@ class Assembly:
             shortest = min([best, *beam], key=self.length)
             best, idle = shortest, idle + 1 if shortest is best else 0
             grown = [each for formula in beam for each in self.grown(formula, literals)]
-            grown.sort(key=lambda each: (each[0] ^ self.words.good).bit_count())
+            grown.sort(key=lambda each: ((each[0] ^ self.words.good).bit_count(), each[2] == IFF))
             beam = []
             for accepted, context, connective, parts in grown:
                 if accepted not in seen and len(beam) < _WIDTH:
@@ -104,7 +107,12 @@ class Assembly:
     def polished(self, formula: Expression) -> Expression:
         """With each leaf revised or dropped under the objective itself."""
         while True:
-            options = [formula, *shortened(formula)]
+            options = [
+                formula,
+                *shortened(formula),
+                *without_iff(formula),
+                *with_class_split(formula),
+            ]
             tiers = sorted({atom.tier for atom in atoms(formula)})
             options += (on_one_tier(formula, *pair) for pair in permutations(tiers, 2))
             for part, context in subformulas(formula):
@@ -125,6 +133,31 @@ def on_one_tier(formula: Expression, old: int, new: int) -> Expression:
         return other if atom.tier == old and atom.gaps and is_well_formed(other) else atom
 
     return with_atoms(formula, moved)
+
+
+def without_iff(formula: Expression) -> Iterator[Expression]:
+    """With just one of the two ways in which an `iff` can hold, or can fail."""
+    for part, context in subformulas(formula):
+        if isinstance(part, Compound) and part.connective == IFF:
+            one, other = part.parts
+            for first, second in (one, other), (negation(one), negation(other)):
+                yield context(joined(AND, [first, second]))
+                yield context(joined(OR, [first, negation(second)]))
+
+
+def with_class_split(formula: Expression) -> Iterator[Expression]:
+    """With `a a` or `b b` for `{a b} {a b}`."""
+    for part, context in subformulas(formula):
+        if not isinstance(part, Leaf):
+            continue
+        atom, connective = part.atom, AND if part.negated else OR
+        for bits in dict.fromkeys(atom.classes):
+            members = bits & atom.tier
+            if atom.classes.count(bits) > 1 and 1 < members.bit_count() <= _SPLIT:
+                singles = (1 << code for code in range(members.bit_length()) if members >> code & 1)
+                rows = (tuple(one if c == bits else c for c in atom.classes) for one in singles)
+                tests = (Leaf(atom._replace(classes=row), part.negated) for row in rows)
+                yield context(joined(connective, tests))
 
 
 def shortened(formula: Expression) -> Iterator[Expression]:

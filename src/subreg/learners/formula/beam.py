@@ -1,13 +1,14 @@
 """The search for one atom: a beam of edits, under any measure of fit to the labels."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
 from subreg.learners.formula.descriptions import CodedAtom, Descriptions
 from subreg.learners.formula.edits import Candidates, Edits, is_well_formed
+from subreg.learners.search.vocabulary import CHOICE
 from subreg.matching.steps import Array
 
 # For rows that say where atoms hold, the nats that the labels would then take.
@@ -24,10 +25,22 @@ _SHORTLIST = 150
 
 
 def best_atoms(
-    edits: Edits, fit: Fit, starts: Sequence[CodedAtom] = (), afresh: bool = True, sets: bool = True
+    edits: Edits,
+    fit: Fit,
+    starts: Sequence[CodedAtom] = (),
+    afresh: bool = True,
+    sets: bool = True,
+    tiers: Container[int] = (),
 ) -> list[tuple[float, CodedAtom]]:
-    """The atoms that it met, each after its fit plus its length, the best first."""
+    """The atoms that it met, each after its fit plus its length, the best first.
+
+    Without `sets`, no position is a spelled-out set. The `tiers` are described already.
+    """
     descriptions = edits.descriptions
+
+    def saving(atom: CodedAtom) -> float:
+        return descriptions.own_tier_length(atom) - CHOICE if atom.tier in tiers else 0
+
     found: dict[CodedAtom, float] = {}
     edited = set(starts)
     groups: Iterable[Candidates] = chain(map(edits.of, starts), edits.seeds() if afresh else ())
@@ -35,8 +48,8 @@ def best_atoms(
     while idle < PATIENCE:
         beam: list[CodedAtom] = []
         kinds, truths = Counter[tuple[bool, ...]](), set()
-        for atom, fitted, truth in _shortlist(groups, fit, sets):
-            found[atom] = fitted + descriptions.length(atom)
+        for atom, fitted, truth in _shortlist(groups, fit, sets, saving):
+            found[atom] = fitted + descriptions.length(atom) - saving(atom)
             kind = _kind(atom, descriptions)
             is_new = atom not in edited and (kind, truth) not in truths
             if is_new and kinds[kind] < OF_A_KIND and len(beam) < WIDTH:
@@ -51,7 +64,7 @@ def best_atoms(
 
 
 def _shortlist(
-    groups: Iterable[Candidates], fit: Fit, sets: bool
+    groups: Iterable[Candidates], fit: Fit, sets: bool, saving: Callable[[CodedAtom], float]
 ) -> Iterator[tuple[CodedAtom, float, bytes]]:
     entries = []
     for group in groups:
@@ -59,9 +72,9 @@ def _shortlist(
         promise = (fits + OPTIMISM * group.lengths).round(6)
         rows = np.argsort(promise, kind="stable")[: _SHORTLIST // 4].tolist()
         rows.append(int(np.argmin(fits + group.lengths)))
-        entries += [
-            (promise[row], group.atom(row), fits[row], group.truths[row].tobytes()) for row in rows
-        ]
+        for row in rows:
+            atom, truth = group.atom(row), group.truths[row].tobytes()
+            entries.append((promise[row] - OPTIMISM * saving(atom), atom, fits[row], truth))
     entries.sort()
     return (entry[1:] for entry in entries if entry[0] < np.inf and is_well_formed(entry[1]))
 

@@ -14,7 +14,7 @@ from subreg.constraints.factors import Factor
 from subreg.constraints.features import FeatureTable
 from subreg.constraints.relations import Relation
 from subreg.formulas.atoms import Atom, Times
-from subreg.formulas.logic import Compound, Expression, Leaf, leaves
+from subreg.formulas.logic import IFF, Compound, Expression, Leaf, leaves, subformulas
 from subreg.learners.search.vocabulary import (
     CHOICE,
     TIER_VALUES,
@@ -86,11 +86,16 @@ class Descriptions:
         self.class_length, self.length = cache(self._class_length), cache(self._length)
 
     def formula_length(self, expression: Expression) -> float:
-        """An atom that comes again is named by a pointer. `true` and `false` are leaves."""
+        """An atom that comes again is named by a pointer. `true` and `false` are leaves.
+
+        An `iff` takes a choice more, so that a plainer connective wins where it fits as well.
+        """
         used = [leaf.atom for leaf in leaves(expression)]
         different = list(dict.fromkeys(used))
         pointers = (len(used) - len(different)) * math.log(len(different) + 1)
-        return max(len(used), 1) * LEAF + self.joint_length(different) + pointers
+        parts = (part for part, _ in subformulas(expression) if isinstance(part, Compound))
+        signs = max(len(used), 1) * LEAF + sum(part.connective == IFF for part in parts) * CHOICE
+        return signs + self.joint_length(different) + pointers
 
     def joint_length(self, atoms: Sequence[CodedAtom]) -> float:
         """A tier that comes again is named by a pointer."""
@@ -99,7 +104,7 @@ class Descriptions:
             listed[atom.tier] = listed.get(atom.tier, 0) | self.listed(atom)
         total = sum(map(self.tier_length, listed, listed.values()))
         total += (len(atoms) - len(listed)) * math.log(len(listed) + 1)
-        own_tiers = sum(self.tier_length(atom.tier, self.listed(atom)) for atom in atoms)
+        own_tiers = sum(map(self.own_tier_length, atoms))
         return total + sum(map(self.length, atoms)) - own_tiers
 
     def _length(self, atom: CodedAtom) -> float:
@@ -107,8 +112,10 @@ class Descriptions:
         for bits in dict.fromkeys(atom.classes):
             length = self.class_length(bits)
             positions += length + (atom.classes.count(bits) - 1) * min(length, REPEAT)
-        tier = self.tier_length(atom.tier, self.listed(atom))
-        return positions + tier + times_length(atom.times)
+        return positions + self.own_tier_length(atom) + times_length(atom.times)
+
+    def own_tier_length(self, atom: CodedAtom) -> float:
+        return self.tier_length(atom.tier, self.listed(atom))
 
     def listed(self, atom: CodedAtom) -> int:
         """The symbols that its positions spell out."""

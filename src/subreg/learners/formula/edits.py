@@ -23,6 +23,9 @@ THRESHOLDS = range(1, 9)
 PAIRED_CLASSES = 100
 WIDER_CLASSES = 40
 
+# Positions. The one past the last is the tier.
+Slots = tuple[int, ...]
+
 
 class Fillers(NamedTuple):
     classes: Sequence[int]
@@ -31,21 +34,21 @@ class Fillers(NamedTuple):
     # Whether each is a set of symbols that has to be spelled out in a position.
     is_set: Array
 
-    def lengths_in(self, atom: CodedAtom, slot: int) -> Array:
-        """What each adds to an atom whose slot holds the class of everything."""
-        lengths = self.lengths.copy()
-        for bits in set(atom.classes) if slot < len(atom.classes) else ():
+    def lengths_in(self, atom: CodedAtom, slots: Slots) -> Array:
+        """What each adds to an atom whose slots hold the class of everything."""
+        lengths = self.lengths + (len(slots) - 1) * (REPEAT - CHOICE)
+        for bits in set(atom.classes) if slots[0] < len(atom.classes) else ():
             if bits in self.classes:
                 row = self.classes.index(bits)
-                lengths[row] = min(lengths[row], REPEAT - CHOICE)
+                lengths[row] = min(lengths[row], len(slots) * (REPEAT - CHOICE))
         return lengths
 
 
 class Family(NamedTuple):
-    """An atom with each of some classes in one position. The slot past the last is the tier."""
+    """An atom with each of some classes in its open slots."""
 
     atom: CodedAtom
-    slot: int = 0
+    slots: Slots = (0,)
     fillers: Fillers | None = None
 
 
@@ -55,12 +58,12 @@ class Candidates:
     def __init__(
         self, families: Iterable[Family], words: LabelledWords, descriptions: Descriptions
     ) -> None:
-        self._families: list[tuple[CodedAtom, int, Sequence[int]]] = []
+        self._families: list[tuple[CodedAtom, Slots, Sequence[int]]] = []
         truths, lengths, has_set = [], [], []
-        for atom, slot, fillers in families:
-            truths.append(words.truths(atom, slot, fillers and fillers.planes))
-            self._families.append((atom, slot, fillers.classes if fillers else atom.classes))
-            added = fillers.lengths_in(atom, slot) if fillers else _ZERO
+        for atom, slots, fillers in families:
+            truths.append(words.truths(atom, slots, fillers and fillers.planes))
+            self._families.append((atom, slots, fillers.classes if fillers else atom.classes))
+            added = fillers.lengths_in(atom, slots) if fillers else _ZERO
             lengths.append(descriptions.length(atom) + added)
             has_set.append(fillers.is_set if fillers else _NO)
         self.has_set = np.concatenate(has_set)
@@ -69,8 +72,8 @@ class Candidates:
 
     def atom(self, row: int) -> CodedAtom:
         family = bisect_right(self._starts, row) - 1
-        atom, slot, classes = self._families[family]
-        return _filled(atom, slot, classes[row - self._starts[family]])
+        atom, slots, classes = self._families[family]
+        return _filled(atom, slots, classes[row - self._starts[family]])
 
 
 _ZERO, _NO = np.zeros(1), np.zeros(1, np.bool_)
@@ -105,21 +108,23 @@ class Edits:
                 counts = [*map(Times, THRESHOLDS), *multiples]
                 atoms = [CodedAtom((anything,), (), anything, times) for times in counts]
                 atoms.append(pair._replace(classes=(anything, EDGE)))
-                families += [Family(atom, 0, self._basic) for atom in atoms]
+                families += [Family(atom, (0,), self._basic) for atom in atoms]
                 atoms = [pair]
             else:
                 atoms = [pair, pair._replace(gaps=(True,))]
                 atoms += [pair._replace(times=times) for times in multiples[:2]]
-            families += [Family(atom, 1, self._basic) for atom in atoms]
+            families += [Family(atom, (1,), self._basic) for atom in atoms]
         return Candidates(families, self.words, self.descriptions)
 
     def _neighbours(self, atom: CodedAtom) -> Candidates:
         others = dict.fromkeys([atom, *self._rearranged(atom), *_recounted(atom), *_unrolled(atom)])
         families = [*map(Family, others), *self._insertions(atom), *self._retiered(atom)]
-        for slot, bits in enumerate(atom.classes):
-            if bits != EDGE:
-                opened = _filled(atom, slot, self._anything)
-                families += [Family(opened, slot, f) for f in (self._basic, self._related(bits))]
+        for bits in (bits for bits in dict.fromkeys(atom.classes) if bits != EDGE):
+            # A class is replaced in one of its positions, or in all.
+            places = tuple(slot for slot, other in enumerate(atom.classes) if other == bits)
+            for slots in dict.fromkeys([*zip(places), places]):
+                opened = _filled(atom, slots, self._anything)
+                families += [Family(opened, slots, f) for f in (self._basic, self._related(bits))]
         return Candidates(families, self.words, self.descriptions)
 
     def _insertions(self, atom: CodedAtom) -> Iterator[Family]:
@@ -136,7 +141,7 @@ class Edits:
                     classes=(*classes[:slot], self._anything, *classes[slot:]),
                     gaps=(*gaps[: max(slot - 1, 0)], *way, *gaps[slot:]),
                 )
-                yield Family(longer, slot, self._basic)
+                yield Family(longer, (slot,), self._basic)
 
     def _rearranged(self, atom: CodedAtom) -> Iterator[CodedAtom]:
         """With an edge more, a position fewer, or other gaps."""
@@ -183,7 +188,7 @@ class Edits:
             fillers = Fillers(
                 tiers, np.vstack([*planes, self._natural_tiers]), lengths, _NO.repeat(len(tiers))
             )
-            yield Family(each._replace(tier=self._anything), len(each.classes), fillers)
+            yield Family(each._replace(tier=self._anything), (len(each.classes),), fillers)
 
     def _related_classes(self, bits: int) -> Fillers:
         """With a symbol more or fewer, with a feature value more, or natural and wider."""
@@ -213,10 +218,11 @@ def is_well_formed(atom: CodedAtom) -> bool:
     return bool(atom.tier) and all(bits & (atom.tier | EDGE) for bits in classes)
 
 
-def _filled(atom: CodedAtom, slot: int, bits: int) -> CodedAtom:
-    if slot == len(atom.classes):
+def _filled(atom: CodedAtom, slots: Slots, bits: int) -> CodedAtom:
+    if slots == (len(atom.classes),):
         return atom._replace(tier=bits)
-    return atom._replace(classes=(*atom.classes[:slot], bits, *atom.classes[slot + 1 :]))
+    classes = (bits if slot in slots else other for slot, other in enumerate(atom.classes))
+    return atom._replace(classes=tuple(classes))
 
 
 def _unrolled(atom: CodedAtom) -> Iterator[CodedAtom]:

@@ -15,7 +15,7 @@ from subreg.formulas.automata import compiled
 from subreg.formulas.fit import Rival
 from subreg.formulas.logic import IFF, Compound, Expression, Leaf, subformulas, value
 from subreg.formulas.printer import formula_text
-from subreg.learners.formula.assembly import Assembly, shortened
+from subreg.learners.formula.assembly import Assembly, shortened, without_iff
 from subreg.learners.formula.beam import best_atoms
 from subreg.learners.formula.descriptions import Descriptions
 from subreg.learners.formula.size_principle import MAX_STATES
@@ -27,7 +27,7 @@ _LISTED, _TRIED, _MARGIN = 3, 20, 7.0
 def rivals_of(formula: Expression, others: Iterable[Expression], assembly: Assembly) -> list[Rival]:
     """Each has no more errors and another language. The `others` may be of any length."""
     descriptions, length, errors = assembly.descriptions, assembly.length(formula), assembly.errors
-    near = [*shortened(formula), *_with_another_atom(formula, assembly)]
+    near = [*shortened(formula), *without_iff(formula), *_with_another_atom(formula, assembly)]
     near = [each for each in near if assembly.length(each) <= length + _MARGIN]
     fitting = [each for each in dict.fromkeys([*others, *near]) if errors(each) <= errors(formula)]
     different, rivals = [descriptions.spelled(formula)], list[Rival]()

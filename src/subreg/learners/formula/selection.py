@@ -18,6 +18,8 @@ from subreg.learners.search.vocabulary import CHOICE
 from subreg.matching.steps import Array
 
 MAX_ATOMS = 16
+# So many atoms may be added that do not pay until the next one is.
+PATIENCE = 1
 # Of the best atoms of a search, so many are tried in the tree.
 _TRIED = 3
 _SPLIT = 2 * CHOICE
@@ -37,7 +39,8 @@ def chosen_atoms(edits: Edits, atoms: Sequence[CodedAtom], sets: bool) -> list[C
         cells = decision_tree(words, list(map(words.truth, others)), words.everything)[1]
         if not (mixed := [cell for cell in cells if 0 != cell & words.good != cell]):
             return []
-        found = best_atoms(edits, splitting(words, mixed), starts, afresh, sets)
+        tiers = {atom.tier for atom in others}
+        found = best_atoms(edits, splitting(words, mixed), starts, afresh, sets, tiers)
         return [[*others, atom] for _, atom in found[:_TRIED] if atom not in others]
 
     def revised(atoms: list[CodedAtom], afresh: bool) -> list[CodedAtom]:
@@ -46,17 +49,23 @@ def chosen_atoms(edits: Edits, atoms: Sequence[CodedAtom], sets: bool) -> list[C
             atoms = min([atoms, others, *with_best(others, [atom], afresh)], key=length)
         return atoms
 
-    chosen = list(atoms)
-    while True:
-        before = length(chosen)
-        options = with_best(chosen, chosen, True) if len(chosen) < MAX_ATOMS else []
-        chosen = min([chosen, *options], key=length)
-        if len(chosen) > 1:
-            chosen = revised(chosen, afresh=length(chosen) == before)
-        if length(chosen) == before:
-            # Among few words, a formula may take an atom that a tree cannot afford.
-            return chosen or [atom for (atom,) in options]
-        progress.info("%s chosen", counted(len(chosen), "test"))
+    best = chosen = list(atoms)
+    idle = 0
+    while (
+        idle <= PATIENCE
+        and len(chosen) < MAX_ATOMS
+        and (options := with_best(chosen, chosen, True))
+    ):
+        longer = min(options, key=length)
+        is_stuck = length(longer) >= length(best)
+        chosen = revised(longer, afresh=is_stuck) if len(longer) > 1 else longer
+        if length(chosen) < length(best):
+            best, idle = chosen, 0
+        else:
+            chosen, idle = longer, idle + 1
+        progress.info("%s chosen", counted(len(best), "test"))
+    # A formula may have a use for an atom that a tree cannot afford.
+    return list(dict.fromkeys([*best, *chosen]))
 
 
 def splitting(words: LabelledWords, cells: Sequence[int]) -> Fit:

@@ -19,7 +19,7 @@ from subreg.core.errors import LimitExceeded
 from subreg.formulas.automata import compiled
 from subreg.formulas.logic import Expression, Leaf, atoms, joined, subformulas
 from subreg.languages.sampling.counting import PathCounts
-from subreg.learners.formula.assembly import Assembly, on_one_tier, shortened
+from subreg.learners.formula.assembly import Assembly, on_one_tier, shortened, with_class_split
 from subreg.learners.formula.beam import Fit, best_atoms
 from subreg.learners.formula.edits import Edits, is_well_formed
 from subreg.learners.formula.selection import splitting
@@ -91,7 +91,8 @@ class SizePrinciple:
                 yield context(joined(connective, parts))
 
     def _edited(self, formula: Expression, edits: Edits, fit: Fit) -> Iterator[Expression]:
-        """With one edit of one atom, or with one tier for several."""
+        """With one edit of one atom, a class split, or one tier for several."""
+        yield from filter(self._fits, with_class_split(formula))
         for part, context in subformulas(formula):
             if not isinstance(part, Leaf):
                 continue

@@ -100,14 +100,18 @@ class LabelledWords:
         """Those of a class with each symbol in turn put in or taken out."""
         return np.asarray(self._symbol_planes[1:] ^ self.plane(bits))
 
-    def truths(self, atom: CodedAtom, slot: int = 0, fillers: Array | None = None) -> Array:
-        """Where it holds, with each of the planes `fillers` in a position or, last, as its tier."""
+    def truths(
+        self, atom: CodedAtom, slots: Sequence[int] = (0,), fillers: Array | None = None
+    ) -> Array:
+        """Where it holds, with each of the planes `fillers` in some positions or as its tier."""
         planes = self.planes([*atom.classes, atom.tier | EDGE])
         fillers = planes[:1] if fillers is None else fillers
         gaps = sum(gap << place for place, gap in enumerate(atom.gaps))
         truths, times = np.empty((len(fillers), self.blocks), np.uint64), atom.times
         counter = times.number, times.last, times.modulus > 0
-        match_atoms(planes, gaps, slot, fillers, *counter, self._bounds, truths)
+        match_atoms(
+            planes, gaps, sum(1 << n for n in slots), fillers, *counter, self._bounds, truths
+        )
         return truths
 
     def rows(self, sets: Sequence[int]) -> Array:

@@ -56,24 +56,27 @@ def _count(ends: Any, number: int, cyclic: bool, bounds: Any, counter: Any, trut
 
 @kernel
 def match_atoms(
-    planes: Any, gaps: int, slot: int, fillers: Any, number: int, last: int, cyclic: bool,
+    planes: Any, gaps: int, slots: int, fillers: Any, number: int, last: int, cyclic: bool,
     bounds: Any, truths: Any,
 ) -> None:  # fmt: skip
-    """For each of the `fillers` in place of `planes[slot]`, the words of which the atom holds.
+    """For each of the `fillers` in place of some `planes`, the words of which the atom holds.
 
-    The planes are those of the positions, and then that of the tier. Bit n of `gaps` is set if a
-    gap follows position n. The counter has states up to `last`, and accepts in state `number`.
+    The planes are those of the positions, and then that of the tier. Bit n of `slots` is set if
+    plane n is replaced, and that of `gaps` if a gap follows position n. The counter has states up
+    to `last`, and accepts in state `number`.
     """
     width = len(planes) - 1
     shared, ready = np.full(planes.shape[1], ~np.uint64(0)), np.empty(planes.shape[1], np.uint64)
     counter = np.empty(last + 1, np.uint64)
-    first = slot if slot < width else 0
+    is_tier, first = slots >> width, 0
+    while not (is_tier or slots >> first & 1):
+        first += 1
     for n in range(first):
         _extend(shared, planes[n], planes[width], gaps >> n & 1, False, bounds, shared)
     for filler in range(len(fillers)):
-        tier = fillers[filler] if slot == width else planes[width]
+        tier = fillers[filler] if is_tier else planes[width]
         for n in range(first, width):
-            symbols = fillers[filler] if n == slot else planes[n]
+            symbols = fillers[filler] if slots >> n & 1 else planes[n]
             before = shared if n == first else ready
             _extend(before, symbols, tier, gaps >> n & 1, n == width - 1, bounds, ready)
         _count(ready, number, cyclic, bounds, counter, truths[filler])
