@@ -118,20 +118,21 @@ def language_model(words):
 
     def log_probabilities(words):
         codes = encode(words)
-        return [
-            logs[row != PAD].tolist()
-            for logs, row in zip(network(codes), codes[:, 1:], strict=True)
-        ]
+        rows = zip(network(codes), codes[:, 1:] != PAD, strict=True)
+        return [logs[inside].tolist() for logs, inside in rows]
 
     return log_probabilities
 
 
 def scores_of(model, items):
     """A model without scores gives 0 or -1. An unknown symbol is worst."""
-    verdicts = model.check(items, 0)
-    return [
-        -math.inf if v.unknown else v.accepted - 1 if v.score is None else v.score for v in verdicts
-    ]
+
+    def score(verdict):
+        if verdict.unknown:
+            return -math.inf
+        return verdict.accepted - 1 if verdict.score is None else verdict.score
+
+    return list(map(score, model.check(items, 0)))
 
 
 def word_scorers(words, features):

@@ -186,8 +186,8 @@ def _labelled(
     words = labelled_words(target, n, bad_words, lengths, natural, seed, max_states)
     for name, side in words._asdict().items():
         if len(side) < (1 if n is None else n):
-            kind = "such pair" if bad_words == "near_misses" else f"such {name} word"
-            notes.warning("The language has only %s.", counted(len(side), kind))
+            kind = "pair" if bad_words == "near_misses" else f"{name} word"
+            notes.warning("Found only %s.", counted(len(side), kind))
             break
     return words
 

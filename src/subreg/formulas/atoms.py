@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subreg.constraints.factors import Factor, members
-from subreg.core.coded import Coded
+from subreg.core.coded import CODE, Coded
 
 
 class Times(NamedTuple):
@@ -70,7 +70,7 @@ class Atom(NamedTuple):
         return [projected.in_whole_word(0, row) for row in places.tolist()]
 
     def _projected(self, words: Coded) -> Coded:
-        return words.on_tier(np.flatnonzero([s in self.tier for s in words.alphabet]))
+        return words.on_tier(np.flatnonzero([s in self.tier for s in words.alphabet]).astype(CODE))
 
     def _prefix_ends(self, words: Coded) -> Iterator[NDArray[np.bool_]]:
         """For each position, the places at which the factor so far ends. Edges are places too."""

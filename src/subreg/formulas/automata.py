@@ -67,7 +67,7 @@ def _of_atom(atom: Atom, symbols: tuple[str, ...], max_states: int) -> Transitio
 
     states, targets = _explored((int(positions[0] is None), 0), moves, max_states)
     at_end = whole if positions[-1] is None else 0
-    final = np.array([after(*state, at_end)[1] == times.number for state in states])
+    final = np.array([after(prefixes, n, at_end)[1] == times.number for prefixes, n in states])
     return Transitions(targets, final, np.arange(len(symbols))).minimal()
 
 

@@ -50,11 +50,11 @@ class MachineSearch:
         return exits(machine.acceptor(self._alphabet), self._words.words) < 0
 
     def length(self, machine: Transitions) -> float:
-        errors = np.count_nonzero(self.verdicts(machine) != self._words.labels)
+        errors = int((self.verdicts(machine) != self._words.labels).sum())
         return round(self.description(machine) + float(self._words.errors_length(errors)), 6)
 
     def description(self, machine: Transitions) -> float:
-        """That it is a machine; its states; the symbols outside its largest group; and for each group, the arcs."""
+        """Of its states, the symbols outside its largest group, and the arcs of each group."""
         states, groups = len(machine.final) - 1, machine.targets.shape[1]
         named = len(self._alphabet) - np.bincount(machine.columns).max()
         arcs = np.count_nonzero(machine.targets < states)

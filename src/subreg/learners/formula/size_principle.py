@@ -135,7 +135,7 @@ class SizePrinciple:
 
     def _words_length(self, machine: Transitions, verdicts: Array) -> float:
         """That of the words, less that of as many random strings."""
-        words, accepted = self._words, np.count_nonzero(verdicts)
+        words, accepted = self._words, int(verdicts.sum())
         shares = self._log_shares(machine)[verdicts.astype(np.intp), words.lengths].sum()
         return float(words.code_length(accepted, words.count - accepted) / words.weight + shares)
 

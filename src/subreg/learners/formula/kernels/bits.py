@@ -13,7 +13,7 @@ from subreg.core.compiler import kernel
 
 @kernel
 def _extend(
-    ready: Any, symbols: Any, tier: Any, gap: bool, last: bool, bounds: Any, out: Any
+    ready: Any, symbols: Any, tier: Any, gap: int, last: bool, bounds: Any, out: Any
 ) -> None:
     """One more position (shift-and). It gives where the next may stand, or where the last does."""
     if last:
