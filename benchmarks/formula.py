@@ -8,7 +8,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 from unittest.mock import patch
 
-from measure import row, run_command, run_parts
+from measure import row, run_parts
 from mlregtest import (
     TEST_SETS,
     accuracy,
@@ -206,16 +206,11 @@ def features(data, scratch):
 
 
 def growth(data, scratch):
-    """CPU seconds for 1,000, 10,000 and 100,000 words; the whole command for 1,000"""
+    """CPU seconds for 1,000, 10,000 and 100,000 words"""
     warm_up()
     for name in ("04.04.SF.0.0.2", "16.16.LT.2.1.1", "64.64.SP.2.1.0"):
         samples = [drawn(target_of(data, name), size, 0) for size in (1_000, 10_000, 100_000)]
-        for path, words in zip(("good", "bad"), samples[0], strict=True):
-            text = "".join(" ".join(word) + "\n" for word in words)
-            (scratch / path).write_text(text, encoding="utf-8")
-        command = "learn", scratch / "good", "--bad", scratch / "bad", "--learner", "formula"
-        times = [timed(*sample)[1] for sample in samples]
-        row(name, *(f"{seconds:.1f}" for seconds in (*times, run_command(*command, rounds=1)[0])))
+        row(name, *(f"{timed(*sample)[1]:.1f}" for sample in samples))
 
 
 if __name__ == "__main__":

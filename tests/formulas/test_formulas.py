@@ -149,7 +149,7 @@ def test_an_automaton_can_be_typed(tmp_path):
 
 def test_a_page_and_a_listing_show_the_formula(tmp_path):
     model = Formula.parse('not <"<b>" a>', ["<b>", "a"])
-    subreg.report(model, tmp_path / "page.html", check=[["<b>", "a"]])
+    subreg.write_report(model, tmp_path / "page.html", check=[["<b>", "a"]])
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "fails: not ⟨&lt;b&gt; a⟩" in page
     assert "<b> a" not in page

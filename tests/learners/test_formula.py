@@ -39,7 +39,9 @@ def test_the_kernel_follows_the_definition_along_random_edits():
             rows = range(len(candidates.truths))
             row = rng.choice([row for row in rows if is_well_formed(candidates.atom(row))])
             atom = candidates.atom(row)
-            found = words.members(int.from_bytes(candidates.truths[row].tobytes(), "little") & words.everything)
+            found = words.members(
+                int.from_bytes(candidates.truths[row].tobytes(), "little") & words.everything
+            )
             leaf = descriptions.spelled(Leaf(atom))
             assert found.tolist() == [is_true(leaf, word) for word in words.words], leaf
             candidates = edits.of(atom)
@@ -63,6 +65,15 @@ def test_a_planted_formula_comes_back(text):
     assert isinstance(model, Formula)
     assert subreg.compare(model, target).equivalent
     assert not model.fit.mislabelled
+
+
+def test_a_rare_condition_is_found_though_the_first_words_tried_lack_it(monkeypatch):
+    monkeypatch.setattr("subreg.learners.formula.search._PILOT", 20)
+    target = Formula.parse("not <a> and not <^ b b b>", "abc")
+    good = [word for word in product("bc", repeat=7) if target.accepts(word)]
+    bad = [word for word in product("abc", repeat=7) if not target.accepts(word)][::7]
+    bad += [word for word in product("bc", repeat=7) if not target.accepts(word)]
+    assert not learned(good, bad).fit.mislabelled
 
 
 def test_wrong_labels_are_listed():

@@ -13,6 +13,7 @@ import numpy as np
 
 from subreg.automata.membership import exits
 from subreg.automata.transitions import Transitions
+from subreg.core.coded import Coded
 from subreg.core.errors import LimitExceeded
 from subreg.learners.formula.descriptions import LEAF, CodedAtom, as_members, number_length
 from subreg.learners.formula.kernels.annealing import anneal, run_words
@@ -33,6 +34,20 @@ _TEMPERATURES, _LOOPS = (3.0, 0.6), 0.3
 SEED = 0
 
 
+def machine_verdicts(machine: Transitions, words: Coded) -> Array:
+    return exits(machine.acceptor(words.alphabet), words) < 0
+
+
+def machine_length(machine: Transitions) -> float:
+    """Of its states, the symbols outside its largest group, and the arcs of each group."""
+    states, groups = len(machine.final) - 1, machine.targets.shape[1]
+    named = len(machine.columns) - np.bincount(machine.columns).max()
+    arcs = np.count_nonzero(machine.targets < states)
+    length = LEAF + number_length(states + 1) + number_length(groups)
+    length += states * (groups + 1) * CHOICE + named * symbol_length(len(machine.columns) + 1)
+    return float(length + arcs * (CHOICE + math.log(states + 1)))
+
+
 class MachineSearch:
     def __init__(self, words: LabelledWords, atoms: Sequence[CodedAtom]) -> None:
         """The `atoms` show which symbols matter."""
@@ -46,21 +61,10 @@ class MachineSearch:
         best = min(found, key=self.length, default=None)
         return best if best and self.length(best) < limit else None
 
-    def verdicts(self, machine: Transitions) -> Array:
-        return exits(machine.acceptor(self._alphabet), self._words.words) < 0
-
     def length(self, machine: Transitions) -> float:
-        errors = int((self.verdicts(machine) != self._words.labels).sum())
-        return round(self.description(machine) + float(self._words.errors_length(errors)), 6)
-
-    def description(self, machine: Transitions) -> float:
-        """Of its states, the symbols outside its largest group, and the arcs of each group."""
-        states, groups = len(machine.final) - 1, machine.targets.shape[1]
-        named = len(self._alphabet) - np.bincount(machine.columns).max()
-        arcs = np.count_nonzero(machine.targets < states)
-        length = number_length(states + 1) + number_length(groups) + states * (groups + 1) * CHOICE
-        length += LEAF + named * symbol_length(len(self._alphabet) + 1)
-        return float(length + arcs * (CHOICE + math.log(states + 1)))
+        """With that of its errors."""
+        errors = int((machine_verdicts(machine, self._words.words) != self._words.labels).sum())
+        return round(machine_length(machine) + float(self._words.errors_length(errors)), 6)
 
     def _merged(self, limit: float) -> Iterator[Transitions]:
         words = self._words.words.take(np.arange(min(self._words.count, _MERGED)))

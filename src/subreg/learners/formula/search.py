@@ -1,6 +1,7 @@
 """From labelled words to a model: the steps of the search, in their order."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from subreg.formulas.model import Formula, SmallAutomaton
 from subreg.learners.formula.assembly import Assembly
 from subreg.learners.formula.descriptions import CodedAtom, Descriptions
 from subreg.learners.formula.edits import Edits
-from subreg.learners.formula.machines import MachineSearch
+from subreg.learners.formula.machines import MachineSearch, machine_length, machine_verdicts
 from subreg.learners.formula.rivals import has_language, rivals_of
 from subreg.learners.formula.selection import chosen_atoms
 from subreg.learners.formula.size_principle import SizePrinciple
@@ -24,33 +25,59 @@ from subreg.matching.steps import Array
 _EXACT_WEIGHT = 20
 # Up to so many words, a formula that fits them all is named even if chance could explain it.
 _FEW_WORDS = 40
+# In a sample of over twice so many words, these are tried first, and often settle it.
+_PILOT = 2_000
+
+
+class _Found(NamedTuple):
+    shortest: Expression
+    # The same after the size principle.
+    formula: Expression
+    # If it is better than that.
+    machine: Transitions | None
+
+    def verdicts(self, assembly: Assembly) -> Array:
+        if self.machine:
+            return machine_verdicts(self.machine, assembly.words.words)
+        return assembly.words.members(assembly.accepted(self.formula))
 
 
 def shortest_model(
     words: Coded, good: Array, features: FeatureTable, exact: bool
 ) -> Formula | SmallAutomaton:
-    descriptions = Descriptions(words.alphabet, features)
-    usual = Assembly(Edits(LabelledWords(words, good), descriptions))
-    strict = usual
-    if exact or len(words) <= _FEW_WORDS:
-        strict = Assembly(Edits(LabelledWords(words, good, _EXACT_WEIGHT), descriptions))
-    assembly = strict if exact else usual
-    shortest, pool = shortest_formula(assembly)
-    principle = SizePrinciple(assembly, shortest)
-    formula = principle.narrowed()
-    machines = MachineSearch(assembly.words, pool)
-    machine = machines.shorter_than(assembly.length(formula))
-    if machine and not has_language(formula, machine, descriptions):
-        verdicts = machines.verdicts(machine)
-        if principle.prefers(machine, machines.length(machine), verdicts, formula):
-            return _automaton(machine, _fit(usual, verdicts, machines.description(machine)), words)
-    others = [shortest]
-    if not atoms(formula) and strict is not assembly:
-        others.append(shortest_formula(strict)[0])
-    verdicts = usual.words.members(usual.accepted(formula))
-    fit = _fit(usual, verdicts, descriptions.formula_length(formula))
-    rivals = rivals_of(formula, others, usual)
+    """The words are different ones, in no meaningful order."""
+    descriptions, weight = Descriptions(words.alphabet, features), _EXACT_WEIGHT if exact else 1
+
+    def first_words(count: int, weight: int) -> Assembly:
+        labelled = LabelledWords(words.take(np.arange(count)), good[:count], weight)
+        return Assembly(Edits(labelled, descriptions))
+
+    whole = first_words(len(words), 1)
+    found = _search(first_words(_PILOT, weight)) if len(words) > 2 * _PILOT else None
+    if not found or (found.verdicts(whole) != whole.words.labels).any():
+        found = _search(first_words(len(words), weight) if exact else whole)
+    if found.machine:
+        model = SmallAutomaton([found.machine.acceptor(words.alphabet).trimmed()])
+        model.fit = _fit(whole, found, machine_length(found.machine))
+        return model
+    formula, others = found.formula, [found.shortest]
+    if not atoms(formula) and len(words) <= _FEW_WORDS:
+        others.append(shortest_formula(first_words(len(words), _EXACT_WEIGHT))[0])
+    fit = _fit(whole, found, descriptions.formula_length(formula))
+    rivals = rivals_of(formula, others, whole)
     return Formula(words.alphabet, descriptions.spelled(formula), features, rivals=rivals, fit=fit)
+
+
+def _search(assembly: Assembly) -> _Found:
+    shortest, pool = shortest_formula(assembly)
+    principle, machines = SizePrinciple(assembly, shortest), MachineSearch(assembly.words, pool)
+    formula = principle.narrowed()
+    machine = machines.shorter_than(assembly.length(formula))
+    if machine and not has_language(formula, machine, assembly.descriptions):
+        verdicts = machine_verdicts(machine, assembly.words.words)
+        if principle.prefers(machine, machines.length(machine), verdicts, formula):
+            return _Found(shortest, formula, machine)
+    return _Found(shortest, formula, None)
 
 
 def shortest_formula(assembly: Assembly) -> tuple[Expression, list[CodedAtom]]:
@@ -68,15 +95,9 @@ def shortest_formula(assembly: Assembly) -> tuple[Expression, list[CodedAtom]]:
     return best, pool
 
 
-def _automaton(machine: Transitions, fit: Fit, words: Coded) -> SmallAutomaton:
-    model = SmallAutomaton([machine.acceptor(words.alphabet).trimmed()])
-    model.fit = fit
-    return model
-
-
-def _fit(assembly: Assembly, verdicts: Array, model_length: float) -> Fit:
+def _fit(assembly: Assembly, found: _Found, model_length: float) -> Fit:
     words = assembly.words
-    wrong = np.flatnonzero(verdicts != words.labels).tolist()
+    wrong = np.flatnonzero(found.verdicts(assembly) != words.labels).tolist()
     mislabelled = sorted(Mislabelled(words.words[n], bool(words.labels[n])) for n in wrong)
     length = model_length + float(words.errors_length(len(wrong)))
     without = assembly.length(assembly.constant())
