@@ -25,6 +25,7 @@ nav:
       - how-to/robust.md
       - how-to/hypotheses.md
       - how-to/nonce-words.md
+      - how-to/formulas.md
       - how-to/syntax.md
       - how-to/stress-learning.md
       - how-to/stress-systems.md
@@ -46,16 +47,19 @@ nav:
       - reference/treebanks.md
       - reference/ipa.md
       - reference/notation.md
+      - reference/formulas.md
       - reference/model-files.md
       - reference/python.md
       - reference/limits.md
   - Methods:
       - methods/exact.md
       - methods/real-data.md
+      - methods/formulas.md
   - Results:
       - results/lexicons.md
       - results/syntax.md
       - results/stress-rules.md
+      - results/formulas.md
       - results/merging.md
       - results/stress-study.md
       - results/classes.md

@@ -95,5 +95,7 @@ def test_the_page_of_commands_is_current():
 def test_the_files_that_pages_quote(write):
     quoted = (EXAMPLES / "hypotheses.txt").read_text(encoding="utf-8")
     assert quoted in PAGES[ROOT / "docs/how-to/hypotheses.md"]
+    formula = (EXAMPLES / "sibilants.formula").read_text(encoding="utf-8")
+    assert formula in PAGES[ROOT / "docs/how-to/formulas.md"]
     (lexicon,) = re.findall(r"(?s)```text\n(start: .*?)```", PAGES[ROOT / "docs/how-to/syntax.md"])
     assert len(subreg.sample(write("mine.lexicon", lexicon), 5)) == 5

@@ -39,9 +39,8 @@ def test_the_kernel_follows_the_definition_along_random_edits():
             rows = range(len(candidates.truths))
             row = rng.choice([row for row in rows if is_well_formed(candidates.atom(row))])
             atom = candidates.atom(row)
-            found = words.members(
-                int.from_bytes(candidates.truths[row].tobytes(), "little") & words.everything
-            )
+            truth = int.from_bytes(candidates.truths[row].tobytes(), "little")
+            found = words.members(truth & words.everything)
             leaf = descriptions.spelled(Leaf(atom))
             assert found.tolist() == [is_true(leaf, word) for word in words.words], leaf
             candidates = edits.of(atom)
