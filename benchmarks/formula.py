@@ -76,10 +76,10 @@ def drawn_language(data, name):
     return target, list(drawn_tests(target).values())
 
 
-def drawn_results(data, names, **options):
+def drawn_results(data, names):
     languages = {name: drawn_language(data, name) for name in names}
     return [
-        result(data, name, drawn(target, 1_000, 0, **options), tests)
+        result(data, name, drawn(target, 1_000, 0), tests)
         for name, (target, tests) in languages.items()
     ]
 
@@ -120,13 +120,11 @@ def other_languages(data, scratch):
     shaping, set_aside = halves(data)
     summary("shaping", drawn_results(data, shaping))
     summary("set aside", drawn_results(data, set_aside))
-    summary("set aside, with 5% of the labels wrong", drawn_results(data, set_aside, errors=0.05))
-    summary("set aside, from near misses", drawn_results(data, set_aside, bad_words="near_misses"))
 
 
 def constants(data, scratch):
-    """Every second language of the shaping half, without one part of the method at a time"""
-    names = halves(data)[0][1::2]
+    """Every third language of the shaping half, without one part of the method at a time"""
+    names = halves(data)[0][1::3]
     for title, changes in {
         "the defaults": {},
         "no size principle": {"search.SizePrinciple.narrowed": lambda self: self._shortest},
