@@ -176,7 +176,14 @@ def ratings(data, scratch):
         scorers, seconds = word_scorers(words, features)
         for name, rated in studies.items():
             means = list(map(fmean, rated.values()))
-            row(name, *(f"{spearmanr(score(list(rated)), means)[0]:.3f}" for score in scorers))
+            scores = (score(list(rated)) for score in scorers)
+            row(
+                name,
+                *(
+                    f"{spearmanr(s, means)[0]:.3f}" if len(set(s)) > 1 else "all alike"
+                    for s in scores
+                ),
+            )
         row("  seconds", *seconds)
 
 
@@ -190,39 +197,41 @@ def brackets(tree):
 
 
 def trees(data, scratch):
-    """The English fragment, good trees above bad, mean and worst kind: robust, weighted, GRU"""
+    """The English fragment, good trees above bad ones of their size: robust, weighted, GRU"""
     lexicon = subreg.load(LEXICON)
     sample = subreg.sample(lexicon, 10_000, seed=100)
     seen = set(sample)
 
     def judged_trees(seed, count):
-        good = [tree for tree in subreg.sample(lexicon, 10 * count, seed=seed) if tree not in seen]
-        return good, bad_trees(lexicon, seed, count)
+        good = subreg.sample(lexicon, 15 * count, seed=seed, word_lengths="4..22")
+        return [tree for tree in good if tree not in seen], bad_trees(lexicon, seed, count)
 
     def areas(score, good, bad):
-        good = score(good)
-        return {kind: area_under_curve(good, score(bad[kind])) for kind in bad if bad[kind]}
+        by_size, found = defaultdict(list), defaultdict(list)
+        for tree, value in zip(good, score(good), strict=True):
+            by_size[len(brackets(tree))].append(value)
+        for kind, group in bad.items():
+            for tree, value in zip(group, score(group), strict=True):
+                if others := by_size[len(brackets(tree))]:
+                    found[kind].append(fmean((o > value) + (o == value) / 2 for o in others))
+        return {kind: fmean(shares) for kind, shares in found.items()}
 
     development, test = judged_trees(101, 40), judged_trees(102, 150)
-    for size in (1_000, 10_000):
-        learned = [
-            timed(subreg.learn, sample[:size], name, split_labels=":")
-            for name in ("robust", "weighted")
-        ]
-        gru, taken = timed(language_model, list(map(brackets, sample[:size])))
+    learned = [timed(subreg.learn, sample, n, split_labels=":") for n in ("robust", "weighted")]
+    gru, taken = timed(language_model, list(map(brackets, sample)))
 
-        def pooled(pool, trees, gru=gru):
-            return list(map(pool, gru(list(map(brackets, trees)))))
+    def pooled(pool, trees):
+        return list(map(pool, gru(list(map(brackets, trees)))))
 
-        # A tree's score is the sum, the mean or the least of its tokens', whichever does best.
-        options = [partial(pooled, pool) for pool in (sum, fmean, min)]
-        best = max(options, key=lambda score: fmean(areas(score, *development).values()))
-        scorers = [*(partial(scores_of, model) for model, _ in learned), best]
-        found = [areas(score, *test) for score in scorers]
-        row(f"{size:,} trees", *(f"{fmean(each.values()):.3f}" for each in found))
-        row("  the worst kind", *(f"{min(each.values()):.3f}" for each in found))
-        row("  which is", *(f" {min(each, key=each.get)}" for each in found))
-        row("  seconds", *(f"{seconds:.1f}" for seconds in (*(s for _, s in learned), taken)))
+    # A tree's score is the sum or the least of its tokens', whichever does better.
+    options = [partial(pooled, pool) for pool in (sum, min)]
+    best = max(options, key=lambda score: fmean(areas(score, *development).values()))
+    scorers = [*(partial(scores_of, model) for model, _ in learned), best]
+    found = [areas(score, *test) for score in scorers]
+    for kind in found[0]:
+        row(kind, *(f"{each[kind]:.3f}" for each in found))
+    row("the mean", *(f"{fmean(each.values()):.3f}" for each in found))
+    row("  seconds", *(f"{seconds:.1f}" for seconds in (*(s for _, s in learned), taken)))
 
 
 if __name__ == "__main__":
