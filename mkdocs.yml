@@ -25,6 +25,7 @@ nav:
       - how-to/robust.md
       - how-to/hypotheses.md
       - how-to/nonce-words.md
+      - how-to/formulas.md
       - how-to/syntax.md
       - how-to/islands.md
       - how-to/stress-learning.md
@@ -47,6 +48,7 @@ nav:
       - reference/treebanks.md
       - reference/ipa.md
       - reference/notation.md
+      - reference/formulas.md
       - reference/model-files.md
       - reference/python.md
       - reference/limits.md
@@ -54,11 +56,13 @@ nav:
       - methods/exact.md
       - methods/real-data.md
       - methods/islands.md
+      - methods/formulas.md
   - Results:
       - results/lexicons.md
       - results/syntax.md
       - results/islands.md
       - results/stress-rules.md
+      - results/formulas.md
       - results/merging.md
       - results/stress-study.md
       - results/classes.md
