@@ -74,6 +74,9 @@ def as_sample(data: Any, given: Reading) -> Sample:
 
 def with_labels(sample: Sample, column: int | str | None, good_label: str | None) -> Sample:
     """The good items, by the options `label_column` and `good_label`."""
+    if isinstance(sample, FileSample):
+        given = {"label_column": column, "good_label": good_label}
+        sample.found.options |= {name: v for name, v in given.items() if v is not None}
     if column is None or column == NO_LABELS:
         if good_label is not None:
             message = "%s needs the column of labels. Add %s."

@@ -76,7 +76,7 @@ def learn(
     if json:
         console.write_lines([json_line(summary_json(model) | {"examples": examples})])
     else:
-        console.write_lines(summary_lines(model, sample.found, examples))
+        console.write_lines(summary_lines(model, sample.found, examples, output, bool(update)))
     if output:
         console.say(f"Saved to {output}; `subreg show` lists it and `subreg check` applies it.")
     else:

@@ -1,6 +1,7 @@
 """Messages that name options as data: `--max-tier` for the command, `max_tier=` in Python."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 
@@ -42,6 +43,19 @@ _IRREGULAR = {
     "all": ("--all", "limit=None"),
     "symbols": ("--symbol", "symbols="),
 }
+
+
+def command_line(name: str, files: Iterable[str], options: Iterable[Option] = ()) -> str:
+    """A command to paste into a shell, in which each file and value stays one word of text.
+
+    >>> print(command_line("learn", ["my $words.txt"], [Option("separator", ";")]))
+    subreg learn 'my $words.txt' --separator ';'
+    """
+    words = [f"./{file}" if file.startswith("-") and file != "-" else file for file in files]
+    for option in options:
+        is_switch = option.value is None or isinstance(option.value, bool)
+        words += [option.flag] if is_switch else [option.flag, str(option.value)]
+    return shlex.join(["subreg", name, *words])
 
 
 class Sentence:

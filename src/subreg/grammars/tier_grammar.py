@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.automaton import Automaton
+from subreg.core.advice import has_many_gaps
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
 from subreg.core.errors import MissingAbility
@@ -61,6 +62,9 @@ class TierGrammar(Grammar):
                 f"Expected acceptance of new {self.kind}: {self.expected_acceptance:.1%} "
                 "(leave-one-out; repeats count as evidence)."
             )
+        if has_many_gaps(self.expected_acceptance):
+            yield "Its constraints are left out, since many are accidental. `subreg show` has them."
+            return
         listing = self.listing(limit=_IN_SUMMARY, budget=PREVIEW_BUDGET)
         yield ""
         count = counted(len(listing.constraints), "constraint")

@@ -2,22 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Any, cast
 
 from subreg.constraints.bundles import features_of
-from subreg.core.advice import ENOUGH
+from subreg.core.advice import has_many_gaps
 from subreg.core.model import Model, Training
 from subreg.core.symbols import counted, printable, quoted
 from subreg.core.text.item_text import item_text
 from subreg.formats.samples.file_sample import ReadingSummary
+from subreg.formats.text import STDIN
+from subreg.report.suited_command import feature_mark, suited_command
 
 _RAREST = 5
-# What people put between the features of a label.
-_MARKS = ":|,;."
 
 
-def summary_lines(model: Model[Any], found: ReadingSummary, examples: str | None) -> Iterator[str]:
+def summary_lines(
+    model: Model[Any],
+    found: ReadingSummary,
+    examples: str | None,
+    output: PurePath | None = None,
+    updated: bool = False,
+) -> Iterator[str]:
+    """`output` is where the model was saved, and `updated` says that it continues another."""
     training, noun = cast(Training, model.training), model.kind[:-1]
+    if gappy := has_many_gaps(model.expected_acceptance):
+        yield from _warning_of_gaps(model, found, output, updated)
     items = counted(training.item_count, noun)
     if within := model.reading.within:
         items = f"{counted(training.item_count, 'stretch')} of words, cut at {quoted(within)},"
@@ -39,7 +49,7 @@ def summary_lines(model: Model[Any], found: ReadingSummary, examples: str | None
         purpose = ", for `explain`" if model.has_examples_file else ""
         yield f"{printable(examples)} holds training data{purpose}; do not share it."
     yield from model.summary()
-    if steps := [*_for_gaps(model), *_for_atoms(model), *model.next_steps()]:
+    if steps := [*(_for_gaps(model) if gappy else _for_atoms(model)), *model.next_steps()]:
         yield from ("", "What to try next:")
         yield from (f"  {step}" for step in steps)
 
@@ -73,10 +83,29 @@ def _rarest(model: Model[Any], training: Training) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda pair: pair[1])[:_RAREST]
 
 
+def _warning_of_gaps(
+    model: Model[Any], found: ReadingSummary, output: PurePath | None, updated: bool
+) -> Iterator[str]:
+    rejected = 1 - cast(float, model.expected_acceptance)
+    yield (
+        f"This grammar would reject about {rejected:.0%} of new {model.kind}, since it bans every "
+        "accidental gap."
+    )
+    yield f"For a real {'lexicon' if model.kind == 'words' else 'treebank'}, run this instead:"
+    yield f"  {printable(suited_command(model, found, output))}"
+    if STDIN in found.paths:
+        yield f"Pipe the same {model.kind} into it."
+    if updated:
+        yield "It cannot update a model, so give it all of the data."
+    yield ""
+
+
 def _for_gaps(model: Model[Any]) -> Iterator[str]:
-    if model.expected_acceptance is not None and model.expected_acceptance < ENOUGH:
-        yield "Many of its bans may be accidental gaps. For real data, try --learner robust."
-        yield "For tendencies, and a score for each item, try --learner weighted."
+    yield f"For a constructed language, give this learner more {model.kind}."
+    if model.kind == "words":
+        yield "For a short list of bans, each with its exceptions, try --learner robust."
+    else:
+        yield "For tendencies, and a score for each tree, try --learner weighted."
 
 
 def _for_atoms(model: Model[Any]) -> Iterator[str]:
@@ -84,7 +113,5 @@ def _for_atoms(model: Model[Any]) -> Iterator[str]:
         return
     if model.reading.label:
         yield "To see agreement and word order, give each word all its features: --label all."
-    for mark in () if model.reading.label else _MARKS:
-        if 2 * sum(mark in label.strip(mark) for label in model.alphabet) > len(model.alphabet):
-            yield f"Each label was taken whole. To use its features, add --split-labels '{mark}'."
-            return
+    elif mark := feature_mark(model.alphabet):
+        yield f"Each label was taken whole. To use its features, add --split-labels '{mark}'."

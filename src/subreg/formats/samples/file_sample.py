@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from typing import Any
 
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind, WordItems
@@ -28,6 +29,9 @@ from subreg.formats.text import STDIN, read_lines, source_name, suffix_of
 class ReadingSummary:
     """What reading has shown, for the summary."""
 
+    # The files, and the options that were given for reading them.
+    paths: Sequence[str] = ()
+    options: dict[str, Any] = field(default_factory=dict)
     first: Item | None = None
     # For each file whose column of words was chosen for the user, that column, from 1.
     columns: dict[str, int] = field(default_factory=dict)
@@ -48,7 +52,7 @@ class FileSample(Sample):
         texts: Mapping[str, str] | None = None,
     ) -> None:
         self.paths, self._given, self._known = paths, given, known or ReaderHints()
-        self.found, self.texts = found or ReadingSummary(), texts or {}
+        self.found, self.texts = found or ReadingSummary(paths, given.options()), texts or {}
         self._negative = self._unlabelled = False
         self._labelling: Labelling | None = None
         # Where the bad items of labelled files go, if they are wanted.
