@@ -138,6 +138,7 @@ def show(
     limit: int | None = DEFAULT_LISTED,
     max_tier: int | None = None,
     symbols: Iterable[str] = (),
+    factors: Iterable[str] = (),
     budget: int = DEFAULT_BUDGET,
     max_states: int = DEFAULT_MAX_STATES,
 ) -> Shown:
@@ -147,7 +148,7 @@ def show(
     `dot`, for which a grammar of words becomes its minimal automaton. `limit=None` lists all. A
     listing that is not the whole model says so.
     """
-    bounds = Bounds(limit, max_tier, symbols, budget, max_states)
+    bounds = Bounds(limit, max_tier, symbols, budget, max_states, factors)
     return Shown("\n".join(listed(as_model(model), format, bounds)[1]))
 
 

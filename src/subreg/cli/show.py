@@ -25,6 +25,12 @@ def show(
     everything: bool = switch("--all", "List every constraint or arc."),
     max_tier: int | None = options.MAX_TIER,
     symbol: list[str] | None = options.TIER_SYMBOLS,
+    factor: list[str] | None = option(
+        None,
+        "List only the constraints whose factor has these symbols in a row, such as 'a e'. May be "
+        "repeated.",
+        "TEXT",
+    ),
     budget: int = options.BUDGET,
     minimise: bool = switch(
         "--minimise", "Show the smallest deterministic automaton that accepts the same words."
@@ -61,7 +67,7 @@ def show(
         raise InputError(Sentence(message, Option("k"), Option("context"), Option("canonical")))
     if minimise:
         grammar = subreg.minimise(grammar, max_states=max_states)
-    bounds = Bounds(limit, max_tier, symbol or (), budget, max_states)
+    bounds = Bounds(limit, max_tier, symbol or (), budget, max_states, factor or ())
     display, lines = listed(grammar, format, bounds)
     console.write_lines(lines)
     if display and display.gave_up:

@@ -32,8 +32,13 @@ class Bounds(NamedTuple):
     symbols: Iterable[str] = ()
     budget: int = DEFAULT_BUDGET
     max_states: int = DEFAULT_MAX_STATES
+    factors: Iterable[str] = ()
 
     def require_no_tiers(self) -> None:
+        if self.factors:
+            raise InputError(
+                "this listing has no constraints.", Sentence("Leave out %s.", Option("factors"))
+            )
         if self.max_tier is not None or self.symbols:
             raise InputError(
                 "this listing has no tiers.",

@@ -41,6 +41,7 @@ class Option(NamedTuple):
 _IRREGULAR = {
     "output": ("-o", "the output"),
     "all": ("--all", "limit=None"),
+    "factors": ("--factor", "factors="),
     "symbols": ("--symbol", "symbols="),
 }
 

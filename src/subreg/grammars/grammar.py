@@ -1,13 +1,14 @@
 """What every model that is made of constraints can do: judge items, say why, and list them."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
 from subreg.constraints.classes import Domain
 from subreg.constraints.constraint import Constraint, grammar_size
+from subreg.constraints.factors import Factor
 from subreg.constraints.features import FeatureTable
 from subreg.constraints.meaning import identity
 from subreg.constraints.scope import Scope, require_known
@@ -17,12 +18,13 @@ from subreg.core.coercion import ItemLike
 from subreg.core.displays import Bounds
 from subreg.core.errors import InputError, LimitExceeded, MissingAbility, checks_keywords
 from subreg.core.limits import DEFAULT_BUDGET, MAX_TYPED_CONSTRAINTS
+from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model
 from subreg.core.samples import Sample
 from subreg.core.symbols import as_symbol, shortened
 from subreg.core.verdicts import Verdicts
 from subreg.grammars.display import GrammarDisplay
-from subreg.grammars.listing import Listing, mentioned, take_listing, take_ranked
+from subreg.grammars.listing import Listing, has_part, mentioned, take_listing, take_ranked
 from subreg.grammars.vacuous import note_vacuous
 from subreg.index.hitting_sets import Budget
 from subreg.matching.on_paths import PossibleViolation
@@ -107,27 +109,34 @@ class Grammar(Model[Violation]):
         limit: int | None = None,
         max_tier: int | None = None,
         symbols: Iterable[str] = (),
+        factors: Iterable[str] = (),
         budget: int = DEFAULT_BUDGET,
     ) -> Listing:
-        """The first `limit` constraints whose tier has all `symbols` and at most `max_tier`."""
+        """The first `limit` constraints whose tier has all `symbols` and at most `max_tier`.
+
+        With `factors`, such as `["a b"]`, a constraint's factor must contain one of them.
+        """
+        parts = list(map(self._part, [factors] if isinstance(factors, str) else factors))
         wanted = frozenset(map(as_symbol, [symbols] if isinstance(symbols, str) else symbols))
         if self._is_short_list:
             return take_ranked(list(self.constraints()), limit, max_tier, wanted)
         require_known(wanted, self.known.symbols)
-        matching = self._constraints(Budget(budget), wanted)
+        matching = self._constraints_with(Budget(budget), wanted, [c.factor for c in parts])
         if wanted:
             matching = (c for c in matching if wanted <= mentioned(c))
         if max_tier is not None:
             matching = self._fitting_first(matching, max_tier)
-        return take_listing(matching, limit, max_tier, wanted)
+        return take_listing(matching, limit, max_tier, wanted, parts)
 
     def size(self, budget: int = DEFAULT_BUDGET) -> int:
         """The grammar's size as in Definition 11. This lists all of its constraints."""
         return grammar_size(self.constraints(budget))
 
     def display(self, bounds: Bounds) -> GrammarDisplay:
-        limit, max_tier, symbols, budget, _ = bounds
-        listing = self.listing(limit=limit, max_tier=max_tier, symbols=symbols, budget=budget)
+        limit, max_tier, symbols, budget, _, factors = bounds
+        listing = self.listing(
+            limit=limit, max_tier=max_tier, symbols=symbols, factors=factors, budget=budget
+        )
         if listing.cut and not (listing.constraints or listing.gave_up or limit == 0):
             raise InputError(f"the filter leaves no constraints ({listing.cut}). Widen it.")
         return self.display_of(listing)
@@ -181,6 +190,23 @@ class Grammar(Model[Violation]):
     @abstractmethod
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
         """Those whose tier lacks a `wanted` symbol may be left out."""
+
+    def _constraints_with(
+        self, budget: Budget, wanted: frozenset[str], parts: Sequence[Factor]
+    ) -> Iterator[Constraint]:
+        """The same, if there are no `parts`; else those whose factor has one of them."""
+        for constraint in self._constraints(budget, wanted):
+            factors = (instance.factor for instance in constraint.instances)
+            if not parts or any(has_part(factor, part) for factor in factors for part in parts):
+                yield constraint
+
+    def _part(self, text: str) -> Constraint:
+        if self.domain != "symbols":
+            raise InputError(
+                Sentence("%s is for constraints on whole symbols.", Option("factors")),
+                Sentence("For features or contexts, use %s.", Option("symbols")),
+            )
+        return self.scope.constraint(f"*{text.strip().removeprefix('*')} on []")
 
     def _fitting_first(self, listed: Iterator[Constraint], max_tier: int) -> Iterator[Constraint]:
         """Those with up to `max_tier` symbols before the rest. As a rule they are so already."""

@@ -1,6 +1,6 @@
 """Grammars that are read off a path index, and so can be updated, merged and explained."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from types import MappingProxyType
@@ -18,9 +18,10 @@ from subreg.core.reading import Reading
 from subreg.grammars.automata.ban_automaton import PathBan, index_bans
 from subreg.grammars.baselines import BaselineGrammar
 from subreg.grammars.explanation import Explanation, class_explanation, explanation
-from subreg.grammars.tier_grammar import TierGrammar
+from subreg.grammars.listing import has_part
+from subreg.grammars.tier_grammar import TierCount, TierGrammar
 from subreg.index.absent_factors import Absent, WideFactors, absent_pairs, parts_of
-from subreg.index.coding import EDGE, SEVERAL, factor_parts
+from subreg.index.coding import EDGE, SEVERAL, factor_code, factor_parts
 from subreg.index.hitting_sets import STEPS_PER_CONSTRAINT, Budget, Family
 from subreg.index.path_index import IndexedSet, PathIndex
 from subreg.index.path_search import FoundPath, PairSearch, WideSearch, banned_path_search
@@ -30,6 +31,8 @@ from subreg.index.withheld import Withheld
 from subreg.matching.on_paths import PossibleViolation
 
 _FAMILIES_KEPT = 20_000
+# One factor may take this share of what is left of a budget for counting.
+_SHARE_OF_BUDGET = 0.01
 
 
 class LearnedGrammar(TierGrammar):
@@ -118,6 +121,20 @@ class LearnedGrammar(TierGrammar):
         shown_by, tier = np.full(len(factors), SEVERAL), frozenset(self.alphabet)
         return BaselineGrammar(self.alphabet, self.training, factors, shown_by, tier)
 
+    def tier_counts(self, pairs: Sequence[Factor], budget: int) -> list[TierCount]:
+        """Earlier pairs get more of the budget. It takes none to tell whether one is banned."""
+        counts = []
+        for pair in pairs:
+            left, right = (self._codes[str(symbol)] for symbol in pair.positions)
+            sets = self.index.coded_sets(factor_code(left, right, pair.relation == "sibling"))
+            if sets == [[]]:
+                counts.append(TierCount(0, exact=True))
+                continue
+            share = Budget(int(budget * _SHARE_OF_BUDGET), quiet=True)
+            counts.append(TierCount(*Family(self._to_meet(sets)).count(share)))
+            budget = max(budget - share.spent, 0)
+        return counts
+
     def __repr__(self) -> str:
         width = "" if self.k == 2 else f", k={self.k},"
         return (
@@ -126,6 +143,11 @@ class LearnedGrammar(TierGrammar):
         )
 
     def _constraints(self, budget: Budget, wanted: frozenset[str]) -> Iterator[Constraint]:
+        return self._constraints_with(budget, wanted, ())
+
+    def _constraints_with(
+        self, budget: Budget, wanted: frozenset[str], parts: Sequence[Factor]
+    ) -> Iterator[Constraint]:
         codes = {self._codes[symbol] for symbol in wanted}
         searches: Iterable[tuple[Absent, Family]] = ()
         # Nothing is banned on the empty tier, where every item shows ⋊ ◁ ⋉.
@@ -136,6 +158,7 @@ class LearnedGrammar(TierGrammar):
                 (absent, Family(self._to_meet(absent.sets)))
                 for absent in self._absent(size, budget)
                 if not (codes and codes.difference(absent.codes, *absent.sets))
+                and (not parts or self._has_any(absent, parts))
             )
             unfinished = []
             for group in (joining, searches):
@@ -153,6 +176,10 @@ class LearnedGrammar(TierGrammar):
             searches = unfinished
             if size >= self.k and not searches:
                 return
+
+    def _has_any(self, absent: Absent, parts: Sequence[Factor]) -> bool:
+        factor = self._alphabet.factor(absent.codes, absent.relation)
+        return any(has_part(factor, part) for part in parts)
 
     def _absent(self, size: int, budget: Budget) -> Iterable[Absent]:
         if size > self.k:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.constraint import Constraint, grammar_size
+from subreg.constraints.factors import Factor, Position, members
 from subreg.constraints.pairs import named_pair
 from subreg.core.symbols import counted, spaced
 from subreg.index.hitting_sets import BudgetSpent
@@ -43,10 +44,13 @@ def take_listing(
     limit: int | None,
     max_tier: int | None,
     symbols: frozenset[str],
+    factors: Sequence[Constraint] = (),
 ) -> Listing:
     """Take from `constraints` until they end, a bound is passed or their search gives up."""
     taken: list[Constraint] = []
     cuts = [f"only tiers with {spaced(sorted(symbols))}"] if symbols else []
+    if factors:
+        cuts.append(f"only factors with {' or '.join(c.ban().removeprefix('*') for c in factors)}")
     gave_up = False
     try:
         for constraint in constraints:
@@ -80,6 +84,24 @@ def take_ranked(
     taken = tuple(islice(filter(fits, constraints), limit))
     cut = f"only {len(taken):,} of {counted(len(constraints), 'constraint')}"
     return Listing(taken, cut if len(taken) < len(constraints) else None)
+
+
+def has_part(factor: Factor, part: Factor) -> bool:
+    """Whether some of its positions, in a row, each share a symbol with those of the part."""
+    width = len(part.positions)
+    return any(
+        all(map(_overlap, factor.positions[start : start + width], part.positions))
+        and _are_sisters(factor)[start : start + width - 1] == _are_sisters(part)[: width - 1]
+        for start in range(len(factor.positions) - width + 1)
+    )
+
+
+def _overlap(one: Position, other: Position) -> bool:
+    return one is other or not set(members(one)).isdisjoint(members(other))
+
+
+def _are_sisters(factor: Factor) -> list[bool]:
+    return [relation == "sibling" for relation in factor.relations]
 
 
 def mentioned(constraint: Constraint) -> frozenset[str]:

@@ -1,15 +1,18 @@
 """Grammars of bans alone, and what their automata and searches are built from."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subreg.automata.acceptor import Acceptor
 from subreg.automata.automaton import Automaton
+from subreg.constraints.factors import Factor
 from subreg.core.advice import has_many_gaps
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
@@ -22,10 +25,18 @@ from subreg.grammars.automata.ban_automaton import PathBan, listed_bans
 from subreg.grammars.automata.words import grammar_acceptor
 from subreg.grammars.grammar import Grammar
 from subreg.index.coding import Alphabet
+from subreg.index.hitting_sets import BudgetSpent
 from subreg.index.path_index import PathIndex
 from subreg.matching.on_paths import PossibleViolation
 
 _IN_SUMMARY = 12
+
+
+class TierCount(NamedTuple):
+    """On how many tiers a factor is banned: just so many, or if the search gave up, no fewer."""
+
+    tiers: int
+    exact: bool
 
 
 class TierGrammar(Grammar):
@@ -108,6 +119,16 @@ class TierGrammar(Grammar):
             c.factor.relation == "precedence" or len(c.tier) <= len(c.factor.positions) + 1
             for c in self.constraints()
         )
+
+    def tier_counts(self, pairs: Sequence[Factor], budget: int) -> list[TierCount]:
+        """For factors of two symbols, in a grammar that has no wider ones and no classes."""
+        counts, exact = Counter[Factor](), False
+        with suppress(BudgetSpent):
+            for constraint in self.constraints(budget):
+                factor = constraint.factor
+                counts[factor if self.kind == "trees" else Factor.of(factor.positions)] += 1
+            exact = True
+        return [TierCount(counts[pair], exact) for pair in pairs]
 
     def screen(self, words: Batch) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """For words over the alphabet: which break no constraint before their end, which none."""

@@ -87,7 +87,8 @@ class WeightedGrammar(Grammar):
     def display(self, bounds: Bounds) -> GrammarDisplay:
         """For reading, it has just the findings, unless all or a filter was asked for."""
         display = cast(WeightedDisplay, super().display(bounds))
-        if bounds.limit is not None and bounds.max_tier is None and not bounds.symbols:
+        unfiltered = bounds.max_tier is None and not (bounds.symbols or bounds.factors)
+        if bounds.limit is not None and unfiltered:
             display.keep_findings()
         return display
 

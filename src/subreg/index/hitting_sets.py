@@ -121,6 +121,20 @@ class Family:
         if larger:
             yield None
 
+    def count(self, budget: Budget) -> tuple[int, bool]:
+        """How many minimal hitting sets the budget shows, at least one; and if that is all."""
+        found, size, larger = 0, len(self.forced), True
+        try:
+            while larger:
+                larger = False
+                for symbols in self.hitting_sets(size, budget):
+                    larger = symbols is None
+                    found += not larger
+                size += 1
+        except BudgetSpent:
+            return max(found, 1), False
+        return found, True
+
     @cached_property
     def _bits(self) -> tuple[Callable[[int], int], Callable[[int], int]]:
         """The sets that hold a symbol, and the symbols of a set."""
