@@ -174,12 +174,23 @@ def test_long_words():
     assert form.stresses.index(2) == 500
 
 
+# Names in Heinz's table that end in the letter of a footnote, and one that lacks a space.
+FOOTNOTED = "Alabamaa Apalai'a Cayapaa Hixkarya'naa Paipaib Shilhab".split()
+MENDED = {name: name[:-1] for name in FOOTNOTED} | {"French,Canadian": "French, Canadian"}
+
+
+def test_no_language_keeps_the_letter_of_a_footnote():
+    languages = {name for system in subreg.stress_catalogue() for name in system.languages}
+    assert languages & {*MENDED, *MENDED.values()} == set(MENDED.values())
+
+
 def test_each_system_is_equivalent_to_heinzs_acceptor(data):
     by_languages = {s.languages: s.name for s in subreg.stress_catalogue()}
     left_out = []
     with open(data / "stress/index.tsv", encoding="utf-8", newline="") as table:
         for row in csv.DictReader(table, delimiter="\t"):
-            name = by_languages.pop(tuple(map(str.strip, row["languages"].split(";"))), None)
+            theirs = map(str.strip, row["languages"].split(";"))
+            name = by_languages.pop(tuple(MENDED.get(each, each) for each in theirs), None)
             if name is None:
                 left_out.append(row["target"])
                 continue
