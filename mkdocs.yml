@@ -1,6 +1,8 @@
 site_name: subreg
 site_description: Learn readable multi-tier grammars and automata from word lists and treebanks
 strict: true
+# So that the links work when the site is opened as files. docs/search/main.js does that for the search.
+use_directory_urls: false
 theme:
   name: readthedocs
   highlightjs: false
