@@ -61,6 +61,9 @@ def plain_spelling(symbol: str) -> str:
     return as_ipa(symbol).translate(_UNLIGATED)
 
 
+# What `plain_spelling` does to each character that it changes in NFD, for a page's script.
+RESPELLINGS = {chr(point): plain_spelling(chr(point)) for point in (*_LOOK_ALIKES, *_UNLIGATED)}
+
 # Every letter that is a vowel, with or without accents.
 VOWEL_LETTERS = "".join(
     letter

@@ -21,7 +21,7 @@ from subreg.report.pictures.hierarchy import hierarchy_picture
 from subreg.report.pictures.items import item_picture, verdict_picture
 from subreg.report.pictures.machines import machine_picture
 from subreg.report.stress import description_lines
-from subreg.report.syllables import example_table, named_acceptor
+from subreg.report.syllables import example_table, named_acceptor, whole_description
 from subreg.report.verdicts import verdict_lines
 from subreg.stress.system import StressSystem
 
@@ -38,9 +38,10 @@ def model_html(model: Model[Any]) -> str:
 def cell_html(result: object) -> str | None:
     """None for what is best shown by its `repr`."""
     match result:
-        case StressSystem(description=description):
+        case StressSystem():
             diagram = drawn(machine_picture, [named_acceptor(result)])
-            return _html(diagram, description_lines(description), tables=[example_table(result)])
+            lines = description_lines(whole_description(result))
+            return _html(diagram, lines, tables=[example_table(result)])
         case Tree():
             found = drawn(item_picture, result.item())
             return _html(found, [] if found.picture else [item_text(result.item())])

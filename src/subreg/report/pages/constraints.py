@@ -5,14 +5,19 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from subreg.constraints.constraint import Constraint
+from subreg.constraints.factors import Factor
+from subreg.constraints.relations import RELATION_SIGNS, Relation
 from subreg.core.abilities import ExplainsConstraints
 from subreg.core.items import Item
 from subreg.core.log import progress
 from subreg.core.symbols import counted, quoted, shortened
+from subreg.core.text.ipa import RESPELLINGS
 from subreg.core.text.item_text import excerpt
 from subreg.core.trees import Tree
 from subreg.grammars.display import GrammarDisplay
+from subreg.grammars.exceptions import Exceptions
 from subreg.grammars.grammar import Grammar
+from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.withheld import NOT_AT_HAND
 from subreg.matching.violations import Violation
 from subreg.report.pages.entries import Entry, entry_of
@@ -21,6 +26,8 @@ from subreg.report.pages.entries import Entry, entry_of
 _MOST_EXAMPLES, _LARGE_ITEM = 2_000, 1_000
 # The chart of pairs has this many of the commonest symbols, which fit across a wide page.
 _CHARTED = 40
+# A page that is cut counts the constraints on each pair of so many symbols, in so many steps.
+_COUNTED, _COUNTING_BUDGET = 200, 500_000
 _EXCEPTIONS_ON_A_CARD = 20
 _PAST_CUT = "Past the cut: one of the tiers for each banned pair of common symbols"
 
@@ -41,6 +48,7 @@ def constraints_of(
     model: Grammar, display: GrammarDisplay, source: str, evidence: bool, past_cut: bool
 ) -> Constraints:
     entries, common = [entry_of(c, display) for c in display.constraints], _commonest(model)
+    charted = common[:_CHARTED]
     sections = {"": entries}
     if display.ranked:
         sections = {}
@@ -50,7 +58,7 @@ def constraints_of(
     plain = display.domain == "symbols"
     if past_cut and display.cut and plain and model.training and not display.ranked:
         sections[_PAST_CUT] = added = [
-            entry_of(c, display) for c in _further_pairs(model, common, entries)
+            entry_of(c, display) for c in _further_pairs(model, charted, entries)
         ]
     # What lies past the cut is for the commonest symbols, so it has first claim on the examples.
     details, classes = _Details(model, evidence), _Classes(model, display.domain == "bundles")
@@ -60,9 +68,11 @@ def constraints_of(
         "written": list(map(quoted, classes.symbols)),
         "classes": classes.listed,
         "sections": [[title, tiers[title]] for title in sections],
-        "charted": [classes.number(s) for s in sorted(common)]
+        "charted": [classes.number(s) for s in sorted(charted)]
         if plain and model.kind == "words"
         else [],
+        "counts": _pair_counts(model, common, classes) if display.cut and plain else None,
+        "respellings": RESPELLINGS if model.kind == "words" else {},
         "source": source,
         "cut": bool(display.cut),
         "learned": model.training is not None,
@@ -79,7 +89,23 @@ def constraints_of(
 def _commonest(model: Grammar) -> list[str]:
     frequencies = model.training.frequencies if model.training else ()
     counts = dict(zip(model.alphabet, frequencies, strict=False))
-    return sorted(model.alphabet, key=lambda symbol: -counts.get(symbol, 0))[:_CHARTED]
+    return sorted(model.alphabet, key=lambda symbol: -counts.get(symbol, 0))[:_COUNTED]
+
+
+def _pair_counts(model: Grammar, symbols: list[str], classes: "_Classes") -> dict[str, Any] | None:
+    """As `constraints.js` describes them. Where factors are wider, a pair is in many of them."""
+    if not isinstance(model, TierGrammar) or model.is_list or model.k != 2:
+        return None
+    relations: list[Relation] = ["dominance", "sibling"] if model.kind == "trees" else ["dominance"]
+    pairs = [
+        Factor(*pair, relation) for pair in product(symbols, repeat=2) for relation in relations
+    ]
+    counts = model.tier_counts(pairs, _COUNTING_BUDGET)
+    numbers = [tiers if exact else -1 - tiers for tiers, exact in counts]
+    return {
+        "symbols": list(map(classes.number, symbols)),
+        "tiers": {RELATION_SIGNS[r]: numbers[n :: len(relations)] for n, r in enumerate(relations)},
+    }
 
 
 def _further_pairs(model: Grammar, symbols: list[str], listed: list[Entry]) -> Iterator[Constraint]:
@@ -146,11 +172,13 @@ class _Details:
         if self._room <= 0 or (grammar.probabilistic and grammar.lacks_examples):
             self.unexplained += 1
             return {"card": 0}
-        card = grammar.explain(
-            entry.constraint, _EXCEPTIONS_ON_A_CARD if grammar.is_ranked else 1
-        ).card()
+        limit = _EXCEPTIONS_ON_A_CARD if grammar.is_ranked else 1
+        explained = grammar.explain(entry.constraint, limit)
+        card = explained.card()
         rows = [[text for cell in row for text in self._texts(cell)] for row in card.rows]
-        note = {"text": card.notes[0]} if card.notes else {}
+        note: dict[str, Any] = {"text": card.notes[0]} if card.notes else {}
+        if isinstance(explained, Exceptions) and explained.left_out:
+            note["total"] = explained.total
         return {"card": {"header": card.header, "rows": rows, **note}}
 
     def _texts(self, cell: str | Violation | None) -> list[str]:

@@ -13,10 +13,11 @@ from subreg.core.verdicts import Verdict
 from subreg.grammars.display import GrammarDisplay
 from subreg.grammars.grammar import as_grammar
 from subreg.report.pages.constraints import constraints_of
+from subreg.report.pages.learner_key import learner_key
 from subreg.report.pages.rendering import Drawn, drawn, render
 from subreg.report.pictures.items import fault_picture, item_picture
 from subreg.report.pictures.machines import machine_picture
-from subreg.report.syllables import example_table, named_acceptor
+from subreg.report.syllables import example_table, named_acceptor, whole_description
 from subreg.report.verdicts import verdict_lines
 from subreg.stress.system import StressSystem
 
@@ -37,6 +38,8 @@ class Rejection(NamedTuple):
     score: float | None
     reasons: list[Reason]
     more: bool
+    # All of it, for the search. A headline may have only a part.
+    sentence: str
 
 
 @dataclass
@@ -44,7 +47,7 @@ class Checked:
     total: int = 0
     accepted_count: int = 0
     unknown_count: int = 0
-    accepted: list[tuple[str, float | None]] = field(default_factory=list)
+    accepted: list[tuple[str, float | None, str]] = field(default_factory=list)
     rejected: list[Rejection] = field(default_factory=list)
 
 
@@ -58,8 +61,9 @@ def checked_items(verdicts: Iterable[Verdict[Any]], limit: int) -> Checked:
         if len(checked.accepted if verdict.accepted else checked.rejected) >= limit:
             continue
         item = verdict.item.without_folders()
+        sentence = printable(item.sentence())
         if verdict.accepted:
-            checked.accepted.append((headline(item, marked=True), verdict.score))
+            checked.accepted.append((headline(item, marked=True), verdict.score, sentence))
             continue
         singles = [Verdict(item, (fault,)) for fault in verdict.violations]
         if verdict.unknown:
@@ -68,10 +72,9 @@ def checked_items(verdicts: Iterable[Verdict[Any]], limit: int) -> Checked:
         pictures = filter(None, (reason.drawn.picture for reason in reasons))
         shapes += sum(len(picture.scene.shapes) for picture in pictures)
         places = [place for fault in verdict.violations for place in fault.places]
+        line = headline(item, places, marked=True)
         checked.rejected.append(
-            Rejection(
-                headline(item, places, marked=True), verdict.score, reasons, verdict.more_violations
-            )
+            Rejection(line, verdict.score, reasons, verdict.more_violations, sentence)
         )
     return checked
 
@@ -122,6 +125,7 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
         "title": printable(title),
         "subtitle": "A stress system" if system else subtitle,
         "facts": facts,
+        "learner": _learner_key(model),
         "kind": model.kind,
         "alphabet": list(map(quoted, alphabet)),
         "ranked": isinstance(display, GrammarDisplay) and display.ranked,
@@ -139,7 +143,7 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
     return render(
         "tables.html",
         **about,
-        description=system and system.description,
+        description=system and whole_description(system),
         examples=system and example_table(system),
         diagram=drawn(machine_picture, display.parts) if display.parts else None,
         tables=display.tables(),
@@ -154,6 +158,7 @@ def withheld_page(model: Model[Any], title: str, disclosure: str, checked: Check
         title=printable(title),
         subtitle=f"A model of {model.kind}, learned with {training and training.described()}",
         facts={},
+        learner=_learner_key(model),
         kind=model.kind,
         alphabet=[],
         ranked=False,
@@ -162,6 +167,11 @@ def withheld_page(model: Model[Any], title: str, disclosure: str, checked: Check
         evidence=False,
         disclosure=disclosure,
     )
+
+
+def _learner_key(model: Model[Any]) -> dict[str, str]:
+    training = model.training
+    return learner_key([training.learner], training.settings) if training else {}
 
 
 def _plural(noun: str, count: int) -> str:

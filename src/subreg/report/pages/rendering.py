@@ -15,7 +15,9 @@ from subreg.report.pictures.picture import Picture
 from subreg.report.tables import cell_text
 
 _WORD_BREAK = re.compile(r"(\s+|(?<=\])(?=\[)|(?<=\|))")
-_SCRIPTS = ("page.js", "matching.js", "constraints.js")
+# A browser may break a line after a hyphen or a dot, and before a stress mark.
+_FRAGILE = re.compile(r"[-ˈˌ]|\w\.\w")
+_SCRIPTS = ("page.js", "spellings.js", "matching.js", "constraints.js")
 
 
 class Drawn(NamedTuple):
@@ -47,5 +49,6 @@ def _environment() -> Environment:
     environment.globals.update(script=script, script_hash=script_hash)
     environment.filters["cell"] = cell_text
     environment.filters["words"] = _WORD_BREAK.split
+    environment.tests["fragile"] = _FRAGILE.search
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

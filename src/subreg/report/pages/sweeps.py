@@ -19,6 +19,7 @@ from subreg.report.analyses import (
     regression_tables,
     setting_name,
 )
+from subreg.report.pages.learner_key import learner_key
 from subreg.report.pages.rendering import render
 from subreg.report.pictures.painting import image_of
 from subreg.report.plots import figures
@@ -58,6 +59,7 @@ def sweep_page(analysis: Analysis, runs: Iterable[Run], title: str) -> str:
         subtitle="A learning study",
         facts=facts,
         analysis=analysis,
+        key=learner_key((label.partition(" ")[0] for label in analysis.by_target), ("k", "l")),
         overview=list(overview_lines(analysis)),
         plots={name: _plot(figure) for name, figure in figures(analysis).items()},
         best=setting_name(winners[0]) if by_best else None,

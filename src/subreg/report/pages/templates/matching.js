@@ -6,6 +6,8 @@ function matcher(listing) {
   const tokens = (text) => text.split(/[\s[\]{},/_*¬]+/);
   const squeezed = (text) => text.replace(/\s/g, "");
 
+  const { inOwnCase, hasText, lookAlike } = spellings(listing);
+
   // Whatever is no symbol loses the braces and commas that a set is written with.
   const wordsOf = (text) => text.normalize("NFC").split(/\s+/)
     .map((word) => (places.has(word) ? word : word.replace(/^[{,]+|[},]+$/g, ""))).filter(Boolean);
@@ -29,7 +31,7 @@ function matcher(listing) {
     if (places.has(word)) {
       return positions.some((at) => holds(at, word)) || (listing.contexts && tokens(ban).includes(word));
     }
-    if (ban.includes(word) || (listing.features && featuresOf(word).length > 1 && positions.some((at) => holds(at, word)))) return true;
+    if (hasText(ban, word) || (listing.features && featuresOf(word).length > 1 && positions.some((at) => holds(at, word)))) return true;
     return positions.some((at) => (at < 0 ? holds(at, word) : listing.features && listing.classes[at].some(([has]) => names(has, word))));
   }
 
@@ -55,19 +57,40 @@ function matcher(listing) {
   function byTier(text) {
     const words = wordsOf(text), anyName = (word) => word.replace(/^\[(?=.)(?!\])|(?<!\[)\]$/g, "");
     return ([members, name]) => members < 0 || words.every((word) => holds(members, word)
-      || (!places.has(word) && name.includes(anyName(word))));
+      || (!places.has(word) && hasText(name, anyName(word))));
+  }
+
+  // The factors that a search for just two symbols asks about. A * fixes their order.
+  function pairsIn(text) {
+    const parts = wordsOf(text.replace(/^\*/, "")), words = parts.filter((word) => places.has(word));
+    const signs = parts.filter((word) => !places.has(word));
+    if (listing.contexts || words.length !== 2 || !signs.every((sign) => listing.trees && ["◁", "Y"].includes(sign))) return [];
+    const [a, b] = words.map((word) => places.get(word));
+    const orders = text.startsWith("*") || a === b ? [[a, b]] : [[a, b], [b, a]];
+    return orders.flatMap(([left, right]) => (signs.length ? signs : listing.trees ? ["◁", "Y"] : ["◁"]).map((sign) => {
+      const written = [listing.written[left], ...(listing.trees ? [sign] : []), listing.written[right]].join(" ");
+      const inOrder = [listing.symbols[left], listing.symbols[right]];
+      const fits = ([ban, factors]) => (!listing.trees || ban.includes(` ${sign} `) || factors[0].length === 1)
+        && factors.some((factor) => bans(factor, inOrder));
+      return { left, right, sign, text: written, fits };
+    }));
   }
 
   // A constraint may be pasted whole, with its tier.
   return (factorText, tierText) => {
-    const pasted = factorText.normalize("NFC").trim().match(/^(.*) on ([[{].*[\]}])(.*)$/);
-    const [factor, tier] = pasted ? [pasted[1] + pasted[3], `${pasted[2]} ${tierText}`] : [factorText.normalize("NFC").trim(), tierText];
-    const words = wordsOf(`${factor.replace(/^\*/, "")} ${tier}`);
+    const typed = factorText.normalize("NFC").trim(), pasted = typed.match(/^(.*) on ([[{].*[\]}])(.*)$/);
+    const [factor, tier] = (pasted ? [pasted[1] + pasted[3], `${pasted[2]} ${tierText}`] : [typed, tierText]).map(inOwnCase);
+    const [inFactor, onTier] = [factor.replace(/^\*/, ""), tier].map(wordsOf);
+    const symbolsOf = (words) => words.filter((word) => places.has(word)).map((word) => places.get(word));
+    const isUnknown = (word) => !listing.features && !places.has(word) && !/^[+-]|[[\]/⋊⋉#◁…]|^Y$/.test(word);
     return {
       fitsFactor: byFactor(factor),
       fitsTier: byTier(tier),
-      symbols: [...new Set(words.filter((word) => places.has(word)).map((word) => listing.symbols[places.get(word)]))],
-      unknown: listing.features ? [] : words.filter((word) => !places.has(word) && !/^[+-]|[[\]/⋊⋉#◁…]|^Y$/.test(word)),
+      inFactor: symbolsOf(inFactor),
+      onTier: symbolsOf(onTier),
+      hasTier: onTier.length > 0,
+      pairs: pairsIn(factor),
+      unknown: [...inFactor, ...onTier].filter(isUnknown).map((word) => ({ word, meant: lookAlike(word) })),
     };
   };
 }
