@@ -43,7 +43,7 @@ def named_verdicts(
 
 
 def whole_description(system: StressSystem) -> Description:
-    """With a sentence on short words, which the statement of a rule leaves out and examples have."""
+    """With a sentence on short words, which examples have and a rule passes over."""
     described = system.description
     placements = (rule.action for rule in described.rules if isinstance(rule.action, Placement))
     names = described.weights.names

@@ -33,7 +33,7 @@ function showListing(listing) {
       const row = (tag, cells) => element("tr", "", ...cells.filter((_, n) => filled[n]).map((cell) => element(tag, "", cell)));
       const rows = card.rows.map((cells) => row("td", cells));
       if (rows.length) panel.append(element("div", "wide", element("table", "", row("th", card.header), ...rows)));
-      if (card.total) say(`${card.text} This gives all ${number(card.total)}: `, command("explain", String(rank), `--limit=${card.total}`));
+      if (card.total) say(`${card.text} This gives all ${number(card.total)}: `, command("explain", String(rank), "--limit", String(card.total)));
       else if (card.text) say(card.text);
     } else if (listing.learned) {
       say(rank ? "It has no exceptions." : "No training item violates it.");
@@ -96,18 +96,20 @@ function showListing(listing) {
       if (exact && total === 0) sentences.push(`${pair.text} is not banned.`);
       else if (!exact || total > onPage) {
         const past = total - onPage;
-        sentences.push(past > 0 ? `${pair.text} has ${exact ? "" : "at least "}${number(past)} past the cut.` : `${pair.text} may have more past the cut.`);
-        cutOff.push(`--factor=${pair.text}`);
+        sentences.push(past > 0 ? `${pair.text} has ${exact ? "" : "at least "}${number(past)}${onPage ? " more" : ""} past the cut.` : `${pair.text} may have more past the cut.`);
+        cutOff.push("--factor", pair.text);
       } else if (listing.cut) sentences.push(`${pair.text} has none past the cut.`);
     }
     return [sentences.join(" "), ...(cutOff.length ? [" This lists them, with those that are here: ", command("show", ...cutOff, "--all")] : [])];
   }
 
-  function aboutCut({ pairs, inFactor, onTier }) {
-    const plain = !listing.features && !listing.contexts;
-    const factors = pairs.length ? pairs.map((pair) => pair.text) : plain ? inFactor.slice(0, 1).map((n) => listing.written[n]) : [];
-    const symbols = [...new Set([...inFactor.slice(pairs.length ? 2 : factors.length), ...onTier])].map((n) => `--symbol=${listing.symbols[n]}`);
-    return ["More may lie past the cut. They are among what this lists: ", command("show", ...factors.map((text) => `--factor=${text}`), ...symbols, "--all")];
+  // A * also finds the bans on a part of what follows it, so then any one of its symbols will do.
+  function aboutCut({ inFactor, onTier, starred }, pairs) {
+    const singles = listing.contexts ? [] : starred ? inFactor : inFactor.slice(0, 1);
+    const factors = pairs.length ? pairs.map((pair) => pair.text) : singles.map((n) => listing.written[n]);
+    const symbols = new Set([...(pairs.length ? [] : inFactor.slice(singles.length)), ...onTier]);
+    const options = [...factors.map((text) => ["--factor", text]), ...[...symbols].map((n) => ["--symbol", listing.symbols[n]])];
+    return ["More may lie past the cut. They are among what this lists: ", command("show", ...options.flat(), "--all")];
   }
 
   function aboutUnknown({ word, meant }) {
@@ -127,7 +129,9 @@ function showListing(listing) {
   }
 
   function search() {
-    const asked = query(factorInput.value, tierInput.value), { fitsFactor, fitsTier, pairs, unknown } = asked;
+    const asked = query(factorInput.value, tierInput.value), { fitsFactor, fitsTier, unknown } = asked;
+    // Unless they were counted, those past the cut may be wider, and have the two symbols apart.
+    const pairs = !listing.cut || listing.counts || asked.starred ? asked.pairs : [];
     const tiers = new Set(listing.sections.flatMap(([, listed]) => listed.filter(fitsTier)));
     found = all.filter(({ tier, entry }) => tiers.has(tier) && fitsFactor(entry));
     count.replaceChildren(`${number(found.length)} of the ${number(all.length)} on this page. `);
@@ -138,7 +142,7 @@ function showListing(listing) {
     } else if (pairs.length && !asked.hasTier && !listing.ranked) {
       count.append(...aboutPairs(pairs));
     } else if (listing.cut && (factorInput.value + tierInput.value).trim()) {
-      count.append(...aboutCut(asked));
+      count.append(...aboutCut(asked, pairs));
     }
     shown = 0;
     view.replaceChildren();

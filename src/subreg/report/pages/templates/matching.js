@@ -88,6 +88,7 @@ function matcher(listing) {
       fitsTier: byTier(tier),
       inFactor: symbolsOf(inFactor),
       onTier: symbolsOf(onTier),
+      starred: factor.startsWith("*"),
       hasTier: onTier.length > 0,
       pairs: pairsIn(factor),
       unknown: [...inFactor, ...onTier].filter(isUnknown).map((word) => ({ word, meant: lookAlike(word) })),
