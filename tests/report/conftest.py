@@ -5,7 +5,17 @@ from pathlib import Path
 
 import pytest
 
+import subreg
+
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+# Only a picture, plot or table may be wider than its place, since it scrolls.
+TOO_WIDE = """() => {
+  for (const own of document.querySelectorAll("details")) own.open = true;
+  document.querySelector(".ban")?.click();
+  return [...document.querySelectorAll("html, body *")]
+    .filter((e) => !e.closest(".wide") && e.clientWidth && e.scrollWidth > e.clientWidth + 1)
+    .map((e) => e.outerHTML.slice(0, 80));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -44,3 +54,16 @@ def opened(tab, write):
         tab.remove_listener(event, listener)
     assert not errors
     assert set(requests) == {Path("p.html").resolve().as_uri()}
+
+
+@pytest.fixture
+def page_of(opened):
+    def page_of(subject, **options):
+        subreg.write_report(subject, "p.html", **options)
+        page = opened()
+        for width in (390, 1280):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate(TOO_WIDE) == []
+        return opened()
+
+    return page_of

@@ -1,5 +1,6 @@
 """A page's searches find what its model holds, and a narrow page cuts nothing off."""
 
+import shlex
 from itertools import product
 from pathlib import Path
 
@@ -21,14 +22,6 @@ FOUND = """(searches) => searches.map(([inFactor, onTier]) => {
   factor.dispatchEvent(new Event("input"));
   return document.querySelectorAll(".ban").length;
 })"""
-# Only a picture, plot or table may be wider than its place, since it scrolls.
-TOO_WIDE = """() => {
-  for (const own of document.querySelectorAll("details")) own.open = true;
-  document.querySelector(".ban")?.click();
-  return [...document.querySelectorAll("html, body *")]
-    .filter((e) => !e.closest(".wide") && e.clientWidth && e.scrollWidth > e.clientWidth + 1)
-    .map((e) => e.outerHTML.slice(0, 80));
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -39,19 +32,6 @@ def robust():
 @pytest.fixture(scope="module")
 def weighted():
     return subreg.learn(EXAMPLES / "lexicon.txt", "weighted", features=FEATURES)
-
-
-@pytest.fixture
-def page_of(opened):
-    def page_of(subject, **options):
-        subreg.write_report(subject, "p.html", **options)
-        page = opened()
-        for width in (390, 1280):
-            page.set_viewport_size({"width": width, "height": 800})
-            assert page.evaluate(TOO_WIDE) == []
-        return opened()
-
-    return page_of
 
 
 def texts(page, selector):
@@ -103,8 +83,8 @@ def test_a_pair_past_the_cut_is_found_with_the_command_for_the_rest(run, opened,
     factors = {constraint.ban() for constraint in model.constraints()}
     assert len(factors) > 2
     assert set(texts(page, ".ban")) == factors
-    page.fill("#factor", "k t")
-    result = run(*page.inner_text("#count code").split()[1:])
+    page.fill("#factor", "k")
+    result = run(*shlex.split(page.inner_text("#count code"))[1:])
     assert (result.status, "*k t" in result.out) == (0, True)
 
 

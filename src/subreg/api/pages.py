@@ -90,7 +90,9 @@ def write_report(
     checked = None
     if sample is not None:
         verdicts = subject.check(sample, FAULTS_DRAWN)
-        checked = checked_items(named_verdicts(system, verdicts) if system else verdicts, items)
+        if system:
+            verdicts = named_verdicts(system, verdicts)
+        checked = checked_items(verdicts, items, subject.reading.bundle_mark)
     disclosure = model_disclosure(subject)
     if disclosure and not evidence:
         notes.warning(

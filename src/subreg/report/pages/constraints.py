@@ -21,6 +21,7 @@ from subreg.grammars.tier_grammar import TierGrammar
 from subreg.index.withheld import NOT_AT_HAND
 from subreg.matching.violations import Violation
 from subreg.report.pages.entries import Entry, entry_of
+from subreg.report.pages.sentences import spoken_text
 
 # Each example takes a search through its item, so a large item counts as several.
 _MOST_EXAMPLES, _LARGE_ITEM = 2_000, 1_000
@@ -195,6 +196,8 @@ class _Details:
         text = excerpt(item, shown.at)
         if item.sentence():
             text += f" — {shown.places_text()}"
+        elif spoken := spoken_text(item, self._grammar.reading.bundle_mark):
+            text = f"{spoken} — {text}"
         return [
             text,
             shortened(item.without_folders().where, 80) if item.source or item.line else "",

@@ -15,6 +15,7 @@ from subreg.grammars.grammar import as_grammar
 from subreg.report.pages.constraints import constraints_of
 from subreg.report.pages.learner_key import learner_key
 from subreg.report.pages.rendering import Drawn, drawn, render
+from subreg.report.pages.sentences import spoken_text, whole_sentence
 from subreg.report.pictures.items import fault_picture, item_picture
 from subreg.report.pictures.machines import machine_picture
 from subreg.report.syllables import example_table, named_acceptor, whole_description
@@ -33,13 +34,14 @@ class Reason(NamedTuple):
     text: str
 
 
-class Rejection(NamedTuple):
+class Judged(NamedTuple):
     headline: str
     score: float | None
-    reasons: list[Reason]
-    more: bool
-    # All of it, for the search. A headline may have only a part.
+    # The words of a Minimalist tree, which are shown; and those of another, which are searched.
+    spoken: str
     sentence: str
+    reasons: Sequence[Reason] = ()
+    more: bool = False
 
 
 @dataclass
@@ -47,12 +49,15 @@ class Checked:
     total: int = 0
     accepted_count: int = 0
     unknown_count: int = 0
-    accepted: list[tuple[str, float | None, str]] = field(default_factory=list)
-    rejected: list[Rejection] = field(default_factory=list)
+    accepted: list[Judged] = field(default_factory=list)
+    rejected: list[Judged] = field(default_factory=list)
 
 
-def checked_items(verdicts: Iterable[Verdict[Any]], limit: int) -> Checked:
-    """All are counted. Up to `limit` accepted items are kept, and as many rejected ones."""
+def checked_items(verdicts: Iterable[Verdict[Any]], limit: int, mark: str | None) -> Checked:
+    """All are counted. Up to `limit` accepted items are kept, and as many rejected ones.
+
+    `mark` is what stands between the features of a label.
+    """
     checked, shapes = Checked(), 0
     for verdict in verdicts:
         checked.total += 1
@@ -61,9 +66,11 @@ def checked_items(verdicts: Iterable[Verdict[Any]], limit: int) -> Checked:
         if len(checked.accepted if verdict.accepted else checked.rejected) >= limit:
             continue
         item = verdict.item.without_folders()
-        sentence = printable(item.sentence())
+        places = [place for fault in verdict.violations for place in fault.places]
+        line = headline(item, places, marked=True)
+        judged = Judged(line, verdict.score, spoken_text(item, mark), whole_sentence(item))
         if verdict.accepted:
-            checked.accepted.append((headline(item, marked=True), verdict.score, sentence))
+            checked.accepted.append(judged)
             continue
         singles = [Verdict(item, (fault,)) for fault in verdict.violations]
         if verdict.unknown:
@@ -71,11 +78,7 @@ def checked_items(verdicts: Iterable[Verdict[Any]], limit: int) -> Checked:
         reasons = [_reason(single, shapes < _MAX_SHAPES) for single in singles]
         pictures = filter(None, (reason.drawn.picture for reason in reasons))
         shapes += sum(len(picture.scene.shapes) for picture in pictures)
-        places = [place for fault in verdict.violations for place in fault.places]
-        line = headline(item, places, marked=True)
-        checked.rejected.append(
-            Rejection(line, verdict.score, reasons, verdict.more_violations, sentence)
-        )
+        checked.rejected.append(judged._replace(reasons=reasons, more=verdict.more_violations))
     return checked
 
 
@@ -136,7 +139,8 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
     }
     if isinstance(display, GrammarDisplay):
         constraints = constraints_of(as_grammar(model), display, source, evidence, past_cut)
-        pictures = [drawn(item_picture, item) for item in examples]
+        mark = model.reading.bundle_mark
+        pictures = [(spoken_text(item, mark), drawn(item_picture, item)) for item in examples]
         return render(
             "grammar.html", **about, display=display, constraints=constraints, examples=pictures
         )
