@@ -26,8 +26,8 @@ def test_a_factor_is_found_among_the_members_of_classes(run, write):
         "g.grammar",
         "items: words\nalphabet: a b c\n*{a b} {b c} on [] if different\n*c a on []\nend\n",
     )
-    assert "if different" in run("show", "g.grammar", "--factor", "a c").out
-    assert "c a" not in run("show", "g.grammar", "--factor", "a c").out
+    out = run("show", "g.grammar", "--factor", "a c").out
+    assert [line.strip() for line in out.splitlines() if "*" in line] == ["*a {b c}"]
     assert "leaves no constraints" in run("show", "g.grammar", "--factor", "b b").err
 
 

@@ -136,7 +136,8 @@ def test_a_count_that_was_given_up_says_at_least(opened, monkeypatch):
 
 
 def test_a_look_alike_is_offered(page_of, write):
-    text = "items: words\nalphabet: aː e t͡ʃ ɡ\nclass [+high] {ɡ}\n*[+high] e on []\n*t͡ʃ aː on []\nend\n"
+    text = "items: words\nalphabet: aː e t͡ʃ ɡ\nclass [+high] {ɡ}\n"
+    text += "*[+high] e on []\n*t͡ʃ aː on []\nend\n"
     page = page_of(write("g.grammar", text))
     assert "has no g (U+0067), but has ɡ (U+0261)" in searched(page, "g e")
     for typed, meant in [("g e", "ɡ e"), ("*ʧ aː", "*t͡ʃ aː"), ("a:", "aː"), ("ge", "ɡ e")]:
@@ -232,11 +233,9 @@ def test_the_prose_of_a_rule_has_its_last_resort():
 
 @pytest.mark.parametrize("proviso", PROVISOS)
 def test_the_key_has_the_provisos_that_the_page_uses(page_of, write, proviso):
-    page = page_of(
-        write(
-            "g.grammar", f"items: words\nalphabet: a b c\n*{{a b}} {{a b c}} on [] {proviso}\nend\n"
-        )
-    )
+    typed = write("typed.txt", f"*{{a i}} {{a i ä}} on {{a i ä}} {proviso}\n")
+    model = subreg.learn(EXAMPLES / "harmony.txt", "weighted", constraints=typed)
+    page = page_of(model, evidence=True, limit=None)
     assert set(texts(page, "#key dt")) & set(PROVISOS) == {proviso}
 
 

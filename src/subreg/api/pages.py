@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from subreg.api import sampling
 from subreg.api.data import Data, as_sample
+from subreg.api.learner_key import learner_key
 from subreg.api.models import REGEX, AnyModel, FileName, load
 from subreg.api.stress import names_a_stress_system, stress_system
 from subreg.api.studies import analyze
@@ -93,14 +94,15 @@ def write_report(
         if system:
             verdicts = named_verdicts(system, verdicts)
         checked = checked_items(verdicts, items, subject.reading.bundle_mark)
-    disclosure = model_disclosure(subject)
+    disclosure, training = model_disclosure(subject), subject.training
+    learner = learner_key([training.learner], training.settings) if training else {}
     if disclosure and not evidence:
         notes.warning(
             "What was learned is withheld from the page, since %s. To show it, add %s.",
             disclosure,
             Option("evidence", True),
         )
-        write_atomically(path, [withheld_page(subject, title, disclosure, checked)])
+        write_atomically(path, [withheld_page(subject, title, disclosure, checked, learner)])
         return
     shown = Automaton([named_acceptor(system)]) if system else subject
     display = shown.display(bounds)
@@ -115,7 +117,9 @@ def write_report(
         )
     unasked = limit in (None, DEFAULT_PAGE_LISTED) and max_tier is None and not symbols
     examples = _examples(subject)
-    request = Request(title, source, system, checked, evidence, unasked, examples, disclosure)
+    request = Request(
+        title, source, system, checked, evidence, unasked, examples, disclosure, learner
+    )
     write_atomically(path, [model_page(subject, display, request)])
 
 
@@ -146,7 +150,9 @@ def _sweep_page(sweep: Analysis | list[Run] | FileName, title: str, prune: bool)
     runs = isinstance(sweep, list) and all(isinstance(run, Run) for run in sweep)
     if not (runs or isinstance(sweep, Analysis | Path)):
         raise InputError(f"a report is on a model or a sweep, not {shortened(repr(sweep))}.")
-    if isinstance(sweep, Analysis):
-        return sweep_page(sweep, [], title)
-    analysis = analyze(sweep, prune=prune)
-    return sweep_page(analysis, sweep if isinstance(sweep, list) else read_runs(str(sweep)), title)
+    analysis = sweep if isinstance(sweep, Analysis) else analyze(sweep, prune=prune)
+    # A label is a learner's name, and perhaps its settings.
+    key = learner_key((label.partition(" ")[0] for label in analysis.by_target), ("k", "l"))
+    if isinstance(sweep, Analysis | list):
+        return sweep_page(analysis, sweep if isinstance(sweep, list) else [], title, key)
+    return sweep_page(analysis, read_runs(str(sweep)), title, key)

@@ -99,7 +99,7 @@ def _pair_counts(model: Grammar, symbols: list[str], classes: "_Classes") -> dic
         return None
     relations: list[Relation] = ["dominance", "sibling"] if model.kind == "trees" else ["dominance"]
     pairs = [
-        Factor(*pair, relation) for pair in product(symbols, repeat=2) for relation in relations
+        Factor.of(pair, relation) for pair in product(symbols, repeat=2) for relation in relations
     ]
     counts = model.tier_counts(pairs, _COUNTING_BUDGET)
     numbers = [tiers if exact else -1 - tiers for tiers, exact in counts]

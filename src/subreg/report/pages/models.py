@@ -1,6 +1,6 @@
 """The page of a model, with its verdicts on checked items."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,7 +13,6 @@ from subreg.core.verdicts import Verdict
 from subreg.grammars.display import GrammarDisplay
 from subreg.grammars.grammar import as_grammar
 from subreg.report.pages.constraints import constraints_of
-from subreg.report.pages.learner_key import learner_key
 from subreg.report.pages.rendering import Drawn, drawn, render
 from subreg.report.pages.sentences import spoken_text, whole_sentence
 from subreg.report.pictures.items import fault_picture, item_picture
@@ -107,10 +106,12 @@ class Request(NamedTuple):
     examples: Sequence[Item]
     # Why the model gives its sample away, if it does.
     disclosure: str | None
+    # What the name of its learner means, and each setting.
+    learner: Mapping[str, str]
 
 
 def model_page(model: Model[Any], display: Display, request: Request) -> str:
-    title, source, system, checked, evidence, past_cut, examples, disclosure = request
+    title, source, system, checked, evidence, past_cut, examples, disclosure, learner = request
     listed = " listed" if display.cut and isinstance(display, GrammarDisplay) else ""
     facts = {_plural(noun, count) + listed: f"{count:,}" for noun, count in display.facts().items()}
     counts, subtitle = {"symbol": len(model.alphabet)}, display.subtitle
@@ -128,7 +129,7 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
         "title": printable(title),
         "subtitle": "A stress system" if system else subtitle,
         "facts": facts,
-        "learner": _learner_key(model),
+        "learner": learner,
         "kind": model.kind,
         "alphabet": list(map(quoted, alphabet)),
         "ranked": isinstance(display, GrammarDisplay) and display.ranked,
@@ -154,7 +155,13 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
     )
 
 
-def withheld_page(model: Model[Any], title: str, disclosure: str, checked: Checked | None) -> str:
+def withheld_page(
+    model: Model[Any],
+    title: str,
+    disclosure: str,
+    checked: Checked | None,
+    learner: Mapping[str, str],
+) -> str:
     """It has nothing of what was learned, but for the verdicts."""
     training = model.training
     return render(
@@ -162,7 +169,7 @@ def withheld_page(model: Model[Any], title: str, disclosure: str, checked: Check
         title=printable(title),
         subtitle=f"A model of {model.kind}, learned with {training and training.described()}",
         facts={},
-        learner=_learner_key(model),
+        learner=learner,
         kind=model.kind,
         alphabet=[],
         ranked=False,
@@ -171,11 +178,6 @@ def withheld_page(model: Model[Any], title: str, disclosure: str, checked: Check
         evidence=False,
         disclosure=disclosure,
     )
-
-
-def _learner_key(model: Model[Any]) -> dict[str, str]:
-    training = model.training
-    return learner_key([training.learner], training.settings) if training else {}
 
 
 def _plural(noun: str, count: int) -> str:

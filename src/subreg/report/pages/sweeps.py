@@ -1,7 +1,7 @@
 """The page of a sweep."""
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -19,7 +19,6 @@ from subreg.report.analyses import (
     regression_tables,
     setting_name,
 )
-from subreg.report.pages.learner_key import learner_key
 from subreg.report.pages.rendering import render
 from subreg.report.pictures.painting import image_of
 from subreg.report.plots import figures
@@ -30,8 +29,11 @@ _MAX_TARGETS = 2_000
 _SMALLEST_TYPE = 8.5
 
 
-def sweep_page(analysis: Analysis, runs: Iterable[Run], title: str) -> str:
-    """Without the `runs`, it cannot tell what one setting of a learner made of each target."""
+def sweep_page(analysis: Analysis, runs: Iterable[Run], title: str, key: Mapping[str, str]) -> str:
+    """Without the `runs`, it cannot tell what one setting of a learner made of each target.
+
+    `key` explains the names of its learners and their settings.
+    """
     overall = analysis.overall
     facts = {
         "runs after pruning" if analysis.pruned_runs else "runs": f"{overall.runs:,}",
@@ -59,7 +61,7 @@ def sweep_page(analysis: Analysis, runs: Iterable[Run], title: str) -> str:
         subtitle="A learning study",
         facts=facts,
         analysis=analysis,
-        key=learner_key((label.partition(" ")[0] for label in analysis.by_target), ("k", "l")),
+        key=key,
         overview=list(overview_lines(analysis)),
         plots={name: _plot(figure) for name, figure in figures(analysis).items()},
         best=setting_name(winners[0]) if by_best else None,
