@@ -54,7 +54,7 @@ def test_labels_that_hold_features(run, write):
 def suited(result):
     """The arguments of the command with which the summary opens."""
     warning, _, command, *_ = result.out.splitlines()
-    assert warning.startswith("This grammar would reject about"), result.out + result.err
+    assert warning.startswith("This grammar is expected to reject about"), result.out + result.err
     return shlex.split(command)[1:]
 
 

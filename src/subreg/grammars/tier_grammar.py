@@ -74,7 +74,7 @@ class TierGrammar(Grammar):
                 "(leave-one-out; repeats count as evidence)."
             )
         if has_many_gaps(self.expected_acceptance):
-            yield "Its constraints are left out, since many are accidental. `subreg show` has them."
+            yield "Its bans are left out here, since many may be accidental. See `subreg show`."
             return
         listing = self.listing(limit=_IN_SUMMARY, budget=PREVIEW_BUDGET)
         yield ""

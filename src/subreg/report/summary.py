@@ -88,8 +88,8 @@ def _warning_of_gaps(
 ) -> Iterator[str]:
     rejected = 1 - cast(float, model.expected_acceptance)
     yield (
-        f"This grammar would reject about {rejected:.0%} of new {model.kind}, since it bans every "
-        "accidental gap."
+        f"This grammar is expected to reject about {rejected:.0%} of new {model.kind}, since it "
+        "bans every gap in the data."
     )
     yield f"For a real {'lexicon' if model.kind == 'words' else 'treebank'}, run this instead:"
     yield f"  {printable(suited_command(model, found, output))}"
