@@ -1,6 +1,6 @@
 """The page of a model, with its verdicts on checked items."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -14,9 +14,10 @@ from subreg.grammars.display import GrammarDisplay
 from subreg.grammars.grammar import as_grammar
 from subreg.report.pages.constraints import constraints_of
 from subreg.report.pages.rendering import Drawn, drawn, render
+from subreg.report.pages.sentences import spoken_text, whole_sentence
 from subreg.report.pictures.items import fault_picture, item_picture
 from subreg.report.pictures.machines import machine_picture
-from subreg.report.syllables import example_table, named_acceptor
+from subreg.report.syllables import example_table, named_acceptor, whole_description
 from subreg.report.verdicts import verdict_lines
 from subreg.stress.system import StressSystem
 
@@ -32,11 +33,14 @@ class Reason(NamedTuple):
     text: str
 
 
-class Rejection(NamedTuple):
+class Judged(NamedTuple):
     headline: str
     score: float | None
-    reasons: list[Reason]
-    more: bool
+    # The words of a Minimalist tree, which are shown; and those of another, which are searched.
+    spoken: str
+    sentence: str
+    reasons: Sequence[Reason] = ()
+    more: bool = False
 
 
 @dataclass
@@ -44,12 +48,15 @@ class Checked:
     total: int = 0
     accepted_count: int = 0
     unknown_count: int = 0
-    accepted: list[tuple[str, float | None]] = field(default_factory=list)
-    rejected: list[Rejection] = field(default_factory=list)
+    accepted: list[Judged] = field(default_factory=list)
+    rejected: list[Judged] = field(default_factory=list)
 
 
-def checked_items(verdicts: Iterable[Verdict[Any]], limit: int) -> Checked:
-    """All are counted. Up to `limit` accepted items are kept, and as many rejected ones."""
+def checked_items(verdicts: Iterable[Verdict[Any]], limit: int, mark: str | None) -> Checked:
+    """All are counted. Up to `limit` accepted items are kept, and as many rejected ones.
+
+    `mark` is what stands between the features of a label.
+    """
     checked, shapes = Checked(), 0
     for verdict in verdicts:
         checked.total += 1
@@ -58,8 +65,11 @@ def checked_items(verdicts: Iterable[Verdict[Any]], limit: int) -> Checked:
         if len(checked.accepted if verdict.accepted else checked.rejected) >= limit:
             continue
         item = verdict.item.without_folders()
+        places = [place for fault in verdict.violations for place in fault.places]
+        line = headline(item, places, marked=True)
+        judged = Judged(line, verdict.score, spoken_text(item, mark), whole_sentence(item))
         if verdict.accepted:
-            checked.accepted.append((headline(item, marked=True), verdict.score))
+            checked.accepted.append(judged)
             continue
         singles = [Verdict(item, (fault,)) for fault in verdict.violations]
         if verdict.unknown:
@@ -67,12 +77,7 @@ def checked_items(verdicts: Iterable[Verdict[Any]], limit: int) -> Checked:
         reasons = [_reason(single, shapes < _MAX_SHAPES) for single in singles]
         pictures = filter(None, (reason.drawn.picture for reason in reasons))
         shapes += sum(len(picture.scene.shapes) for picture in pictures)
-        places = [place for fault in verdict.violations for place in fault.places]
-        checked.rejected.append(
-            Rejection(
-                headline(item, places, marked=True), verdict.score, reasons, verdict.more_violations
-            )
-        )
+        checked.rejected.append(judged._replace(reasons=reasons, more=verdict.more_violations))
     return checked
 
 
@@ -101,10 +106,12 @@ class Request(NamedTuple):
     examples: Sequence[Item]
     # Why the model gives its sample away, if it does.
     disclosure: str | None
+    # What the name of its learner means, and each setting.
+    learner: Mapping[str, str]
 
 
 def model_page(model: Model[Any], display: Display, request: Request) -> str:
-    title, source, system, checked, evidence, past_cut, examples, disclosure = request
+    title, source, system, checked, evidence, past_cut, examples, disclosure, learner = request
     listed = " listed" if display.cut and isinstance(display, GrammarDisplay) else ""
     facts = {_plural(noun, count) + listed: f"{count:,}" for noun, count in display.facts().items()}
     counts, subtitle = {"symbol": len(model.alphabet)}, display.subtitle
@@ -122,6 +129,7 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
         "title": printable(title),
         "subtitle": "A stress system" if system else subtitle,
         "facts": facts,
+        "learner": learner,
         "kind": model.kind,
         "alphabet": list(map(quoted, alphabet)),
         "ranked": isinstance(display, GrammarDisplay) and display.ranked,
@@ -132,21 +140,28 @@ def model_page(model: Model[Any], display: Display, request: Request) -> str:
     }
     if isinstance(display, GrammarDisplay):
         constraints = constraints_of(as_grammar(model), display, source, evidence, past_cut)
-        pictures = [drawn(item_picture, item) for item in examples]
+        mark = model.reading.bundle_mark
+        pictures = [(spoken_text(item, mark), drawn(item_picture, item)) for item in examples]
         return render(
             "grammar.html", **about, display=display, constraints=constraints, examples=pictures
         )
     return render(
         "tables.html",
         **about,
-        description=system and system.description,
+        description=system and whole_description(system),
         examples=system and example_table(system),
         diagram=drawn(machine_picture, display.parts) if display.parts else None,
         tables=display.tables(),
     )
 
 
-def withheld_page(model: Model[Any], title: str, disclosure: str, checked: Checked | None) -> str:
+def withheld_page(
+    model: Model[Any],
+    title: str,
+    disclosure: str,
+    checked: Checked | None,
+    learner: Mapping[str, str],
+) -> str:
     """It has nothing of what was learned, but for the verdicts."""
     training = model.training
     return render(
@@ -154,6 +169,7 @@ def withheld_page(model: Model[Any], title: str, disclosure: str, checked: Check
         title=printable(title),
         subtitle=f"A model of {model.kind}, learned with {training and training.described()}",
         facts={},
+        learner=learner,
         kind=model.kind,
         alphabet=[],
         ranked=False,
