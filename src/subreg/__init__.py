@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from subreg.api.contract import check_learner
     from subreg.api.cooccurrence import cooccurrence
     from subreg.api.data import read
+    from subreg.api.descriptions import describe
     from subreg.api.evaluation import cross_validate, evaluate
     from subreg.api.frames import data_frame
     from subreg.api.languages import (
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from subreg.api.movement import gap_paths, spoken
     from subreg.api.pages import write_report
     from subreg.api.pictures import draw
+    from subreg.api.previews import preview
     from subreg.api.sampling import sample
     from subreg.api.stress import identify_stress, learn_stress, stress_catalogue, stress_system
     from subreg.api.studies import analyze, sweep
@@ -55,6 +57,7 @@ if TYPE_CHECKING:
     from subreg.core.displays import Table
     from subreg.core.errors import InputError, LimitExceeded, MissingAbility, SubregError
     from subreg.core.items import Item
+    from subreg.core.messages import shell_command
     from subreg.core.model import Model
     from subreg.core.text.segmentation import characters
     from subreg.core.trees import Tree
@@ -107,6 +110,7 @@ __all__ = [
     "cooccurrence",
     "cross_validate",
     "data_frame",
+    "describe",
     "determinise",
     "diagnose",
     "divergence",
@@ -130,12 +134,14 @@ __all__ = [
     "nonce_words",
     "option",
     "paths",
+    "preview",
     "project",
     "read",
     "reverse",
     "sample",
     "save",
     "save_rules",
+    "shell_command",
     "show",
     "spoken",
     "stress_catalogue",
@@ -148,13 +154,14 @@ __all__ = [
 
 # Searched in order on first use of a name, so that `subreg --help` does not wait for NumPy.
 _MODULES = (
-    "core.errors", "core.items", "core.text.segmentation", "core.trees", "core.verdicts",
+    "core.errors", "core.messages", "core.items", "core.text.segmentation", "core.trees",
+    "core.verdicts",
     "learners.learner", "core.model", "constraints.projection", "constraints.factors",
     "constraints.constraint", "matching.violations", "automata.automaton", "api.models", "api.data",
     "api.learning", "api.languages", "api.studies", "api.classes", "api.evaluation", "api.sampling",
     "api.stress", "grammars.listed", "api.frames", "api.pictures", "api.pages", "api.contract",
     "automata.probabilistic.automaton", "api.cooccurrence", "api.tableaux", "report.plots",
-    "api.movement", "api.alternations", "formulas.model",
+    "api.movement", "api.alternations", "formulas.model", "api.previews", "api.descriptions",
 )  # fmt: skip
 
 if "IPython" in sys.modules:

@@ -78,10 +78,9 @@ def learn_rules(
     from subreg.alternations.learning.plausibility import note_poor_fit, require_plausible
     from subreg.report.alternations import rule_remarks
 
-    path, reading = _rules_output(output), Reading.of(options)
-    table = None if features is None else open_features(os.fspath(features), reading.encoding)
-    sheet = _sheet(pairs, reading, table.names if table else ())
-    found = sheet.pairs(_listed(columns))
+    path = _rules_output(output)
+    sheet, table = form_sheet(pairs, features, Reading.of(options))
+    found = sheet.pairs(listed_columns(columns))
     blank = _without_rules(table, chain.from_iterable(pair[:2] for pair in found))
     require_plausible(found, blank, sheet.source)
     learned = learn_from_pairs(found, blank)
@@ -113,9 +112,9 @@ def learn_paradigms(
     from subreg.alternations.paradigms.tables import learn_from_paradigms
     from subreg.report.alternations import rule_remarks
 
-    path, reading = _rules_output(output), Reading.of(options)
-    source = None if features is None else open_features(os.fspath(features), reading.encoding)
-    found = _sheet(table, reading, source.names if source else ()).paradigms(_listed(columns))
+    path = _rules_output(output)
+    sheet, source = form_sheet(table, features, Reading.of(options))
+    found = sheet.paradigms(listed_columns(columns))
     blank = _without_rules(source, filter(None, chain.from_iterable(found.forms)))
     learned = learn_from_paradigms(found.forms, found.names, found.lines, blank)
     if path:
@@ -142,7 +141,7 @@ def filled_table(
             "or add a line such as `column plural: _ + i` for each column."
         )
     names = [affixes.column for affixes in rules.affixes]
-    found = _sheet(table, reading, rules.alphabet).paradigms_in(names, _listed(columns))
+    found = _sheet(table, reading, rules.alphabet).paradigms_in(names, listed_columns(columns))
     return found, filled_rows(rules, found.forms)
 
 
@@ -220,9 +219,15 @@ def _write(files: dict[Path, Any]) -> None:
     write_together({path: [line + "\n" for line in lines] for path, lines in files.items()})
 
 
-def _listed(columns: str | Sequence[str | int]) -> list[str]:
+def listed_columns(columns: str | Sequence[str | int]) -> list[str]:
     names = columns.split(",") if isinstance(columns, str) else map(str, columns)
     return [name.strip() for name in names if name.strip()]
+
+
+def form_sheet(rows: Rows, features: FileName | None, reading: Reading) -> tuple[FormSheet, Any]:
+    """With the feature table, whose symbols show where forms are to be cut."""
+    table = None if features is None else open_features(os.fspath(features), reading.encoding)
+    return _sheet(rows, reading, table.names if table else ()), table
 
 
 def _sheet(rows: Rows, reading: Reading, symbols: Iterable[str]) -> FormSheet:

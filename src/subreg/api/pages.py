@@ -26,6 +26,7 @@ from subreg.core.log import notes
 from subreg.core.messages import Option
 from subreg.core.model import Model
 from subreg.core.reading import Reading
+from subreg.core.samples import Sample
 from subreg.core.symbols import shortened
 from subreg.core.trees import Tree
 from subreg.experiments.analysis import Analysis
@@ -33,6 +34,8 @@ from subreg.formats.inputs import guarding_inputs
 from subreg.formats.models.saved_models import model_disclosure
 from subreg.formats.output import require_output, write_atomically
 from subreg.formats.sheets.sweep_tables import Run, read_runs
+from subreg.formats.table import REWRITE_RULES
+from subreg.formats.text import suffix_of
 from subreg.index.withheld import WHERE_EXAMPLES_ARE
 from subreg.report.pages.models import Request, checked_items, model_page, withheld_page
 from subreg.report.pictures.items import FAULTS_DRAWN
@@ -63,6 +66,8 @@ def write_report(
 ) -> None:
     """Write one HTML page, which works offline, on a model or a sweep, or on the file of one.
 
+    The page of a `.rules` file has the rules, and their derivations of the forms in `check`.
+
     A grammar's page lists its constraints within the bounds that `show` takes and, if `evidence`,
     the training items behind them. `check` is data for the model to judge, of which the first
     `items` rejected ones are drawn. The page says what it leaves out, and what items it holds. A
@@ -72,6 +77,9 @@ def write_report(
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path}: a page's name ends in .html. Rename it.")
     require_output(path)
+    if isinstance(subject, str | os.PathLike) and suffix_of(str(subject)) in REWRITE_RULES.suffixes:
+        write_atomically(path, [_rules_page(subject, sample, title or Path(subject).name)])
+        return
     source = "MODEL"
     if isinstance(subject, str | os.PathLike):
         name = os.fspath(subject)
@@ -121,6 +129,15 @@ def write_report(
         title, source, system, checked, evidence, unasked, examples, disclosure, learner
     )
     write_atomically(path, [model_page(subject, display, request)])
+
+
+def _rules_page(name: FileName, sample: Sample | None, title: str) -> str:
+    from subreg.api.alternations import load_rules
+    from subreg.report.derivations import derivations_page
+
+    rules = load_rules(name)
+    forms = () if sample is None else (tuple(item.symbols) for item in sample.knowing(rules.known))
+    return derivations_page(rules.derive(forms), rules, title)
 
 
 def _examples(model: Model[Any]) -> list[Item]:

@@ -48,25 +48,19 @@ def learn(
         "", "The columns to use, by number or header; for pairs, the underlying one first.", "A,B"
     ),
     output: Path | None = options.output(None, "Save the rules as .rules."),
-    format: str = options.formats("text", "latex", help="text (default), json or latex."),
+    format: str = options.formats(
+        "text", "tsv", "latex", help="text (default), json, tsv or latex."
+    ),
 ) -> None:
     """Find the shortest ordered rules that turn underlying forms into surface forms.
 
     Example: subreg alternations learn pairs.tsv --features ipa -o polish.rules
     """
-    from subreg.report import alternations as report
-    from subreg.report.latex import latex_lines
+    from subreg.api.descriptions import learned_lines
 
     learner: Any = subreg.learn_paradigms if paradigms else subreg.learn_rules
     learned = learner(data, output, features=features, columns=columns, **reading)
-    if format == "latex":
-        console.write_lines(latex_lines(report.rules_table(learned.rules, learned.evidence)))
-    elif paradigms:
-        console.write_result(
-            learned, format == "json", report.paradigms_json, report.paradigms_lines
-        )
-    else:
-        console.write_result(learned, format == "json", report.learned_json, report.learned_lines)
+    console.write_lines(learned_lines(learned, format))
     if output:
         console.say(f"Saved to {output}, which you can edit; `subreg alternations apply` takes it.")
     else:

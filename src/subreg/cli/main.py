@@ -12,6 +12,7 @@ import typer
 from subreg import __version__
 from subreg.cli import console, interrupts, options
 from subreg.cli.alternations import alternations
+from subreg.cli.app import app as workbench
 from subreg.cli.check import check
 from subreg.cli.classify import classify, diagnose
 from subreg.cli.compare import compare
@@ -34,6 +35,7 @@ _CLOSED_PIPE = 141
 
 # Under the headings that the help gives them.
 _COMMANDS: dict[str, list[Any]] = {
+    "In the browser": [workbench],
     "Learn a model and look at it": [learn, show, explain, draw, report],
     "Judge words and trees": [check, evaluate, gaps],
     "Lexicons and experiments": [cooccurrence, violations, nonce],

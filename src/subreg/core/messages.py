@@ -56,7 +56,16 @@ def command_line(name: str, files: Iterable[str], options: Iterable[Option] = ()
     for option in options:
         is_switch = option.value is None or isinstance(option.value, bool)
         words += [option.flag] if is_switch else [option.flag, str(option.value)]
-    return shlex.join(["subreg", name, *words])
+    return shlex.join(["subreg", *name.split(), *words])
+
+
+def shell_command(name: str, *arguments: str, **options: str | int | float) -> str:
+    """The command that these keywords stand for, quoted for a shell of macOS or Linux.
+
+    >>> print(shell_command("stress learn", "my words.txt", column=2, header=True))
+    subreg stress learn 'my words.txt' --column 2 --header
+    """
+    return command_line(name, arguments, map(Option._make, options.items()))
 
 
 class Sentence:

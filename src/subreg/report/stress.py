@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
+from subreg.core.displays import Table
 from subreg.core.symbols import counted, printable
 from subreg.core.text.item_text import origin_json
 from subreg.stress.identification import Identification
@@ -105,6 +106,22 @@ def _ending(word: Any) -> str:
     """The last syllable without its onset, since an affix often explains many exceptions."""
     last = word.syllables[-1]
     return "-" + (" " if last.nucleus[0].isupper() else "").join(last.nucleus + last.coda)
+
+
+def exceptions_table(learned: "LearnedStress") -> Table:
+    rows = [[str(word), str(predicted), item.where] for item, word, predicted in learned.exceptions]
+    return Table("Exceptions to the main stress", ["Word", "By the rules", "Where"], rows)
+
+
+def accuracy_table(learned: "LearnedStress") -> Table:
+    shares = {
+        "Main stress, by the rules": learned.accuracy,
+        f"Main stress, if always {learned.fixed_position}": learned.fixed_accuracy,
+        "Every stress, by the rules": learned.pattern_accuracy,
+    }
+    rows = [[name, f"{share:.1%}"] for name, share in shares.items() if share is not None]
+    counts = f"Of {counted(learned.words, 'word')}, {learned.held_out:,} were held out."
+    return Table("Stress", ["Held-out words", "Right"], rows, [learned.description, counts])
 
 
 def learned_json(learned: "LearnedStress") -> dict[str, Any]:

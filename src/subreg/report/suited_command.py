@@ -37,12 +37,17 @@ def feature_mark(labels: Sequence[str]) -> str | None:
     return None
 
 
+def suited_features(symbols: Sequence[str]) -> Option | None:
+    """The built-in table that they seem to be written for."""
+    if _is_arpabet(symbols):
+        return Option("features", "arpabet")
+    return Option("features", "ipa") if _is_ipa(symbols) and find_spec("panphon") else None
+
+
 def _for_features(model: Model[Any], found: ReadingSummary) -> Iterator[Option]:
     if model.kind == "words":
-        if _is_arpabet(model.alphabet):
-            yield Option("features", "arpabet")
-        elif _is_ipa(model.alphabet) and find_spec("panphon"):
-            yield Option("features", "ipa")
+        if features := suited_features(model.alphabet):
+            yield features
     elif not (model.reading.bundle_mark or "label" in found.options):
         if model.reading.label:
             yield Option("label", ALL_LABEL)

@@ -11,6 +11,8 @@ from subreg.alternations.learning.search import Language, RuleSearch
 from subreg.alternations.rule_set import RuleSet, differing
 from subreg.alternations.rules import Form, Pair
 
+_EXAMPLES = 50
+
 
 class Miss(NamedTuple):
     """A pair that the rules get wrong: an exception."""
@@ -36,8 +38,9 @@ class Ordering(NamedTuple):
 
 class Evidence(NamedTuple):
     pairs: int
-    # By rule, the pairs that it changes.
+    # By rule, the number of pairs that it changes, and the first of them.
     applies: list[int]
+    examples: list[list[Pair]]
     exceptions: list[Miss]
     orderings: list[Ordering]
 
@@ -47,15 +50,17 @@ class Evidence(NamedTuple):
 
 def evidence_for(rules: RuleSet, pairs: Sequence[Pair], language: Language) -> Evidence:
     before = rules.inventory.coded([pair.underlying for pair in pairs])
-    applies = []
+    applies, examples = [], []
     for after in rules.stages(before):
-        applies.append(len(differing(before, after)))
+        applies.append(len(changed := differing(before, after)))
+        examples.append([pairs[number] for number in changed[:_EXAMPLES]])
         before = after
     outputs = rules.inventory.spelled(before)
     wrong = [number for number, pair in enumerate(pairs) if outputs[number] != pair.surface]
     blamed = _blamed(rules, [pairs[number] for number in wrong], language)
     exceptions = [Miss(pairs[n], outputs[n], each) for n, each in zip(wrong, blamed, strict=True)]
-    return Evidence(len(pairs), applies[:-1], exceptions, list(_orderings(rules, pairs, wrong)))
+    orderings = list(_orderings(rules, pairs, wrong))
+    return Evidence(len(pairs), applies[:-1], examples[:-1], exceptions, orderings)
 
 
 def _blamed(rules: RuleSet, wrong: list[Pair], language: Language) -> list[tuple[int, ...]]:

@@ -73,7 +73,10 @@ def rivals(found: WeightedCandidate, known: WeightedBlocks) -> Iterator[Weighted
     def named(members: Array) -> Iterator[CodedClass]:
         """The class of one value that has just these, if there is one."""
         wanted = (members & vocabulary.anything.members)[counted]
-        return map(classes.one, np.flatnonzero((classes.members[:, counted] == wanted).all(axis=1)))
+        return map(
+            classes.one,
+            np.flatnonzero((classes.members[:, counted] == wanted).all(axis=1)).tolist(),
+        )
 
     pairs: list[tuple[CodedClass, ...]] = []
     if not found.variable:
