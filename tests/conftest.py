@@ -2,6 +2,7 @@ import gc
 import io
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,7 @@ settings.load_profile("seeded")
 # The oracles make millions of small objects, and each collection would scan all imported libraries.
 gc.set_threshold(100_000)
 
+_BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 _DATA = Path(os.environ["SUBREG_DATA"]).resolve() if os.environ.get("SUBREG_DATA") else None
 
 
@@ -52,6 +54,26 @@ def write(tmp_path, monkeypatch):
         return name
 
     return write
+
+
+# Only a picture, plot or table may be wider than its place, since it scrolls.
+TOO_WIDE = """() => {
+  for (const own of document.querySelectorAll("details")) own.open = true;
+  document.querySelector(".ban")?.click();
+  return [...document.querySelectorAll("html, body *")]
+    .filter((e) => !e.closest(".wide") && e.clientWidth && e.scrollWidth > e.clientWidth + 1)
+    .map((e) => e.outerHTML.slice(0, 80));
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="needs the extra test-pages")
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if program is None:
+        pytest.skip("needs Chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=_BROWSER_FLAGS)
 
 
 class Run(NamedTuple):

@@ -1,31 +1,10 @@
-"""A browser for the tests of pages."""
+"""A tab of the browser for the tests of pages."""
 
-import shutil
 from pathlib import Path
 
 import pytest
 
 import subreg
-
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-# Only a picture, plot or table may be wider than its place, since it scrolls.
-TOO_WIDE = """() => {
-  for (const own of document.querySelectorAll("details")) own.open = true;
-  document.querySelector(".ban")?.click();
-  return [...document.querySelectorAll("html, body *")]
-    .filter((e) => !e.closest(".wide") && e.clientWidth && e.scrollWidth > e.clientWidth + 1)
-    .map((e) => e.outerHTML.slice(0, 80));
-}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="needs the extra test-pages")
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if program is None:
-        pytest.skip("needs Chromium")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=FLAGS)
 
 
 @pytest.fixture(scope="module")

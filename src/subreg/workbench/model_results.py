@@ -1,7 +1,6 @@
 """A model, which judges words or trees."""
 
 import json
-from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -22,31 +21,34 @@ class ModelResult(Result):
     def _model(self) -> Any:
         return subreg.load(self.name)
 
+    @cached_property
+    def _listed(self) -> list[dict[str, Any]]:
+        """Its constraints; or, if it tells them from other terms, its findings."""
+        if not isinstance(self._model, subreg.Grammar):
+            return []
+        constraints = json.loads(subreg.show(self._model, "json"))["constraints"]
+        return [each for each in constraints if each.get("finding", True)]
+
     def learn(self) -> Overview:
         job = self.job
         model = subreg.learn(job.data, job.question.learner, **job.options)
         subreg.save(model, self.name)
         subreg.write_report(self.name, job.report, title=job.data, evidence=True)
-        summary, counts, tested = "\n".join(model.summary()).strip("\n"), [], None
+        summary = "\n".join(model.summary()).strip("\n")
+        counts = [_count(each) for each in self._listed if each["observed"]][:_COUNTS]
+        tested = None
         if isinstance(model, subreg.Grammar):
-            counts = list(self._counts())
-            tested = next((count["name"] for count in counts), "")
+            tested = next((each["name"] for each in self._listed), "")
         if model.kind == "trees":
             return Overview(summary, counts, "A tree, written as in your file", "", tested)
         rows = subreg.preview(job.data, job.question.task, whole=False, **job.options).rows
         return Overview(summary, counts, "Words, one on each line", rows[0][1], tested)
 
-    def _counts(self) -> Iterator[dict[str, Any]]:
-        for each in json.loads(subreg.show(self._model, "json", limit=_COUNTS))["constraints"]:
-            if each.get("finding", True):
-                counts = f"observed {each['observed']:,.0f}, expected {each['expected']:,.0f}"
-                label = f"{each['rank']}. {each['name']}: {counts}"
-                yield {"label": label, "name": each["name"], "constraint": str(each["rank"])}
-
     def judge(self, text: str) -> tuple[list[dict[str, Any]], str]:
         shown, has_trees = [], self._model.kind == "trees"
         for number, verdict in enumerate(self._verdicts(text)):
-            about = {"text": subreg.describe(verdict), "accepted": verdict.accepted}
+            lines = [subreg.describe(verdict), *self._tendencies(verdict)]
+            about: dict[str, Any] = {"text": "\n".join(lines), "accepted": verdict.accepted}
             if has_trees or verdict.violations:
                 about |= {"picture": _picture(verdict), "number": str(number)}
             shown.append(about)
@@ -54,6 +56,17 @@ class ModelResult(Result):
             return shown, subreg.shell_command("check", self.name, self._pasted(text))
         checking = subreg.shell_command("check", self.name, "-")
         return shown, results.piped(results.lines_of(text), checking)
+
+    def _tendencies(self, verdict: subreg.Verdict[Any]) -> list[str]:
+        """The findings that a word goes against, although only a ban would reject it."""
+        findings = {
+            each["name"] for each in self._listed if each.get("finding") and not each["ban"]
+        }
+        if not findings or verdict.unknown:
+            return []
+        matrix = subreg.violation_matrix(self._model, [verdict.item])
+        counts = zip(matrix.constraints, matrix.counts[0], strict=True)
+        return [f"  It goes against {name}" for name, count in counts if count and name in findings]
 
     def verdict_picture(self, text: str, number: int, name: str) -> str:
         if number >= len(verdicts := self._verdicts(text)):
@@ -100,6 +113,11 @@ class ModelResult(Result):
     def _list(self, format: str, name: str) -> None:
         everything: dict[str, Any] = {"limit": None} if format == "tsv" else {}
         results.write_text(name, subreg.show(self._model, format, **everything))
+
+
+def _count(constraint: dict[str, Any]) -> dict[str, str]:
+    counts = f"observed {constraint['observed']:,.0f}, expected {constraint['expected']:,.0f}"
+    return {"label": f"{constraint['name']}: {counts}", "constraint": str(constraint["rank"])}
 
 
 def _picture(verdict: subreg.Verdict[Any]) -> dict[str, str] | None:
