@@ -6,6 +6,15 @@ import pytest
 
 import subreg
 
+# Only a picture, plot or table may be wider than its place, since it scrolls.
+TOO_WIDE = """() => {
+  for (const own of document.querySelectorAll("details")) own.open = true;
+  document.querySelector(".ban")?.click();
+  return [...document.querySelectorAll("html, body *")]
+    .filter((e) => !e.closest(".wide") && e.clientWidth && e.scrollWidth > e.clientWidth + 1)
+    .map((e) => e.outerHTML.slice(0, 80));
+}"""
+
 
 @pytest.fixture(scope="module")
 def tab(browser):

@@ -80,14 +80,16 @@ def _work(pipe: Any) -> None:
     _ = subreg.describe, subreg.preview
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(_outcome(*pipe.recv()))
+            step, job, form = pipe.recv()
+            # So that messages and commands name the files as the user does.
+            with chdir(job.folder):
+                outcome = _outcome(step, job, form)
+            pipe.send(outcome)
 
 
 def _outcome(step: str, job: Job, form: Mapping[str, str]) -> dict[str, Any]:
     try:
-        # So that messages and commands name the files as the user does.
-        with chdir(job.folder):
-            return {"answer": STEPS[step](job, form)}
+        return {"answer": STEPS[step](job, form)}
     except subreg.SubregError as error:
         return {"error": error.on_command_line, "choices": choices_after(job, error)}
     except MemoryError:
