@@ -1,6 +1,8 @@
 """Speed and memory of sweeps: `SUBREG_DATA=... python benchmarks/stress.py [PART...]`."""
 
-from itertools import product
+import csv
+from itertools import permutations, product
+from statistics import fmean
 
 from measure import best_times, row, run_command, run_parts
 from plain_sweep import plain_runs
@@ -56,6 +58,41 @@ def grid(data, scratch):
         )
 
 
+def one_language_patterns(data):
+    with open(data / "stress/index.tsv", encoding="utf-8", newline="") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    return [data / PATTERNS / f"{r['target']}.jeff" for r in rows if r["n_languages"] == "1"]
+
+
+def readings(data, scratch):
+    """The patterns with one language, under each reading of the paper's Algorithm 2"""
+    for arcs in ("all", "last"):
+        runs = subreg.sweep(one_language_patterns(data), arcs=arcs, jobs=1)
+        found = subreg.analyze(runs, prune=False)
+        print(f"  --arcs {arcs}: {found.overall}; the best setting is {found.best}")
+        for k in range(1, 6):
+            row(f"k={k}, successes at l=0..5", *(found.by_setting["kl", k, l][1] for l in range(6)))
+        print(f"  {found.regression.terms if found.regression else found.no_regression}")
+
+
+def ties(data, scratch):
+    """Maranungku: the share of runs that succeed, with all arcs and with the last"""
+    (path,) = (data / PATTERNS).glob("*Maranungku*")
+    (target,) = subreg.minimise(path).parts
+
+    def shares(machine, **options):
+        for arcs in ("all", "last"):
+            runs = subreg.sweep({"target": machine}, arcs=arcs, jobs=1, **options)
+            yield f"{fmean(run.outcome == 'learned' for run in runs):.1%}"
+
+    # The order of the symbols settles ties in the sample, among the states and among the arcs.
+    for order in permutations(target.alphabet):
+        arcs = [(source, str(order.index(symbol)), to) for source, symbol, to in target.arcs()]
+        row(" < ".join(order), *shares(subreg.Automaton.from_arcs(arcs, [0], target.finals())))
+    row("words of one length shuffled, five seeds", *shares(subreg.load(path), seeds=range(5)))
+    row("covering samples", *shares(subreg.load(path), sampling="covering"))
+
+
 def commands(data, scratch):
     """Other sweeps of the 109 patterns: seconds, the largest process's peak memory"""
     for number, options in enumerate(
@@ -101,4 +138,4 @@ def rpni(data, scratch):
 
 
 if __name__ == "__main__":
-    run_parts(grid, commands, rpni)
+    run_parts(grid, readings, ties, commands, rpni)

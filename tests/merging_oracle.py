@@ -64,7 +64,7 @@ def quotient(machine, block):
     return set(map(block, starts)), merged, set(map(block, finals))
 
 
-def kl(sample, k, l):
+def kl(sample, k, l, last_arcs=False):
     """Algorithm 2."""
     states = prefixes(sample)
 
@@ -77,7 +77,11 @@ def kl(sample, k, l):
         if q not in blocks:
             blocks[q] = q
             blocks |= {p: q for p in states if p not in blocks and contexts(p) & contexts(q)}
-    return quotient(prefix_tree(sample), blocks.get)
+    starts, arcs, finals = quotient(prefix_tree(sample), blocks.get)
+    if last_arcs:
+        written = {(blocks[q[:-1]], q[-1]): blocks[q] for q in states[1:]}
+        arcs = {(*key, target) for key, target in written.items()}
+    return starts, arcs, finals
 
 
 def merge_neighbourhoods(machine):

@@ -53,15 +53,20 @@ def test_each_row_is_what_sample_learn_and_compare_give(amounts):
             assert run.both_errors == (None not in (over, under))
 
 
-@given(machines(["a", "b", "c"]), st.integers(1, 60), st.sampled_from([2, 30, 10_000]))
-def test_the_fast_grid_is_the_general_path(machine, size, max_states):
+@given(
+    machines(["a", "b", "c"]),
+    st.integers(1, 60),
+    st.sampled_from([2, 30, 10_000]),
+    st.sampled_from(["all", "last"]),
+)
+def test_the_fast_grid_is_the_general_path(machine, size, max_states, arcs):
     target = subreg.minimise(automaton(machine)).parts[0]
     tree = PrefixTree(subreg.sample(subreg.Automaton([target]), size))
     settings = [(k, l) for k in (0, 1, 2, 3, 9, 10**9) for l in (0, 1, 2, 9)]
-    results = compare_local_settings(tree, settings, target, max_states)
+    results = compare_local_settings(tree, settings, target, max_states, arcs == "last")
     assert all(results) or max_states < 10_000 or not target.state_count
     for (k, l), result in zip(settings, results, strict=True):
-        (learned,) = Kl(k, l).quotients(tree)
+        (learned,) = Kl(k, l, arcs).quotients(tree)
         assert result in (None, (learned.state_count, compare_parts([learned], [target], 10**6)))
 
 

@@ -34,6 +34,25 @@ def test_kl_is_algorithm_2(words, k, l):
     assert_same_machine(learn(words, "kl", k=k, l=l), oracle.kl(words, k, l))
 
 
+@given(word_lists, st.integers(0, 3), st.integers(0, 3))
+def test_kl_may_keep_only_the_last_arc(words, k, l):
+    machine = learn(words, "kl", k=k, l=l, arcs="last")
+    assert compare(machine, automaton(oracle.kl(words, k, l, last_arcs=True))).equivalent
+    assert machine.parts[0].deterministic
+
+
+def test_the_last_arc_may_lose_a_word_of_the_sample():
+    words = ["xab", "yxac"]
+    kept, last = (learn(words, "kl", k=1, l=1, arcs=arcs) for arcs in ("all", "last"))
+    assert (kept.accepts("xab"), last.accepts("xab"), last.accepts("xac")) == (True, False, True)
+    assert (kept.training.described(), last.training.described()) == (
+        "kl k=1 l=1",
+        "kl k=1 l=1 arcs=last",
+    )
+    with pytest.raises(InputError, match="Choose from: all, last"):
+        learn(words, "kl", arcs="some")
+
+
 def assert_neighbourhood_learners(words):
     forward = oracle.merge_neighbourhoods(oracle.prefix_tree(words))
     backward = oracle.merge_neighbourhoods(oracle.suffix_tree(words))

@@ -60,8 +60,11 @@ class PrefixTree:
             self._below[distance] = bounds
         return self._below[distance]
 
-    def quotient(self, blocks: Numbers) -> Acceptor:
-        """Merge each block's states into one. A state in block -1 is dropped with its subtree."""
+    def quotient(self, blocks: Numbers, last_arcs: bool = False) -> Acceptor:
+        """Merge each block's states into one. A state in block -1 is dropped with its subtree.
+
+        With `last_arcs`, of a block's arcs on one symbol only that into the latest state is kept.
+        """
         kept: slice | NDArray[np.intp] = slice(1, None)
         if blocks.min() < 0:
             kept = np.flatnonzero(blocks >= 0)[1:]
@@ -69,6 +72,10 @@ class PrefixTree:
         final[blocks[kept][self.final[kept]]] = True
         final[blocks[0]] |= self.final[0]
         arcs = blocks[self.parent[kept]], self.symbol[kept], blocks[kept]
+        if last_arcs:
+            keys = arcs[0].astype(np.int64) * len(self.words.alphabet) + arcs[1]
+            last = len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1]
+            arcs = arcs[0][last], arcs[1][last], arcs[2][last]
         return Acceptor.of(self.words.alphabet, [blocks[0]], final, *arcs)
 
 

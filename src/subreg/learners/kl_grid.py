@@ -23,7 +23,11 @@ Result = tuple[int, Comparison[Word]]
 
 
 def compare_local_settings(
-    tree: PrefixTree, settings: Sequence[tuple[int, int]], target: Acceptor, max_states: int
+    tree: PrefixTree,
+    settings: Sequence[tuple[int, int]],
+    target: Acceptor,
+    max_states: int,
+    last_arcs: bool = False,
 ) -> list[Result | None]:
     """For each (k, l), the quotient's states and its comparison; None where that is not quick.
 
@@ -35,13 +39,17 @@ def compare_local_settings(
         result
         for start in range(0, len(settings), _SETTINGS_AT_ONCE)
         for result in _compare(
-            tree, settings[start : start + _SETTINGS_AT_ONCE], target, max_states
+            tree, settings[start : start + _SETTINGS_AT_ONCE], target, max_states, last_arcs
         )
     ]
 
 
 def _compare(
-    tree: PrefixTree, settings: Sequence[tuple[int, int]], target: Acceptor, max_states: int
+    tree: PrefixTree,
+    settings: Sequence[tuple[int, int]],
+    target: Acceptor,
+    max_states: int,
+    last_arcs: bool,
 ) -> list[Result | None]:
     from subreg.automata.kernels.grid import LEARNED, TARGET, compare_settings
 
@@ -61,9 +69,10 @@ def _compare(
     search = workspace(room, len(machine[3]), len(machine[1]), len(target.alphabet), False)
     results = np.empty((len(settings), 4), np.int64)
     words = np.empty((len(settings), 2, room + 1), CODE)
+    latest = np.empty(tree.size * (len(target.alphabet) + 1) if last_arcs else 0, np.int32)
     compare_settings(
         (tree.parent, tree.symbol, tree.final), tables, rows, machine, target.state_count,
-        tuple(np.empty((3, tree.size), np.int32)), search, results, words,
+        (*np.empty((3, tree.size), np.int32), latest), search, results, words,
     )  # fmt: skip
 
     @cache

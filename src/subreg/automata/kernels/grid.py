@@ -32,12 +32,13 @@ def compare_settings(
     """For each setting, a row of `results`: states, whether settled, and two words' lengths or -1.
 
     `machine` begins with the target, whose start is 0; each quotient is written after it. The two
-    rows of `words` receive what only the quotient accepts, and what only the target does.
+    rows of `words` receive what only the quotient accepts, and what only the target does. If the
+    last array of `scratch` has room for each state and symbol, only the last arc on each is kept.
     """
     parent, symbol, tree_final = tree
     below, suffixes = tables
     first, symbols, targets, final, part = machine
-    blocks, owners, entered = scratch
+    blocks, owners, entered, latest = scratch
     subsets, members, table, no_arcs, heads, present, links, marks = search
     unmerged = -1
     for number in range(len(settings)):
@@ -52,6 +53,9 @@ def compare_settings(
         if count == len(blocks):
             unmerged = number
 
+        for state in range(1, len(blocks) if len(latest) else 0):
+            latest[blocks[parent[state]] * len(heads) + symbol[state]] = state
+
         # A counting sort of the arcs by source. The search needs no further order, and does not
         # mind the few repeats that get past `entered`.
         size = target_states + count
@@ -62,6 +66,8 @@ def compare_settings(
             for state in range(1, len(blocks)):
                 source = target_states + blocks[parent[state]]
                 arc = source * len(heads) + symbol[state]
+                if len(latest) and latest[arc - target_states * len(heads)] != state:
+                    continue
                 if entered[blocks[state]] != arc:
                     entered[blocks[state]] = arc
                     if filling:
