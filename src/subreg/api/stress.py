@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.items import Item
 from subreg.core.keywords import one_or_several
+from subreg.core.limits import DEFAULT_AFFIXES, MAX_AFFIXES
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.symbols import counted
 from subreg.formats.inputs import guarding_inputs
 from subreg.formats.output import require_output, write_atomically
-from subreg.formats.samples.stressed_words import place_of, stressed_transcriptions, weighed_words
+from subreg.formats.samples.stressed_words import place_of, stressed_words, weighed_words
 from subreg.formats.text import STDIN, read_lines, source_name
 from subreg.stress import catalogue
 from subreg.stress.identification import Identification, identify
@@ -102,12 +103,19 @@ def identify_stress(
 @checks_keywords
 @guarding_inputs()
 def learn_stress(
-    lexicon: Words, output: str | os.PathLike[str] | None = None, **options: Any
+    lexicon: Words,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    affixes: int = DEFAULT_AFFIXES,
+    as_written: bool = False,
+    **options: Any,
 ) -> "LearnedStress":
-    """Find what makes a syllable heavy, and the shortest stress rules that fit transcribed words.
+    """Find what makes a syllable heavy, and the shortest stress rules that fit stressed words.
 
-    `lexicon` is a file, what `read` gives, strings, or lists of segments; in IPA or ARPAbet.
-    `output` gets the rule file. `options` are those of `read`.
+    `lexicon` is a file, what `read` gives, strings, or lists of segments; in IPA or ARPAbet, or as
+    weights. `output` gets the rule file. It may list up to so many `affixes`, which are endings
+    and beginnings. `as_written` lets the rules use even what is an effect of stress. `options`
+    are those of `read`.
 
     >>> words = ["ˈpata", "ˈpataka", "paˈtaːka", "paˈtakata", "kaˈtanta", "kaːˈtakipa"]
     >>> words = [word + end for word in words for end in ("", "n", "ː", "s")]
@@ -121,14 +129,16 @@ def learn_stress(
         raise InputError(f"{path}: a rule file's name ends in {RULES_SUFFIX}. Rename it.")
     if path:
         require_output(path)
-    if options.get("within"):
+    for name in ("within", "syllables", "onsets", "apart"):
+        if options.get(name):
+            message = "stress is learned from whole words, as they are written. Leave out %s."
+            raise InputError(Sentence(message, Option(name)))
+    if type(affixes) is not int or not 0 <= affixes <= MAX_AFFIXES:
         raise InputError(
-            Sentence("stress is learned from whole words. Leave out %s.", Option("within"))
+            Sentence("%s takes a number from 0 to %s.", Option("affixes"), MAX_AFFIXES)
         )
-    entries = [
-        results.Entry(*entry) for entry in stressed_transcriptions(lexicon, Reading.of(options))
-    ]
-    learned = results.learn_stress(entries, str(path or "learned"))
+    entries = [results.Entry(*entry) for entry in stressed_words(lexicon, Reading.of(options))]
+    learned = results.learn_stress(entries, str(path or "learned"), affixes, as_written)
     if path:
         write_atomically(path, [learned.rules])
     return learned

@@ -13,6 +13,7 @@ from subreg.cli import console, options
 from subreg.cli.options import argument, option, switch
 from subreg.core.errors import InputError
 from subreg.core.items import Item
+from subreg.core.limits import DEFAULT_AFFIXES
 from subreg.core.symbols import json_line, printable, shortened
 
 stress = typer.Typer(
@@ -107,9 +108,17 @@ def _apply_machine(name: str, words: list[str], json: bool) -> None:
 def learn(
     reading: dict[str, Any],
     lexicon: list[str] = argument(
-        ..., "Words in IPA or ARPAbet, with their stress; - is standard input.", "LEXICON..."
+        ...,
+        "Words with their stress, in IPA or ARPAbet, or as weights such as ˈL H; - is standard input.",
+        "LEXICON...",
     ),
     output: Path | None = option(None, "Save the rules as .toml.", "FILE", "--output", "-o"),
+    affixes: int = option(
+        DEFAULT_AFFIXES, "List up to this many endings and beginnings that overrule the rules."
+    ),
+    as_written: bool = switch(
+        "--as-written", "Let the rules use length and vowels even if they are effects of stress."
+    ),
     json: bool = options.JSON,
 ) -> None:
     """Find what makes a syllable heavy, and the shortest stress rules that fit a lexicon.
@@ -118,7 +127,9 @@ def learn(
     """
     from subreg.report.stress import learned_json, learned_lines
 
-    learned = subreg.learn_stress(subreg.read(*lexicon, **reading), output)
+    learned = subreg.learn_stress(
+        subreg.read(*lexicon, **reading), output, affixes=affixes, as_written=as_written
+    )
     console.write_result(learned, json, learned_json, learned_lines)
     if output:
         console.say(f"Saved to {output}; `subreg stress apply` and `subreg check` take it.")

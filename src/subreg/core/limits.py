@@ -54,6 +54,8 @@ MAX_SYLLABLES = 1_000
 MAX_VARIANTS = 1_000
 # To learn stress rules, a word's syllables are the bits of a number.
 MAX_LEARNED_SYLLABLES = 30
+# The endings and beginnings that `stress learn` lists.
+DEFAULT_AFFIXES, MAX_AFFIXES = 20, 200
 # What a picture holds: symbols or nodes of an item, states, and pairs of states that arcs join.
 MAX_DRAWN_NODES = 500
 MAX_DRAWN_STATES = 100

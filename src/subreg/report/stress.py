@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from subreg.core.symbols import counted, printable
 from subreg.core.text.item_text import origin_json
+from subreg.stress.affixes import affix_text
 from subreg.stress.identification import Identification
 from subreg.stress.rules import Description
 from subreg.stress.syllables import StressedWord
 from subreg.stress.system import StressSystem
+from subreg.stress.weighing import TranscribedWord
 
 if TYPE_CHECKING:
-    from subreg.stress.learning.results import LearnedStress
+    from subreg.stress.learning.results import AsWritten, LearnedStress
 
 _WIDTH = 96
 _NO_WORD = "not a possible word"
@@ -67,14 +69,25 @@ def machine_forms_json(word: str, forms: Mapping[StressedWord, Sequence[str]]) -
 
 
 def learned_lines(learned: "LearnedStress") -> Iterator[str]:
+    from subreg.stress.learning.writing import affix_lines
+
     yield from wrap(printable(learned.description), _WIDTH)
+    if affixes := learned.system.description.affixes:
+        yield from ("", "These endings and beginnings overrule that:")
+        for line in affix_lines(affixes):
+            yield from _indented(printable(line), "    ")
+    if learned.as_written:
+        yield ""
+        yield from _effect_lines(learned.effects, learned.as_written)
     yield ""
     yield f"Learned from {counted(learned.words, 'word')}."
     if learned.accuracy is None:
         yield "They are too few to hold any out for a test."
     else:
-        yield f"Learning again without {learned.held_out:,} of them, and testing on those:"
+        yield f"Learning without {learned.held_out:,} of them, and testing on those:"
         yield f"  {learned.accuracy:6.1%} have the right main stress"
+        if learned.rule_accuracy != learned.accuracy:
+            yield f"  {learned.rule_accuracy:6.1%} would have it without the endings and beginnings"
         fixed = f"the best fixed position ({learned.fixed_position})"
         yield f"  {learned.fixed_accuracy:6.1%} would have it with {fixed}"
     if learned.pattern_accuracy is not None:
@@ -87,10 +100,13 @@ def learned_lines(learned: "LearnedStress") -> Iterator[str]:
         yield printable(f"  {word}, not {predicted} ({item.where})")
     if count > _EXCEPTIONS_SHOWN:
         yield f"  … and {count - _EXCEPTIONS_SHOWN:,} more, which `subreg check --rejected` lists."
+    if count > _EXCEPTIONS_SHOWN and isinstance(learned.exceptions[0].word, TranscribedWord):
         endings = Counter(_ending(missed.word) for missed in learned.exceptions).most_common(3)
         yield printable(
             f"  Their commonest endings: {', '.join(f'{e} ({n:,})' for e, n in endings)}"
         )
+    if learned.secondary_exceptions:
+        yield f"The secondary stress differs in {counted(learned.secondary_exceptions, 'other word')}."
     yield ""
     yield "Nearest in the catalogue, by the words that they stress alike:"
     nearest = ", ".join(f"{name} {share:.1%}" for name, share in learned.nearest.items())
@@ -99,6 +115,17 @@ def learned_lines(learned: "LearnedStress") -> Iterator[str]:
         yield from ("", "The words leave undecided:")
     for doubt in learned.undecided:
         yield from _indented(printable(doubt), "    ")
+
+
+def _effect_lines(effects: Sequence[str], as_written: "AsWritten") -> Iterator[str]:
+    yield "The rules do without these, which seem to be effects of stress:"
+    for effect in effects:
+        yield from _indented(printable(effect), "    ")
+    right = (
+        "" if as_written.accuracy is None else f", right in {as_written.accuracy:.1%} of new words"
+    )
+    yield f"With --as-written, they would be these{right}:"
+    yield from _indented(printable(as_written.description))
 
 
 def _ending(word: Any) -> str:
@@ -113,11 +140,16 @@ def learned_json(learned: "LearnedStress") -> dict[str, Any]:
         for item, word, predicted in learned.exceptions
     ]
     figures = {name: value for name, value in vars(learned).items() if name != "system"}
-    weighing = learned.system.description.weighing
+    weighing, affixes = learned.system.description.weighing, learned.system.description.affixes
+    heavy, superheavy, *_ = (*(() if weighing.assumed else weighing.conditions or ()), (), ())
     return figures | {
         "exceptions": exceptions,
         "description": learned.description,
-        "heavy": weighing.conditions[0] if weighing.conditions else (),
+        "heavy": heavy,
+        "superheavy": superheavy,
+        "endings": {affix_text(name): effect for name, effect in affixes.endings.items()},
+        "beginnings": {affix_text(name): effect for name, effect in affixes.beginnings.items()},
+        "as_written": learned.as_written and learned.as_written._asdict(),
         "rules": learned.rules,
     }
 

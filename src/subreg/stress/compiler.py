@@ -14,9 +14,11 @@ from subreg.core.log import notes
 from subreg.core.symbols import shortened
 from subreg.stress.machines import Builder, Machine, Moves, union
 from subreg.stress.rules import (
+    EDGE_COST,
     LEFT,
     RIGHT,
     SIDES,
+    Choice,
     Context,
     Description,
     Foot,
@@ -55,10 +57,12 @@ _OPEN_TO = {
     UNSTRESSED: kind_of(stresses=[SECONDARY]),
 }
 _EXTRAMETRICAL = {"initial syllable": room(LEFT, 1), "final syllable": room(RIGHT, 1)}
+_ANYWHERE = Placement(MAIN, (Choice("any syllable", "any", (Site(ANY),)),))
 
 # Which of the open foot's remaining syllables is its head; whether a stress here would clash with
 # the one just placed; and whether another foot may begin.
 _Parse = tuple[tuple[bool, ...], bool, bool]
+_Lookahead = tuple[tuple[int, ...], bool]
 
 
 class Compiled(NamedTuple):
@@ -72,10 +76,13 @@ class Compiled(NamedTuple):
     named: Machine
 
 
-def compile_rules(description: Description, main_only: bool = False) -> Compiled:
+def compile_rules(
+    description: Description, main_only: bool = False, lexical: bool = False
+) -> Compiled:
+    """With `lexical`, a word comes to the rules with its main stress, which may be anywhere."""
     compiler = _Compiler(description)
     with errors_in(description.source):
-        predicted = compiler.predicted()
+        predicted = compiler.predicted(lexical)
         attested = compiler.minimal(compiler.without(predicted, description.unattested))
         count = len(description.weights.names)
         named = compiler.rewritten(attested, lambda s: [s] if s.weight < count else [])
@@ -97,12 +104,16 @@ class _Compiler(Builder):
         self._description = description
         self._unused: list[str] = []
 
-    def predicted(self) -> Machine:
+    def predicted(self, lexical: bool) -> Machine:
         description, weights = self._description, self._description.weights
         row = [(Syllable(weight, UNSTRESSED), 1) for weight in range(weights.count)]
         words = Machine(frozenset([0]), [row, row], frozenset([1]))
+        if lexical:
+            words = union(self._placed(_ANYWHERE, words, avoid_clash=False))
         for number, rule in enumerate(description.rules, 1):
             before, words = words, self._applied(rule, words)
+            if lexical:
+                continue
             if words == before:
                 raise InputError(
                     f"rule {number} changes no word. Check that its conditions can hold together, "
@@ -212,7 +223,12 @@ class _Compiler(Builder):
         # A foot is marked on its first syllable in the direction of the parse.
         sites = [site for foot in feet for site in _foot_sites(foot, footing)]
         may_be_head = 1 << len(sites)
-        marked = self._marked(words, [*sites, Site(ANY, _NO_CLASH if avoid_clash else ())])
+        sites.append(Site(ANY, _NO_CLASH if avoid_clash else ()))
+        if footing.exhaustive or footing.bidirectional:
+            sites.append(_foot_sites(Foot((ANY,), 0, 0), footing)[0])
+            marked = self._looked_ahead(self._marked(words, sites), footing, may_be_head << 1)
+        else:
+            marked = self._marked(words, sites)
 
         def parses(marks: int) -> list[tuple[bool, ...]]:
             fitting = [(n, foot) for n, foot in enumerate(feet) if marks >> 2 * n & 1]
@@ -236,6 +252,26 @@ class _Compiler(Builder):
 
         start: _Parse = ((), False, True)
         return self.scan(marked, start, step, backwards=backwards)
+
+    def _looked_ahead(self, words: Machine, footing: Footing, in_domain: int) -> Machine:
+        """The words, without the marks of feet after which the rest cannot be footed as well.
+
+        It scans against the parse. A state has the least cost of the unfooted syllables from each
+        of the next places on, less that from the very next; and whether the far edge is passed.
+        """
+        sizes = [len(foot.kinds) for foot in footing.feet]
+
+        def step(state: _Lookahead, syllable: Syllable) -> Moves[_Lookahead]:
+            (ahead, passed), marks = state, syllable.marks
+            at_edge = footing.bidirectional and not passed and bool(marks & in_domain)
+            costs = {n: ahead[size - 1] for n, size in enumerate(sizes) if marks >> 2 * n & 1}
+            least = min([ahead[0] + footing.exhaustive + EDGE_COST * at_edge, *costs.values()])
+            marks -= sum(1 << 2 * n for n, cost in costs.items() if cost > least)
+            after = (0, *(cost - least for cost in ahead[:-1]))
+            return [(syllable._replace(marks=marks), (after, passed or at_edge))]
+
+        start: _Lookahead = ((0,) * max(sizes), False)
+        return self.minimal(self.scan(words, start, step, backwards=footing.start == LEFT))
 
     def _marked(self, words: Machine, sites: Sequence[Site]) -> Machine:
         """The words, with bit n set on each syllable that stands in site n."""

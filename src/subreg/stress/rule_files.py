@@ -10,6 +10,7 @@ from typing import Any
 from subreg.core.errors import InputError, LimitExceeded, errors_in
 from subreg.core.limits import MAX_COUNTED, MAX_RULE_TEXT, MAX_WEIGHTS, MAX_WINDOW
 from subreg.core.symbols import normalised, shortened
+from subreg.stress.affixes import read_affixes
 from subreg.stress.choices import CHOICE_WORDS, in_short_words, parse_choices
 from subreg.stress.feet import parse_feet
 from subreg.stress.rules import (
@@ -40,15 +41,24 @@ Table = dict[str, Any]
 
 _TOP_KEYS = (
     "description languages note weights moras minimum forbidden unattested stressless_words "
-    "weighing rules"
+    "weighing endings beginnings rules"
 ).split()
 _STRESS_OF_ACTION = {"main": MAIN, "secondary": SECONDARY, "destress": UNSTRESSED}
 _SHARED_KEYS = ["within", "syllables", "optional"]
+_LOOKING_AHEAD = ("exhaustive", "bidirectional")
 _KEYS_OF_ACTION = {
     "main": [*_SHARED_KEYS, "after", "before", "avoid_clash"],
     "secondary": [*_SHARED_KEYS, "after", "before", "avoid_clash"],
     "destress": [*_SHARED_KEYS, "after", "before"],
-    "feet": [*_SHARED_KEYS, "from", "extrametrical", "degenerate", "iterative", "avoid_clash"],
+    "feet": [
+        *_SHARED_KEYS,
+        "from",
+        "extrametrical",
+        "degenerate",
+        "iterative",
+        *_LOOKING_AHEAD,
+        "avoid_clash",
+    ],
 }
 _RULE_KEYS = sorted({*_KEYS_OF_ACTION, *(key for keys in _KEYS_OF_ACTION.values() for key in keys)})
 _EXTRAMETRICAL = ("final syllable", "initial syllable", "final foot")
@@ -87,6 +97,7 @@ def _description(table: Table, source: str, text: str) -> Description:
     weights = _weights(table)
     with errors_in("weighing"):
         weighing = read_weighing(table.get("weighing", {}), weights.names)
+    affixes = read_affixes(table.get("endings", {}), table.get("beginnings", {}))
     rules = []
     for number, rule in enumerate(tables, 1):
         with errors_in(f"rule {number}"):
@@ -103,6 +114,7 @@ def _description(table: Table, source: str, text: str) -> Description:
         _shapes(table, "unattested", weights),
         _switch(table, "stressless_words"),
         weighing,
+        affixes,
         source,
         text,
     )
@@ -206,12 +218,18 @@ def _footing(table: Table, weights: Weights) -> Footing:
     feet = parse_feet(_texts(table, "feet"), weights, _switch(table, "degenerate"))
     if "from" not in table:
         raise InputError('feet need a direction. Add from = "left" or from = "right".')
+    iterative = _switch(table, "iterative", default=True)
+    exhaustive, bidirectional = (_switch(table, key) for key in _LOOKING_AHEAD)
+    if not iterative and (exhaustive or bidirectional):
+        raise InputError("one foot is neither exhaustive nor bidirectional. Leave out `iterative`.")
     return Footing(
         feet,
         _one_of(table, "from", SIDES),
         _window(table),
         _one_of(table, "extrametrical", _EXTRAMETRICAL) if "extrametrical" in table else None,
-        _switch(table, "iterative", default=True),
+        iterative,
+        exhaustive,
+        bidirectional,
     )
 
 

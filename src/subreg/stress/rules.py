@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from subreg.stress.affixes import Affixes
 from subreg.stress.shapes import ANY, ANY_STRETCH, Shape, SyllableClass, kind_of, shape_of
 from subreg.stress.syllables import MAIN, Weights
 from subreg.stress.weighing import Weighing
 
 LEFT, RIGHT = SIDES = ("left", "right")
+# In a bidirectional parse, an unfooted far edge is worse than all the syllables that a foot there
+# could leave unfooted, which count one each.
+EDGE_COST = 100
 
 
 class Context(NamedTuple):
@@ -85,6 +89,10 @@ class Footing(NamedTuple):
     window: Window | None
     extrametrical: str | None
     iterative: bool
+    # Whether it builds only feet that leave as few syllables unfooted as can be.
+    exhaustive: bool
+    # Whether it builds only feet that leave room for one at the far edge.
+    bidirectional: bool
 
 
 class Rule(NamedTuple):
@@ -115,6 +123,7 @@ class Description:
     unattested: tuple[Shape, ...]
     stressless_words: bool
     weighing: Weighing
+    affixes: Affixes
     source: str
     text: str
 

@@ -25,6 +25,12 @@ RANKS = {
     **{name: rank for row in (USUAL_WEIGHTS, NUMBERED_WEIGHTS) for rank, name in enumerate(row)},
 }
 
+# From the left, or from the right if negative. Of two that fit alike, the search takes the earlier.
+POSITIONS = {
+    "initial": 0, "final": -1, "penult": -2, "second": 1, "antepenult": -3, "third": 2,
+    "preantepenult": -4, "fourth": 3,
+}  # fmt: skip
+
 WRITTEN_MARKS = ("", "ˌ", "ˈ")
 _ACCENTS = {ACUTE: MAIN, GRAVE: SECONDARY}
 
@@ -126,6 +132,16 @@ def parse_word(text: str, weight_names: Sequence[str] = (), stressed: bool = Tru
 
 def too_many_syllables(text: str) -> LimitExceeded:
     return LimitExceeded(f"`{shortened(text)}` is over the limit of {MAX_SYLLABLES:,} syllables.")
+
+
+def main_place(stresses: Sequence[int]) -> int | None:
+    return stresses.index(MAIN) if MAIN in stresses else None
+
+
+def place_of_position(position: str, length: int) -> int:
+    """In a word that is too short to have it, the nearest syllable."""
+    place = POSITIONS[position]
+    return min(place, length - 1) if place >= 0 else max(length + place, 0)
 
 
 def without_secondary(stress: int) -> int:

@@ -32,7 +32,15 @@ from subreg.core.text.segmentation import characters
 from subreg.core.verdicts import Verdict, Verdicts
 from subreg.stress.compiler import compile_rules
 from subreg.stress.rules import Description
-from subreg.stress.syllables import RANKS, STRESS_MARKS, StressedWord, Syllable, parse_word
+from subreg.stress.syllables import (
+    MAIN,
+    RANKS,
+    STRESS_MARKS,
+    StressedWord,
+    Syllable,
+    main_place,
+    parse_word,
+)
 from subreg.stress.transcriptions import has_capital, possible_digraphs, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
 
@@ -116,10 +124,11 @@ class StressSystem:
     """
 
     def __init__(self, description: Description, main_only: bool = False) -> None:
-        self._description = description
+        self._description, self._main_only = description, main_only
         self._predicted, self._attested, self._named = compile_rules(description, main_only)
         self._has_to_note = description.weighing.assumed
         self._noted_affricates: set[str] = set()
+        self._known_forms: dict[tuple[tuple[str, ...], bool], list[StressedWord]] = {}
 
     @property
     def description(self) -> Description:
@@ -138,7 +147,31 @@ class StressSystem:
         It is a row of weights or a transcription, whose written stress is then passed over.
         """
         given = self.read(word, stressed=False)
-        return [given.restressed(form.stresses) for form in self.stressings(given.weights)]
+        return [given.restressed(form.stresses) for form in self.forms(given)]
+
+    def forms(self, word: StressedWord) -> list[StressedWord]:
+        """As `stressings`; but the ending or beginning of a transcribed word counts too."""
+        return self._by_affixes(word) or self._remembered(word.weights)
+
+    def _by_affixes(self, word: StressedWord) -> list[StressedWord] | None:
+        """None unless an ending or a beginning overrules the rules."""
+        affixes, weighing = self._description.affixes, self._description.weighing
+        if not (affixes and isinstance(word, TranscribedWord)):
+            return None
+        places = affixes.main_places(word, weighing, self._main_places)
+        if not places or places == self._main_places(word.weights):
+            return None
+        forms = self._remembered(word.weights, lexical=True)
+        return [form for form in forms if main_place(form.stresses) in places]
+
+    def _main_places(self, weights: tuple[str, ...]) -> set[int]:
+        return {f.stresses.index(MAIN) for f in self._remembered(weights) if MAIN in f.stresses}
+
+    def _remembered(self, weights: tuple[str, ...], lexical: bool = False) -> list[StressedWord]:
+        if (weights, lexical) not in self._known_forms:
+            transducer = self._lexical_transducer if lexical else self._transducer
+            self._known_forms[weights, lexical] = self._stressings(weights, transducer)
+        return self._known_forms[weights, lexical]
 
     def read(self, text: str, stressed: bool = True) -> StressedWord:
         weighing = self._description.weighing
@@ -163,9 +196,12 @@ class StressSystem:
 
     def stressings(self, names: Sequence[str]) -> list[StressedWord]:
         """As `apply`, for the names of the weights. Earlier stresses come first."""
+        return self._stressings(names, self._transducer)
+
+    def _stressings(self, names: Sequence[str], transducer: Transducer) -> list[StressedWord]:
         weights = list(map(self._description.weights.number, names))
         try:
-            outputs = self._transducer.apply(weights)
+            outputs = transducer.apply(weights)
         except LimitExceeded:
             raise LimitExceeded(
                 f"`{shortened(' '.join(names))}` can be stressed in over {MAX_VARIANTS:,} "
@@ -177,6 +213,10 @@ class StressSystem:
     def _transducer(self) -> Transducer:
         return self._predicted.transducer()
 
+    @cached_property
+    def _lexical_transducer(self) -> Transducer:
+        return compile_rules(self._description, self._main_only, True).predicted.transducer()
+
     def step(self, states: frozenset[int], name: str, stress: int) -> frozenset[int]:
         """From `START` on, the states after one more syllable."""
         return self._predicted.after(
@@ -185,10 +225,14 @@ class StressSystem:
 
     def predicts(self, word: StressedWord) -> bool:
         """Whether the rules give this word, attested or not."""
+        if forms := self._by_affixes(word):
+            return word in forms
         return self._predicted.accepts(self._syllables(word))
 
     def attests(self, word: StressedWord) -> bool:
         """Whether the rules give this word, and its shape is not listed as unattested."""
+        if forms := self._by_affixes(word):
+            return word in forms
         return self._attested.accepts(self._syllables(word))
 
     def symbols(self, word: StressedWord) -> tuple[str, ...]:
@@ -207,6 +251,8 @@ class StressSystem:
 
     def transducer(self) -> str:
         """AT&T text: the acceptor's arcs, each with its weight as the input."""
+        if self._description.affixes:
+            notes.warning("A machine reads only weights, so it lacks the endings and beginnings.")
         return transducer_text(self.automaton())
 
     def _syllables(self, word: StressedWord) -> Iterator[Syllable]:
@@ -256,19 +302,29 @@ class StressAutomaton(Automaton):
         variants = (pair for item in batch.items for pair in self._respelled(item, read))
         items, words = zip(*variants, strict=True)
         verdicts = super()._judge(Batch(items, "words"), max_violations)
-        for number, verdict in verdicts.notable.items():
+        for number, word in enumerate(words if self._system.description.affixes else ()):
+            if word and number not in verdicts.notable and not self._system.attests(word):
+                verdicts.notable[number] = self._against_affix(items[number], word)
+        notable = dict(sorted(verdicts.notable.items()))
+        for number, verdict in notable.items():
             if not verdict.accepted and (word := words[number]):
-                verdicts.notable[number] = self._on_written(verdict, word)
-        return verdicts
+                notable[number] = self._on_written(verdict, word)
+        return Verdicts(verdicts.batch, notable)
+
+    def _against_affix(self, item: Item, word: StressedWord) -> Verdict[Exit]:
+        """The acceptor has the word's weights and stresses, but its affix wants another form."""
+        right = self._system.symbols(self._system.forms(word)[0])
+        at = next(place for place, symbol in enumerate(right) if symbol != item.symbols[place])
+        return Verdict(item, (Exit(item, at, (right[at],), False),))
 
     def _on_written(self, verdict: Verdict[Exit], word: StressedWord) -> Verdict[Exit]:
         if self._system.attests(word):
             return Verdict(verdict.item)
         try:
-            forms = filter(self._system.attests, self._system.stressings(word.weights))
+            forms = [word.restressed(form.stresses) for form in self._system.forms(word)]
         except LimitExceeded:
             return verdict
-        predicted = tuple(str(word.restressed(form.stresses)) for form in forms)
+        predicted = tuple(map(str, filter(self._system.attests, forms)))
         faults = (
             WrongStress(
                 fault.item, fault.at, fault.expected, fault.may_end, predicted, word.weights

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from subreg.core.limits import MAX_SYLLABLES
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.ipa import (
     ACUTE,
-    APPROXIMANTS,
     ARPABET,
     DIGRAPHS,
     GRAVE,
@@ -23,14 +22,16 @@ from subreg.core.text.ipa import (
     sound,
 )
 from subreg.core.text.ipa_words import BOUNDARIES, Symbol, ipa_symbols, with_spaces
+from subreg.core.text.onsets import ONSETS, onset_size
 from subreg.core.text.transcriptions import marked_words
 from subreg.stress.syllables import MAIN, SECONDARY, UNSTRESSED, WRITTEN_MARKS, too_many_syllables
 
-ONSETS = ("rising", "single", "maximal")
+# In a division, any consonant.
+ANY_CONSONANT = "C"
 
-_ONSET_OBSTRUENTS = frozenset([*"pbtdʈɖcɟkɡqɢfɸβθ", "P", "B", "T", "D", "K", "G", "F", "TH"])
-_SIBILANTS = frozenset([*"sʃ", "S", "SH"])
 _DIGITS = {"1": MAIN, "2": SECONDARY, "0": UNSTRESSED, "": UNSTRESSED}
+
+Cluster = tuple[str, ...]
 
 
 class Vowel(NamedTuple):
@@ -41,6 +42,8 @@ class Vowel(NamedTuple):
     cut: int | None
     sounds: tuple[str, ...]
     stress: int
+    # How many of those stand before its stress mark, if it has one.
+    mark: int | None = None
 
 
 class Transcription(NamedTuple):
@@ -61,43 +64,84 @@ class SyllableParts(NamedTuple):
     stress: int
 
 
+class Division(NamedTuple):
+    """How a cluster that ends in these consonants is divided: so many of them are the onset."""
+
+    consonants: Cluster
+    onset: int
+
+
 @dataclass(frozen=True)
 class Syllabifier:
     """How to find the syllables where a transcription does not show them."""
 
     onsets: str = ONSETS[0]
-    # Pairs of vowels that are one syllable, or two, against the usual rule.
+    # Vowels that are one syllable, or two, against the usual rule.
     diphthongs: frozenset[str] = frozenset()
     hiatus: frozenset[str] = frozenset()
     # Pairs of consonants that are one sound, though nothing ties them.
     digraphs: frozenset[str] = frozenset()
+    # The longest that fits a cluster goes before the rule of `onsets`.
+    divisions: frozenset[Division] = frozenset()
 
-    def joins(self, first: str, second: str) -> bool:
-        one, other = sound(first), sound(second)
-        pair = one.name + other.name
-        return pair in self.diphthongs or (usually_joined(one, other) and pair not in self.hiatus)
+    def joins(self, vowels: tuple[str, ...]) -> bool:
+        """Three are one syllable only if they are listed."""
+        sounds = list(map(sound, vowels))
+        names = "".join(vowel.name for vowel in sounds)
+        if any(vowel.long or vowel.diphthong for vowel in sounds):
+            return False
+        usually = len(sounds) == 2 and usually_joined(*sounds)
+        return names in self.diphthongs or (usually and names not in self.hiatus)
+
+    def onset_size(self, cluster: Cluster) -> int:
+        """How many of the consonants between two vowels begin the second syllable."""
+        names = consonant_names(cluster)
+        for start in range(max(len(names) - self._longest_division, 0), len(names)):
+            for ending in (names[start:], (ANY_CONSONANT, *names[start + 1 :])):
+                if ending in self._onset_sizes:
+                    return self._onset_sizes[ending]
+        return onset_size(cluster, self.onsets)
 
     def syllables(self, word: Transcription) -> list[SyllableParts]:
         """A monosyllable is stressed unless it is said not to be, as in a dictionary."""
-        syllables: list[SyllableParts] = []
-        for before, cut, sounds, stress in word.vowels:
-            before, cut = _with_digraphs(before, cut, self.digraphs)
-            if syllables:
-                last = syllables[-1]
-                if _may_join(last.nucleus, before, cut, sounds) and self.joins(
-                    *last.nucleus, *sounds
-                ):
-                    syllables[-1] = SyllableParts(
-                        last.onset, last.nucleus + sounds, (), max(last.stress, stress)
-                    )
-                    continue
-                coda, before = _divided(before, cut, self.onsets)
-                syllables[-1] = SyllableParts(last.onset, last.nucleus, coda, last.stress)
-            syllables.append(SyllableParts(before, sounds, (), stress))
-        onset, nucleus, _, stress = syllables.pop()
+        syllables, divided = [], self._divided
+        first = word.vowels[0]
+        onset = with_digraphs(first.before, first.cut, self.digraphs)[0]
+        nucleus, stress = first.sounds, first.stress
+        for before, cut, sounds, next_stress, _ in word.vowels[1:]:
+            if not before and cut is None and self.joins(nucleus + sounds):
+                nucleus, stress = nucleus + sounds, max(stress, next_stress)
+                continue
+            if (before, cut) not in divided:
+                divided[before, cut] = self._coda_and_onset(before, cut)
+            coda, next_onset = divided[before, cut]
+            syllables.append(SyllableParts(onset, nucleus, coda, stress))
+            onset, nucleus, stress = next_onset, sounds, next_stress
         stress = stress if syllables or word.marked else MAIN
-        coda, _ = _with_digraphs(word.last_coda, None, self.digraphs)
-        return [*syllables, SyllableParts(onset, nucleus, coda, stress)]
+        coda, _ = with_digraphs(word.last_coda, None, self.digraphs)
+        syllables.append(SyllableParts(onset, nucleus, coda, stress))
+        return syllables
+
+    def _coda_and_onset(self, cluster: Cluster, cut: int | None) -> tuple[Cluster, Cluster]:
+        """A long consonant is in both."""
+        cluster, cut = with_digraphs(cluster, cut, self.digraphs)
+        cut = len(cluster) - self.onset_size(cluster) if cut is None else cut
+        if cluster and not cut and sound(cluster[0]).long:
+            short = cluster[0].replace("ː", "").replace(":", "")
+            return (short,), (short, *cluster[1:])
+        return cluster[:cut], cluster[cut:]
+
+    @cached_property
+    def _divided(self) -> dict[tuple[Cluster, int | None], tuple[Cluster, Cluster]]:
+        return {}
+
+    @cached_property
+    def _onset_sizes(self) -> dict[Cluster, int]:
+        return dict(self.divisions)
+
+    @cached_property
+    def _longest_division(self) -> int:
+        return max(map(len, self._onset_sizes), default=0)
 
 
 def transcription(text: str, stressed: bool = True) -> Transcription:
@@ -130,7 +174,7 @@ def has_capital(text: str) -> bool:
 
 def vowel_pairs(word: Transcription) -> Iterator[tuple[str, str]]:
     """The neighbouring vowels of which it does not say whether they are one syllable."""
-    for last, (before, cut, sounds, _) in zip(word.vowels, word.vowels[1:], strict=False):
+    for last, (before, cut, sounds, *_) in zip(word.vowels, word.vowels[1:], strict=False):
         if _may_join(last.sounds, before, cut, sounds):
             yield last.sounds[0], sounds[0]
 
@@ -145,6 +189,11 @@ def possible_digraphs(word: Transcription) -> Iterator[str]:
 
 def letter_pairs(cluster: tuple[str, ...]) -> list[str]:
     return [sound(first).letter + sound(second).letter for first, second in pairwise(cluster)]
+
+
+@lru_cache(maxsize=10_000)
+def consonant_names(cluster: Cluster) -> Cluster:
+    return tuple(sound(consonant).name for consonant in cluster)
 
 
 def usually_joined(first: Sound, second: Sound) -> bool:
@@ -171,7 +220,7 @@ def _may_join(
 
 
 @lru_cache(maxsize=10_000)
-def _with_digraphs(
+def with_digraphs(
     cluster: tuple[str, ...], cut: int | None, digraphs: frozenset[str]
 ) -> tuple[tuple[str, ...], int | None]:
     """The consonants with each digraph as one, unless the cut divides it; and the cut in those."""
@@ -184,31 +233,6 @@ def _with_digraphs(
             if cut and new_cut and place < cut:
                 new_cut -= 1
     return tuple(joined), new_cut
-
-
-@lru_cache(maxsize=10_000)
-def _divided(
-    cluster: tuple[str, ...], cut: int | None, onsets: str
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The coda and the onset. A long consonant is in both."""
-    cut = len(cluster) - _onset_size(cluster, onsets) if cut is None else cut
-    if cluster and not cut and sound(cluster[0]).long:
-        short = cluster[0].replace("ː", "").replace(":", "")
-        return (short,), (short, *cluster[1:])
-    return cluster[:cut], cluster[cut:]
-
-
-def _onset_size(cluster: tuple[str, ...], onsets: str) -> int:
-    """How many of the consonants between two vowels begin the second syllable."""
-    letters = [sound(text).letter for text in cluster[-3:]]
-    if len(letters) < 2 or onsets == "single":
-        return min(len(letters), 1)
-    coronal_lateral = letters[-2].lower() in ("t", "d", "θ", "th") and letters[-1] in "lɫL"
-    rising = letters[-2] in _ONSET_OBSTRUENTS and (
-        letters[-1] in APPROXIMANTS or sound(cluster[-1]).glide
-    )
-    size = 1 + (rising and not coronal_lateral)
-    return size + (onsets == "maximal" and len(letters) > size and letters[-size - 1] in _SIBILANTS)
 
 
 def _arpabet(tokens: list[str]) -> Transcription | None:
@@ -252,9 +276,10 @@ def _ipa(text: str, stressed: bool) -> Transcription | None:
             cut = _boundary(len(before), dot, mark, dotted)
             if vowels and not before and cut is None and dotted:
                 last = vowels.pop()
-                vowels.append(Vowel(*last[:2], last.sounds + sounds, max(last.stress, stress)))
+                stress = max(last.stress, stress)
+                vowels.append(last._replace(sounds=last.sounds + sounds, stress=stress))
             else:
-                vowels.append(Vowel(tuple(before), cut, sounds, stress))
+                vowels.append(Vowel(tuple(before), cut, sounds, stress, mark))
             before, dot, mark, stress = [], None, None, UNSTRESSED
     marked = any(vowel.stress for vowel in vowels)
     word = Transcription(tuple(vowels), tuple(before), marked, spaced=" " in text)
@@ -274,11 +299,11 @@ def _with_offglides(word: Transcription) -> Transcription:
     """A vowel that is marked as not syllabic ends a diphthong, unless it begins a syllable."""
     vowels = [*word.vowels, Vowel(word.last_coda, len(word.last_coda), (), UNSTRESSED)]
     for place in range(1, len(vowels)):
-        before, cut, sounds, stress = vowels[place]
+        before, cut, sounds, stress, mark = vowels[place]
         if before and sound(before[0]).glide and (len(before) > 1 if cut is None else cut):
             last = vowels[place - 1]
             vowels[place - 1] = last._replace(sounds=(*last.sounds, before[0]))
-            vowels[place] = Vowel(before[1:], cut and cut - 1, sounds, stress)
+            vowels[place] = Vowel(before[1:], cut and cut - 1, sounds, stress, mark and mark - 1)
     return word._replace(vowels=tuple(vowels[:-1]), last_coda=vowels[-1].before)
 
 

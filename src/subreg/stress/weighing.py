@@ -2,14 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from subreg.core.errors import InputError
 from subreg.core.symbols import normalised, shortened
-from subreg.core.text.ipa import is_nasal, plain_spelling, sound
+from subreg.core.text.ipa import ARPABET, plain_spelling, sound
+from subreg.core.text.onsets import ONSETS
+from subreg.core.text.segmentation import characters
+from subreg.core.text.vowels import VOWEL_FEATURES, vowel_features
 from subreg.stress.syllables import USUAL_WEIGHTS, StressedWord
-from subreg.stress.transcriptions import ONSETS, Syllabifier, SyllableParts, Transcription, written
+from subreg.stress.transcriptions import (
+    ANY_CONSONANT,
+    Cluster,
+    Division,
+    Syllabifier,
+    SyllableParts,
+    Transcription,
+    consonant_names,
+    written,
+)
 
 USUAL_HEAVY = ("long vowel", "diphthong", "coda")
 _USUAL_SUPERHEAVY = ("long vowel and coda", "diphthong and coda", "two codas")
@@ -17,7 +29,11 @@ USUAL_NOTE = (
     "Syllables are weighed in the usual way: heavy with a long vowel, a diphthong or a coda."
 )
 OTHER_THAN = "other than"
-_SETTINGS = ("onsets", "diphthongs", "hiatus", "digraphs", "ignore_final_consonant")
+_LISTS, _SWITCHES = (
+    ("diphthongs", "hiatus", "digraphs"),
+    ("ignore_final_consonant", "ignore_length"),
+)
+_SETTINGS = ("onsets", *_LISTS, "divisions", "merge", *_SWITCHES)
 
 
 class Rhyme(NamedTuple):
@@ -42,7 +58,7 @@ def rhyme_of(nucleus: tuple[str, ...], coda: tuple[str, ...]) -> Rhyme:
 _TESTS: dict[str, Callable[[Rhyme], bool]] = {
     "long vowel": lambda rhyme: rhyme.long,
     "diphthong": lambda rhyme: rhyme.diphthong,
-    "nasal vowel": lambda rhyme: is_nasal(rhyme.vowel),
+    "schwa": lambda rhyme: "schwa" in vowel_features(rhyme.vowel),
     "coda": lambda rhyme: bool(rhyme.coda),
     "two codas": lambda rhyme: len(rhyme.coda) > 1,
     "sonorant coda": lambda rhyme: any(sound(symbol).sonorant for symbol in rhyme.coda),
@@ -51,7 +67,7 @@ _TESTS: dict[str, Callable[[Rhyme], bool]] = {
 
 @lru_cache(maxsize=1_000)
 def condition(text: str) -> Callable[[Rhyme], bool]:
-    """Such as `long vowel and coda`, `coda n m` or `vowel other than ə`."""
+    """Such as `long vowel and coda`, `coda n m`, `low vowel` or `not schwa`."""
     phrase = " ".join(text.split())
     if " and " in phrase:
         parts = list(map(condition, phrase.split(" and ")))
@@ -59,6 +75,12 @@ def condition(text: str) -> Callable[[Rhyme], bool]:
     if phrase.lower() in _TESTS:
         return _TESTS[phrase.lower()]
     part, _, rest = phrase.partition(" ")
+    if part.lower() == "not" and rest:
+        denied = condition(rest)
+        return lambda rhyme: not denied(rhyme)
+    *features, noun = phrase.lower().split(" ")
+    if noun == "vowel" and features and set(features) <= set(VOWEL_FEATURES):
+        return lambda rhyme: vowel_features(rhyme.vowel).issuperset(features)
     listed = {
         sound(symbol).name for symbol in rest.removeprefix(OTHER_THAN).replace(",", " ").split()
     }
@@ -68,8 +90,9 @@ def condition(text: str) -> Callable[[Rhyme], bool]:
     if listed and part.lower() == "vowel":
         return lambda rhyme: (rhyme.vowel in listed) == wanted
     raise InputError(
-        f"`{shortened(text)}` is no condition on a syllable. Write {', '.join(_TESTS)}, or sounds "
-        f"as in `coda n m` and `vowel {OTHER_THAN} ə`. `and` joins two."
+        f"`{shortened(text)}` is no condition on a syllable. Write {', '.join(_TESTS)}; features "
+        f"as in `low vowel` ({', '.join(VOWEL_FEATURES[1:])}); or sounds as in `coda n m`. `not` "
+        "denies one, and `and` joins two."
     )
 
 
@@ -89,6 +112,23 @@ class TranscribedWord(StressedWord):
         return word
 
 
+class Mergers(NamedTuple):
+    """The differences between vowels that rules do not see, as they are effects of stress."""
+
+    # Each vowel, and the one that it is read as.
+    vowels: frozenset[tuple[str, str]] = frozenset()
+    length: bool = False
+
+
+@lru_cache(maxsize=10_000)
+def merged(nucleus: tuple[str, ...], mergers: Mergers) -> tuple[str, ...]:
+    rhyme = rhyme_of(nucleus, ())
+    vowel = dict(mergers.vowels).get(rhyme.vowel, rhyme.vowel)
+    if vowel == rhyme.vowel and not (rhyme.long and mergers.length):
+        return nucleus
+    return (vowel + "ː",) if rhyme.long and not (mergers.length or vowel in ARPABET) else (vowel,)
+
+
 @dataclass(frozen=True)
 class Weighing:
     """A syllable has the heaviest weight of which it meets a condition, and else the lightest."""
@@ -100,6 +140,7 @@ class Weighing:
     ignore_final_consonant: bool = False
     # Whether the conditions are only the usual ones, for want of others.
     assumed: bool = False
+    mergers: Mergers = field(default_factory=Mergers)
 
     @classmethod
     def usual(cls, names: tuple[str, ...] = USUAL_WEIGHTS) -> "Weighing":
@@ -114,19 +155,25 @@ class Weighing:
                 "weights of the word, or add a [weighing] table to the rule file."
             )
         syllables = self.division.syllables(word)
-        rhymes = [rhyme_of(syllable.nucleus, syllable.coda) for syllable in syllables]
-        if self.ignore_final_consonant:
-            rhymes[-1] = rhymes[-1]._replace(coda=rhymes[-1].coda[:-1])
-        weights = tuple(self.names[_weight(self.conditions, rhyme)] for rhyme in rhymes)
-        weighed = TranscribedWord(weights, tuple(syllable.stress for syllable in syllables))
+        _, nuclei, codas, stresses = zip(*syllables, strict=True)
+        weights = (*map(self.weight, nuclei[:-1], codas), self.weight(nuclei[-1], codas[-1], True))
+        weighed = TranscribedWord(weights, stresses)
         weighed.syllables = syllables
         return weighed
 
+    def weight(self, nucleus: tuple[str, ...], coda: Cluster, final: bool = False) -> str:
+        if (key := (nucleus, coda, final)) not in self._weights:
+            rhyme = rhyme_of(merged(nucleus, self.mergers), coda)
+            if final and self.ignore_final_consonant:
+                rhyme = rhyme._replace(coda=rhyme.coda[:-1])
+            ranked = enumerate(self.conditions or (), 1)
+            met = (rank for rank, texts in ranked if any(condition(t)(rhyme) for t in texts))
+            self._weights[key] = self.names[max(met, default=0)]
+        return self._weights[key]
 
-@lru_cache(maxsize=100_000)
-def _weight(conditions: tuple[tuple[str, ...], ...], rhyme: Rhyme) -> int:
-    met = (n for n, texts in enumerate(conditions, 1) if any(condition(t)(rhyme) for t in texts))
-    return max(met, default=0)
+    @cached_property
+    def _weights(self) -> dict[tuple[tuple[str, ...], Cluster, bool], str]:
+        return {}
 
 
 def read_weighing(table: Any, names: tuple[str, ...]) -> Weighing:
@@ -137,20 +184,58 @@ def read_weighing(table: Any, names: tuple[str, ...]) -> Weighing:
             f"there is no key `{shortened(key)}`. Use: {', '.join([*names[1:], *_SETTINGS])}. "
             "Other keys go above the line [weighing]."
         )
-    onsets, ignore = table.get("onsets", ONSETS[0]), table.get("ignore_final_consonant", False)
-    if onsets not in ONSETS:
+    if (onsets := table.get("onsets", ONSETS[0])) not in ONSETS:
         raise InputError(f"`onsets` takes one of: {', '.join(ONSETS)}.")
-    if not isinstance(ignore, bool):
-        raise InputError("`ignore_final_consonant` takes true or false, without quotes.")
-    pairs = (_pairs(table, key) for key in _SETTINGS[1:4])
-    usual, division = Weighing.usual(names), Syllabifier(onsets, *pairs)
+    for key in _SWITCHES:
+        if not isinstance(table.get(key, False), bool):
+            raise InputError(f"`{key}` takes true or false, without quotes.")
+    ignore, ignore_length = (table.get(key, False) for key in _SWITCHES)
+    diphthongs, hiatus, digraphs = (_pairs(table, key) for key in _LISTS)
+    divisions = frozenset(map(read_division, _texts(table, "divisions")))
+    division = Syllabifier(onsets, diphthongs, hiatus, digraphs, divisions)
+    mergers = Mergers(frozenset(map(_merger, _pairs(table, "merge"))), ignore_length)
+    for key, rules in (("divisions", divisions), ("merge", mergers.vowels)):
+        if len(dict[Any, Any](rules)) < len(rules):
+            raise InputError(f"`{key}` says two things of the same sounds. Remove one.")
     if table.keys().isdisjoint(names):
-        return Weighing(names, usual.conditions, division, ignore, usual.assumed)
+        usual = Weighing.usual(names)
+        return Weighing(names, usual.conditions, division, ignore, usual.assumed, mergers)
     conditions = tuple(tuple(_texts(table, name)) for name in names[1:])
     for name, texts in zip(names[1:], conditions, strict=True):
         if not list(map(condition, texts)):
             raise InputError(f'say which syllables are {name}, as in {name} = ["two codas"].')
-    return Weighing(names, conditions, division, ignore)
+    return Weighing(names, conditions, division, ignore, mergers=mergers)
+
+
+def read_division(text: str) -> Division:
+    """Consonants with a dot among them, and with spaces if one has several letters.
+
+    >>> read_division(".Cj"), read_division("n . tʃ")
+    (Division(consonants=('C', 'j'), onset=2), Division(consonants=('n', 'tʃ'), onset=1))
+    """
+    sides = [
+        consonant_names(tuple(side.split() if " " in text.strip() else characters(side.strip())))
+        for side in normalised(text).split(".")
+    ]
+    consonants = tuple(consonant for side in sides for consonant in side)
+    if (
+        len(sides) != 2
+        or not consonants
+        or ANY_CONSONANT in consonants[1:]
+        or any(sound(name).syllabic or not name[0].isalpha() for name in consonants)
+    ):
+        raise InputError(
+            f"`{shortened(text)}` is no division. Write consonants with one dot, as in "
+            f'divisions = [".ðr", "k.s", ".Cj"], where a first {ANY_CONSONANT} is any consonant.'
+        )
+    return Division(consonants, len(sides[1]))
+
+
+def _merger(text: str) -> tuple[str, str]:
+    vowel, _, other = text.partition(">")
+    if not (vowel and other and sound(vowel).syllabic and sound(other).syllabic) or ">" in other:
+        raise InputError(f'`{shortened(text)}` is no merger of vowels. Write merge = "ɛ>e ɔ>o".')
+    return sound(vowel).name, sound(other).name
 
 
 def _pairs(table: dict[str, Any], key: str) -> frozenset[str]:

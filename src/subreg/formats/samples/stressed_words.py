@@ -22,11 +22,12 @@ from subreg.core.text.ipa_words import (
 )
 from subreg.core.text.spelling import SPACE_SEPARATED
 from subreg.formats.samples.file_sample import FileSample, text_sample
-from subreg.stress.syllables import MAIN, StressedWord
+from subreg.stress.syllables import MAIN, StressedWord, parse_word
 from subreg.stress.system import COLUMN_MARKS, is_in_weights, read_word
 from subreg.stress.transcriptions import Syllabifier, Transcription, has_capital, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
 
+_JUDGED_WORDS = 200
 _COLUMN = Option("column")
 _HINTS = ReaderHints(kind="words", judging=True, marks=COLUMN_MARKS, ignores_counts=True)
 
@@ -66,28 +67,34 @@ def weighed_words(
         yield item, word
 
 
-def stressed_transcriptions(words: Any, reading: Reading) -> list[tuple[Item, Transcription]]:
-    """Those with one main stress. A note counts the others."""
-    kept, division = [], Syllabifier()
-    lost: dict[str, list[tuple[Item, str]]] = {}
-    for item, text in stress_items(words, reading):
+def stressed_words(words: Any, reading: Reading) -> list[tuple[Item, Transcription | StressedWord]]:
+    """Those with one main stress, all transcribed or all as weights. A note counts the others."""
+    items, division = stress_items(words, reading), Syllabifier()
+    head = [text for _, text in items[:_JUDGED_WORDS]]
+    # A transcription such as ˈl̩s could pass for weights, but most could not.
+    in_weights = 2 * sum(map(is_in_weights, head)) > len(head)
+    kept, lost = [], dict[str, list[tuple[Item, str]]]()
+    word: Transcription | StressedWord
+    for item, text in items:
         try:
-            word = transcription(text)
+            word = parse_word(text) if in_weights else transcription(text)
         except AmbiguousTranscription as error:
             raise error.at(place_of(item)) from None
         except InputError:
-            reason = (
-                "with a capital letter"
-                if has_capital(text)
-                else "with no vowel, or not in IPA or ARPAbet"
-            )
+            reason = "with no vowel, or not in IPA or ARPAbet"
+            if in_weights or has_capital(text):
+                reason = "not written as weights" if in_weights else "with a capital letter"
             lost.setdefault(reason, []).append((item, text))
             continue
-        mains = sum(vowel.stress == MAIN for vowel in word.vowels)
-        if mains != 1 and (word.marked or len(division.syllables(word)) > 1):
+        if isinstance(word, StressedWord):
+            stresses, implied = word.stresses, False
+        else:
+            stresses = tuple([vowel.stress for vowel in word.vowels])
+            implied = not word.marked and len(division.syllables(word)) == 1
+        if (mains := stresses.count(MAIN)) != 1 and not implied:
             reason = "with several main stresses" if mains else "with no main stress"
             lost.setdefault(reason, []).append((item, text))
-        elif len(word.vowels) > MAX_LEARNED_SYLLABLES:
+        elif len(stresses) > MAX_LEARNED_SYLLABLES:
             lost.setdefault(f"of over {MAX_LEARNED_SYLLABLES} vowels", []).append((item, text))
         else:
             kept.append((item, word))
@@ -96,15 +103,11 @@ def stressed_transcriptions(words: Any, reading: Reading) -> list[tuple[Item, Tr
         f"({place_of(rows[0][0])})"
         for reason, rows in lost.items()
     ]
-    if lost and not kept and all(is_in_weights(text) for rows in lost.values() for _, text in rows):
-        raise InputError(
-            "too few words have a main stress in a transcription such as ˈpa.taːk: these are "
-            "written as weights. For such words, use `subreg stress identify`."
-        )
-    if not any(word.marked for _, word in kept) or len(kept) < sum(map(len, lost.values())):
+    marked = any(isinstance(word, StressedWord) or word.marked for _, word in kept)
+    if not marked or len(kept) < sum(map(len, lost.values())):
         raise InputError(
             f"too few words have a main stress to learn from{': there are ' if omissions else ''}"
-            f"{'; '.join(omissions)}. Write them like ˈpa.taːk, pátaːk or P AA1 T AH0.",
+            f"{'; '.join(omissions)}. Write them like ˈpa.taːk, pátaːk, P AA1 T AH0 or ˈL H.",
             Sentence("If they are in another column, add %s.", _COLUMN),
         )
     for text in omissions:

@@ -3,50 +3,63 @@
 A set of a word's syllables is a number, with bit n for the syllable that has n before it.
 """
 
+import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property, reduce
 from itertools import product
+from operator import and_
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subreg.stress.feet import parse_feet
-from subreg.stress.rules import LEFT, RIGHT, SIDES
-from subreg.stress.syllables import UNSTRESSED, Weights
+from subreg.stress.rules import EDGE_COST, LEFT, RIGHT, SIDES
+from subreg.stress.syllables import POSITIONS, UNSTRESSED, USUAL_WEIGHTS, Weights
 
 Bits = NDArray[np.int64]
 
-WEIGHTS = Weights(("L", "H"), (1, 2))
-# From the left, or from the right if negative. Of two that fit alike, the earlier is taken.
-POSITIONS = {
-    "initial": 0, "final": -1, "penult": -2, "second": 1, "antepenult": -3, "third": 2,
-    "preantepenult": -4, "fourth": 3,
-}  # fmt: skip
+WEIGHTS = Weights(USUAL_WEIGHTS[:2], (1, 2))
+SUPERHEAVY = USUAL_WEIGHTS[2]
 _LENGTHS = {"1..2": (1, 2), "3": (3, 3), "1..3": (1, 3), "4+": (4, 99), "5+": (5, 99)}
-_BINARY_FEET = [("syllabic trochee",), ("syllabic iamb",), ("moraic trochee",), ("iamb",)]
+BINARY_FEET = [("syllabic trochee",), ("syllabic iamb",), ("moraic trochee",), ("iamb",)]
 _OTHER_FEET = [
-    ("dactyl",), ("anapest",), ("amphibrach",), ("ˈσ σ", "ˈH"), ("ˈH σ", "ˈL L"),
-    ("ˈH σ", "ˈσ L σ"), ("ˈσ σ L", "ˈσ σ"),
+    ("dactyl",), ("anapest",), ("amphibrach",), ("ˈσ σ", "ˈheavy"), ("ˈheavy σ", "ˈlight light"),
+    ("ˈheavy σ", "ˈσ light σ"), ("ˈσ σ light", "ˈσ σ"),
 ]  # fmt: skip
-_EXTRAMETRICAL = ("", "final syllable", "initial syllable")
+EXTRAMETRICAL = ("", "final syllable", "initial syllable")
 _WINDOWS = ("", "before main", "after main")
+# For each syllable or edge of a shape: there are six kinds.
+CONTEXT_BITS = 2
 
 
 class Shapes:
-    """Words, as their lengths and their heavy syllables."""
+    """Words, as their lengths and their heavy syllables, among which are the superheavy ones."""
 
-    def __init__(self, lengths: Bits, heavy: Bits) -> None:
-        self.lengths, self.heavy, self.longest = lengths, heavy, int(lengths.max(initial=0))
+    def __init__(self, lengths: Bits, heavy: Bits, superheavy: Bits) -> None:
+        self.lengths, self.longest = lengths, int(lengths.max(initial=0))
+        self.heavy, self.superheavy = heavy, superheavy
         self.every = (1 << lengths) - 1
         self.final = 1 << lengths - 1
 
     @classmethod
-    def up_to(cls, length: int) -> "Shapes":
-        """The shorter first, and then those with fewer heavy syllables."""
-        rows = [(n, h.bit_count(), h) for n in range(1, length + 1) for h in range(1 << n)]
-        lengths, _, heavy = np.array(sorted(rows), np.int64).T
-        return cls(lengths, heavy)
+    def of_numbers(cls, lengths: Bits, numbers: Bits) -> "Shapes":
+        """Digit n of a number in base 3 is the weight of the syllable that has n before it."""
+        places = np.arange(lengths.max(initial=0))
+        weights = numbers[:, None] // 3**places % 3
+        return cls(lengths, (weights > 0) @ (1 << places), (weights > 1) @ (1 << places))
+
+    @classmethod
+    @cache
+    def up_to(cls, length: int, weights: int = 2) -> "Shapes":
+        """The shorter first, and then the lighter."""
+        rows = [
+            (size, sum(word), sum(weight * 3**place for place, weight in enumerate(word)))
+            for size in range(1, length + 1)
+            for word in product(range(weights), repeat=size)
+        ]
+        lengths, _, numbers = np.array(sorted(rows), np.int64).T
+        return cls.of_numbers(lengths, numbers)
 
     def at(self, position: str) -> Bits:
         place = POSITIONS[position]
@@ -61,6 +74,7 @@ class Shapes:
         return {
             "": self.every,
             "heavy": self.heavy,
+            SUPERHEAVY: self.superheavy,
             "light": self.every & ~self.heavy,
             "nonfinal": self.every & ~self.final,
             "noninitial": self.every & ~1,
@@ -83,7 +97,7 @@ class Choice(NamedTuple):
 
     @property
     def weighs(self) -> bool:
-        return self.kind in ("heavy", "light")
+        return self.kind in ("heavy", "light", SUPERHEAVY)
 
     @property
     def extras(self) -> int:
@@ -96,7 +110,7 @@ class Choice(NamedTuple):
         if self.which in POSITIONS:
             return fitting & words.at(self.which)
         if self.which == "rightmost":
-            fitting = 1 << np.frexp(fitting)[1].astype(np.int64) >> 1
+            fitting = _highest(fitting)
         return fitting & -fitting if self.which == "leftmost" else fitting
 
     def main(self, words: Shapes, stressed: Bits) -> Bits:
@@ -110,71 +124,119 @@ class Choice(NamedTuple):
         return offered
 
 
+class _Fitting(NamedTuple):
+    size: int
+    head: int
+    # The syllables at which such a foot may begin, in the direction of the parse.
+    starts: Bits
+
+
 class Feet(NamedTuple):
     feet: tuple[str, ...]
     start: str
     extrametrical: str = ""
     degenerate: bool = False
     within: str = ""
+    iterative: bool = True
+    exhaustive: bool = False
+    bidirectional: bool = False
 
     @property
     def weighs(self) -> bool:
-        return any(foot in ("moraic trochee", "iamb") or {"L", "H"} & {*foot} for foot in self.feet)
+        return any(foot == "iamb" or re.search("moraic|light|heavy", foot) for foot in self.feet)
 
     @property
     def extras(self) -> int:
-        unusual = self.feet in _OTHER_FEET
-        return bool(self.extrametrical) + self.degenerate + bool(self.within) + 2 * unusual
+        unusual = 0 if self.feet in BINARY_FEET else max(len(self.feet), 2)
+        return len(self._settings) + unusual
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        usual = self._field_defaults
+        return {name: getattr(self, name) for name in usual if getattr(self, name) != usual[name]}
 
     def table(self) -> dict[str, Any]:
         feet = self.feet[0] if len(self.feet) == 1 else list(self.feet)
-        others = {n: v for n, v in zip(self._fields[2:], self[2:], strict=True) if v}
-        return {"feet": feet, "from": self.start} | others
+        return {"feet": feet, "from": self.start} | self._settings
 
     def heads(self, words: Shapes, main: Bits | None = None) -> Bits:
-        free = words.every.copy() if main is None else window(self.within, words, main).copy()
+        places = range(words.longest)[:: 1 if self.start == LEFT else -1]
+        free = words.every if main is None else window(self.within, words, main)
         if self.extrametrical:
             edge = words.final if self.extrametrical == "final syllable" else 1
-            free &= ~(edge * (words.lengths > 1))
-        heads, feet = np.zeros_like(free), []
-        for foot in parse_feet(self.feet, WEIGHTS, self.degenerate):
-            light, heavy = (
-                sum(1 << n for n, kind in enumerate(foot.kinds) if (weight, UNSTRESSED) in kind)
-                for weight in (0, 1)
-            )
-            feet.append((len(foot.kinds), foot.head, light ^ heavy, heavy & ~light))
-        for place in range(words.longest)[:: 1 if self.start == LEFT else -1]:
-            for size, head, fixed, heavy in feet:
-                first = place if self.start == LEFT else place - size + 1
-                if first >= 0:
-                    span = (1 << size) - 1 << first
-                    fits = free & span == span
-                    if fixed:
-                        fits &= words.heavy & fixed << first == heavy << first
-                    heads |= fits * (1 << first + head)
-                    free ^= fits * span
+            free = free & ~(edge * (words.lengths > 1))
+        feet = list(self._fitting(words, free))
+        if self.exhaustive or self.bidirectional:
+            feet = self._looked_ahead(feet, free, places)
+        heads, footed = np.zeros_like(words.every), np.zeros_like(words.every)
+        for place in places:
+            for size, head, starts in feet:
+                built = starts & 1 << place & ~footed
+                if self.start == RIGHT:
+                    built >>= size - 1
+                heads |= built << head
+                footed |= built * ((1 << size) - 1) if self.iterative else -1 * (built != 0)
         return heads
+
+    def _looked_ahead(self, feet: list[_Fitting], free: Bits, places: range) -> list[_Fitting]:
+        """Only where the rest of the word can still be footed as well as it can at all."""
+        edge = self.bidirectional * (_highest(free) if self.start == LEFT else free & -free)
+        # The least cost of the unfooted syllables from each of the next places on.
+        ahead = [0 * free] * max(foot.size for foot in feet)
+        starts = np.array([foot.starts for foot in feet])
+        for place in reversed(places):
+            costs = np.array([ahead[foot.size - 1] for foot in feet])
+            unfooted = ahead[0] + self.exhaustive + EDGE_COST * (edge >> place & 1)
+            least = np.minimum(np.where(starts >> place & 1, costs, unfooted).min(axis=0), unfooted)
+            starts &= ~((costs > least) * (1 << place))
+            ahead = [least, *ahead[:-1]]
+        return [foot._replace(starts=row) for foot, row in zip(feet, starts, strict=True)]
+
+    def _fitting(self, words: Shapes, free: Bits) -> Iterator[_Fitting]:
+        allowed = {"": free, "light": free & ~words.heavy, "heavy": free & words.heavy}
+        for kinds, head in _shapes_of(self.feet, self.degenerate):
+            fits = reduce(and_, (allowed[kind] >> place for place, kind in enumerate(kinds)))
+            yield _Fitting(len(kinds), head, fits if self.start == LEFT else fits << len(kinds) - 1)
+
+
+@cache
+def _shapes_of(feet: tuple[str, ...], degenerate: bool) -> list[tuple[list[str], int]]:
+    """For each foot, whether each syllable must be light or heavy; and its head."""
+    names = {(True, True): "", (True, False): "light", (False, True): "heavy"}
+    return [
+        ([names[(0, UNSTRESSED) in kind, (1, UNSTRESSED) in kind] for kind in kinds], head)
+        for kinds, head, _ in parse_feet(feet, WEIGHTS, degenerate)
+    ]
 
 
 class Rhythm(NamedTuple):
-    """A rule for secondary stress."""
+    """A rule for secondary stress. `after` and `before` are the shapes beside its syllables."""
 
     action: Feet | Choice
     avoid_clash: bool = False
     within: str = ""
     removes: bool = False
+    after: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+
+    @property
+    def weighs(self) -> bool:
+        return self.action.weighs or not {"light", "heavy"}.isdisjoint(self.after + self.before)
 
     @property
     def extras(self) -> int:
         feet = 2 * isinstance(self.action, Feet)
-        return self.action.extras + feet + self.avoid_clash + bool(self.within) + self.removes
+        switches = self.avoid_clash + bool(self.within) + self.removes
+        return self.action.extras + feet + switches + CONTEXT_BITS * len(self.after + self.before)
 
     def table(self) -> dict[str, Any]:
         if isinstance(self.action, Feet):
             table = self.action.table()
         else:
             table = {"destress" if self.removes else "secondary": self.action.text}
-        return table | {n: v for n, v in zip(self._fields[1:3], self[1:3], strict=True) if v}
+        shapes = {"after": " ".join(self.after), "before": " ".join(self.before)}
+        others = {"avoid_clash": self.avoid_clash, "within": self.within} | shapes
+        return table | {name: value for name, value in others.items() if value}
 
     @property
     def backwards(self) -> bool:
@@ -185,6 +247,13 @@ class Rhythm(NamedTuple):
         if isinstance(self.action, Feet):
             return self.action.heads(words, main) & ~main
         return self.action.offered(words, main) & window(self.within, words, main) & ~main
+
+    def secondary(self, words: Shapes, main: Bits, earlier: Bits) -> Bits:
+        """The secondary stresses, once it has applied to the `earlier` ones."""
+        targets = self.targets(words, main)
+        if self.after or self.before:
+            targets &= Neighbours(words, main | earlier).between(self.after, self.before)
+        return self.applied(targets, main, earlier, words.longest)
 
     def applied(self, targets: Bits, main: Bits, secondary: Bits, longest: int) -> Bits:
         """`targets` may have a row for each of several rules that differ only in these."""
@@ -200,6 +269,23 @@ class Rhythm(NamedTuple):
         return secondary | targets
 
 
+class Neighbours:
+    """Finds the syllables that have some shapes beside them."""
+
+    KINDS = ("σ", "light", "heavy", "stressed", "unstressed", "#")
+
+    def __init__(self, words: Shapes, stressed: Bits) -> None:
+        every, heavy = words.every, words.heavy
+        syllables = np.array([every, every & ~heavy, heavy, stressed, every & ~stressed])
+        # All move up by one place, to make room for the left edge.
+        self._kinds = dict(zip(self.KINDS, [*syllables << 1, words.final << 2 | 1], strict=True))
+
+    def between(self, after: tuple[str, ...], before: tuple[str, ...]) -> Bits:
+        left = (self._kinds[kind] << gap for gap, kind in enumerate(reversed(after), 1))
+        right = (self._kinds[kind] >> gap for gap, kind in enumerate(before, 1))
+        return reduce(and_, (*left, *right), self._kinds["σ"]) >> 1
+
+
 DEFAULTS = [Choice(position) for position in POSITIONS]
 WEIGHT_CHOICES = [
     *(Choice(position, kind) for kind in ("heavy", "light") for position in POSITIONS),
@@ -209,6 +295,9 @@ WEIGHT_CHOICES = [
         for which in ("leftmost", "rightmost")
     ),
 ]
+SUPERHEAVY_CHOICES = [
+    choice._replace(kind=SUPERHEAVY) for choice in WEIGHT_CHOICES if choice.kind == "heavy"
+]
 LENGTH_CHOICES = [
     Choice(p, syllables=lengths) for p, lengths in product(list(POSITIONS)[:6], _LENGTHS)
 ]
@@ -217,24 +306,29 @@ FOOT_CHOICES = [
     for inner, which in product(("", "nonfinal", "noninitial"), ("leftmost", "rightmost"))
 ]
 MAIN_FEET = [
-    Feet(*settings) for settings in product(_BINARY_FEET, SIDES, _EXTRAMETRICAL, (False, True))
+    Feet(*settings) for settings in product(BINARY_FEET, SIDES, EXTRAMETRICAL, (False, True))
 ]
 DESTRESS = Rhythm(Choice("every"), removes=True)
 
 
-def rhythms() -> Iterator[Rhythm]:
+def rhythms(weights: int = 2) -> Iterator[Rhythm]:
     every = [Choice("every", kind, inner) for kind in ("heavy", "") for inner in ("", "nonfinal")]
+    every += [Choice("every", SUPERHEAVY)] if weights > 2 else []
     places = [Choice(position, kind) for kind in ("", "heavy") for position in list(POSITIONS)[:6]]
     for clash in (False, True):
         yield from (Rhythm(choice, clash) for choice in places)
         yield from (Rhythm(choice, clash, within) for choice, within in product(every, _WINDOWS))
         for settings in product(
-            _BINARY_FEET + _OTHER_FEET, SIDES, _EXTRAMETRICAL, (False, True), _WINDOWS
+            BINARY_FEET + _OTHER_FEET, SIDES, EXTRAMETRICAL, (False, True), _WINDOWS
         ):
             yield Rhythm(Feet(*settings), clash)
     yield from (Rhythm(Choice(position), removes=True) for position in ("initial", "final"))
     yield Rhythm(Choice("every", "light"), removes=True)
     yield from (DESTRESS._replace(within=within) for within in _WINDOWS)
+
+
+def _highest(bits: Bits) -> Bits:
+    return 1 << np.frexp(bits)[1].astype(np.int64) >> 1
 
 
 def window(within: str, words: Shapes, main: Bits) -> Bits:

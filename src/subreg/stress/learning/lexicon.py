@@ -10,8 +10,8 @@ from scipy.special import gammaln
 
 from subreg.stress.learning.candidates import Bits, Shapes
 from subreg.stress.syllables import MAIN, SECONDARY
-from subreg.stress.transcriptions import SyllableParts
-from subreg.stress.weighing import Rhyme, rhyme_of
+from subreg.stress.transcriptions import Cluster, SyllableParts
+from subreg.stress.weighing import Mergers, Rhyme, merged, rhyme_of
 
 # A rule must pay for itself in a vocabulary of this size. In a whole dictionary, any accident
 # would. `benchmarks/stress_rules.py ablations` varies it.
@@ -32,35 +32,45 @@ class Rows(NamedTuple):
 class Lexicon:
     """Words with one main stress each. Each different rhyme has a number, and another if final."""
 
-    def __init__(self, words: Sequence[list[SyllableParts]]) -> None:
-        numbers: dict[tuple[Rhyme, bool], int] = {}
-        rhymes = (
-            (rhyme_of(syllable.nucleus, syllable.coda), place == len(word))
+    def __init__(self, words: Sequence[list[SyllableParts]], mergers: Mergers) -> None:
+        self.words, self.mergers = words, mergers
+        written: dict[tuple[tuple[str, ...], Cluster, bool], int] = {}
+        parts = [
+            written.setdefault((nucleus, coda, place == len(word)), len(written))
             for word in words
-            for place, syllable in enumerate(word, 1)
-        )
-        self.syllables = np.array([numbers.setdefault(rhyme, len(numbers)) for rhyme in rhymes])
+            for place, (_, nucleus, coda, _) in enumerate(word, 1)
+        ]
+        numbers: dict[tuple[Rhyme, bool], int] = {}
+        rhymes = ((rhyme_of(merged(n, mergers), coda), final) for n, coda, final in written)
+        self.syllables = np.array([numbers.setdefault(r, len(numbers)) for r in rhymes])[parts]
         self.rhymes = list(numbers)
         self.lengths = np.array(list(map(len, words)), np.int64)
         self._starts = self.lengths.cumsum() - self.lengths
         self.places = np.arange(len(self.syllables)) - self._starts.repeat(self.lengths)
+        self._digits = 3**self.places
         self.stresses = np.array([syllable.stress for word in words for syllable in word])
-        self._main, self._secondary = (self._bits(self.stresses == s) for s in (MAIN, SECONDARY))
-        self.has_secondary = bool(self._secondary.any())
-        keys = np.column_stack([self.lengths, self._main, self._secondary])
-        self._patterns = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+        self.main, secondary = (self._bits(self.stresses == s) for s in (MAIN, SECONDARY))
+        self.has_secondary = bool(secondary.any())
+        keys = np.column_stack([self.lengths, self.main, secondary])
+        self._patterns, pattern_numbers = np.unique(keys, axis=0, return_inverse=True)
+        self._shape_count = 3 ** int(self.lengths.max())
+        self._pattern_keys = pattern_numbers.ravel() * self._shape_count
         self.scale = min(VOCABULARY / len(words), 1.0)
         others = self.lengths[self.lengths > 1] - 1
         self._longer, self._others = len(others), int(others.sum())
         self._place_bits = float(np.log2(others).sum() / max(len(others), 1))
 
-    def rows(self, heavy: NDArray[np.bool_]) -> Rows:
-        """`heavy` has a place for each rhyme."""
-        bits = self._bits(heavy[self.syllables])
-        keys = self._patterns << int(self.lengths.max()) | bits
-        _, first, counts = np.unique(keys, return_index=True, return_counts=True)
-        shapes = Shapes(self.lengths[first], bits[first])
-        return Rows(shapes, self._main[first], self._secondary[first], counts.astype(np.float64))
+    def shape_numbers(self, weights: Bits) -> Bits:
+        """Of each word, in base 3. `weights` has a place for each rhyme."""
+        numbers: Bits = np.add.reduceat(weights[self.syllables] * self._digits, self._starts)
+        return numbers
+
+    def rows(self, weights: Bits) -> Rows:
+        keys = self._pattern_keys + self.shape_numbers(weights)
+        different, counts = np.unique(keys, return_counts=True)
+        patterns, numbers = np.divmod(different, self._shape_count)
+        lengths, main, secondary = self._patterns[patterns].T.copy()
+        return Rows(Shapes.of_numbers(lengths, numbers), main, secondary, counts.astype(np.float64))
 
     def main_bits(self, errors: Any) -> Any:
         """To say which words have another main stress, and where."""

@@ -10,10 +10,13 @@ from subreg.stress.learning.candidates import (
     FOOT_CHOICES,
     LENGTH_CHOICES,
     MAIN_FEET,
+    SUPERHEAVY,
+    SUPERHEAVY_CHOICES,
     WEIGHT_CHOICES,
     Bits,
     Choice,
     Feet,
+    Rhythm,
     Shapes,
 )
 from subreg.stress.learning.lexicon import Lexicon, Rows
@@ -26,26 +29,44 @@ RULE_BITS = 6.0
 BEAM, FOOTINGS, HOPED_ERRORS = 4, 3, 0.125
 # A longer list is no longer a rule that one can read.
 _MAX_CHOICES = 5
-# No choice looks further than four syllables from each edge, or at lengths over five.
-ALL_SHAPES = Shapes.up_to(9)
+
+
+def all_shapes(weights: int) -> Shapes:
+    """No choice looks further than four syllables from each edge, or at lengths over five."""
+    return Shapes.up_to(9, 2) if weights < 3 else Shapes.up_to(8, 3)
 
 
 class MainRules(NamedTuple):
-    """Perhaps feet, and then choices in order of preference. The last is a bare position."""
+    """Perhaps feet or other stresses, and then choices in order of preference. The last is a bare position."""
 
     feet: Feet | None
     choices: tuple[Choice, ...]
+    rhythms: tuple[Rhythm, ...] = ()
+
+    @property
+    def _rules(self) -> list[Feet | Rhythm | Choice]:
+        return [rule for rule in (self.feet, *self.rhythms, *self.choices) if rule]
+
+    @property
+    def weights(self) -> int:
+        """How many it would tell apart, if it weighs."""
+        return 3 if any(choice.kind == SUPERHEAVY for choice in self.choices) else 2
 
     @property
     def bits(self) -> float:
-        return sum(RULE_BITS + rule.extras for rule in (self.feet, *self.choices) if rule)
+        return sum(RULE_BITS + rule.extras for rule in self._rules)
 
     @property
     def weighs(self) -> bool:
-        return any(rule.weighs for rule in (self.feet, *self.choices) if rule)
+        return any(rule.weighs for rule in self._rules)
 
     def heads(self, words: Shapes) -> Bits:
-        return self.feet.heads(words) if self.feet else np.zeros_like(words.heavy)
+        """The syllables that are stressed before the main stress is chosen."""
+        no_main = np.zeros_like(words.heavy)
+        heads = self.feet.heads(words) if self.feet else no_main
+        for rule in self.rhythms:
+            heads = rule.secondary(words, no_main, heads)
+        return heads
 
     def applied(self, words: Shapes, heads: Bits) -> Bits:
         main = np.zeros_like(heads)
@@ -55,8 +76,8 @@ class MainRules(NamedTuple):
 
     def needed(self) -> tuple[Choice, ...]:
         """The choices, without the last if no word comes to it."""
-        others = self._replace(choices=self.choices[:-1])
-        total = others.applied(ALL_SHAPES, self.heads(ALL_SHAPES)).all()
+        others, shapes = self._replace(choices=self.choices[:-1]), all_shapes(self.weights)
+        total = others.applied(shapes, self.heads(shapes)).all()
         return others.choices if total else self.choices
 
 
@@ -70,8 +91,8 @@ class Fit(NamedTuple):
 def main_fits(lexicon: Lexicon, rows: Rows, weight_bits: float) -> list[Fit]:
     """The best rules that were met, the very best first. Rules that weigh take `weight_bits`."""
     search = _ChoiceSearch(lexicon, rows, weight_bits)
-    plain = search.offers([*WEIGHT_CHOICES, *LENGTH_CHOICES], 0 * rows.main)
-    fits = list(search.lists(None, plain, _MAX_CHOICES))
+    plain = search.offers(_plain_choices(rows), 0 * rows.main)
+    fits = list(search.lists(MainRules(None, ()), plain, _MAX_CHOICES))
     footed = {feet: search.offers(FOOT_CHOICES, feet.heads(rows.shapes)) for feet in MAIN_FEET}
 
     def promise(feet: Feet) -> float:
@@ -80,13 +101,24 @@ def main_fits(lexicon: Lexicon, rows: Rows, weight_bits: float) -> list[Fit]:
         errors = (wrong + (1 - offered) / 2) @ rows.counts
         return float(lexicon.main_bits(errors.min()) + feet.extras)
 
-    for feet in sorted(MAIN_FEET, key=promise)[:FOOTINGS]:
+    for feet in sorted(footed, key=promise)[:FOOTINGS]:
         choices, *tables = zip(footed[feet], plain, strict=True)
         offers = (choices[0] + choices[1], *map(np.concatenate, tables))
-        fits += (
-            fit for fit in search.lists(feet, offers, _MAX_CHOICES - 1) if _uses_feet(fit.rules)
-        )
+        lists = search.lists(MainRules(feet, ()), offers, _MAX_CHOICES - 1)
+        fits += (fit for fit in lists if _uses_feet(fit.rules))
     return sorted(fits, key=lambda fit: round(fit.bits, 6))
+
+
+def main_among(lexicon: Lexicon, rows: Rows, rhythms: tuple[Rhythm, ...]) -> MainRules:
+    """The best rules for main stress, once these have placed stresses."""
+    search, start = _ChoiceSearch(lexicon, rows, 0), MainRules(None, (), rhythms)
+    offers = search.offers([*FOOT_CHOICES, *_plain_choices(rows)], start.heads(rows.shapes))
+    return min(search.lists(start, offers, _MAX_CHOICES - 1), key=lambda f: round(f.bits, 6)).rules
+
+
+def _plain_choices(rows: Rows) -> list[Choice]:
+    third_weight = SUPERHEAVY_CHOICES if rows.shapes.superheavy.any() else []
+    return [*WEIGHT_CHOICES, *third_weight, *LENGTH_CHOICES]
 
 
 class _ChoiceSearch:
@@ -100,7 +132,7 @@ class _ChoiceSearch:
         given = np.array([choice.main(self._rows.shapes, heads) for choice in choices])
         return choices, 1.0 * (given != 0), 1.0 * ((given != 0) & (given != self._rows.main))
 
-    def lists(self, feet: Feet | None, offers: Any, longest: int) -> Iterator[Fit]:
+    def lists(self, start: MainRules, offers: Any, longest: int) -> Iterator[Fit]:
         """A beam search that lengthens lists at their ends.
 
         Half of the beam is judged with its best default. The other half is judged as if later
@@ -111,9 +143,9 @@ class _ChoiceSearch:
         counts, extras = self._rows.counts, np.array([choice.extras for choice in choices])
         weighs, passed = np.array([choice.weighs for choice in choices]), 1 - offered
         for default, errors in zip(DEFAULTS, self._default_wrong @ counts, strict=True):
-            yield self._fit(MainRules(feet, (default,)), errors)
+            yield self._fit(start._replace(choices=(default,)), errors)
         # A list without its default, the counts of the words that it leaves, and its errors.
-        beam = [(MainRules(feet, ()), counts, 0.0)]
+        beam = [(start, counts, 0.0)]
         for _ in range(longest):
             halves: tuple[list[Any], list[Any]] = [], []
             for rules, left, before in beam:

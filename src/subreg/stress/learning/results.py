@@ -10,26 +10,34 @@ from typing import NamedTuple
 from subreg.core.items import Item
 from subreg.stress import catalogue
 from subreg.stress.compiler import compile_rules
-from subreg.stress.learning.candidates import POSITIONS, WEIGHTS
+from subreg.stress.learning.analyses import Analysis, Word, analyses
 from subreg.stress.learning.doubts import undecided
-from subreg.stress.learning.search import best_grammar
 from subreg.stress.learning.writing import rule_text
 from subreg.stress.rule_files import read_rules
-from subreg.stress.syllables import MAIN, SECONDARY, StressedWord
+from subreg.stress.syllables import (
+    POSITIONS,
+    RANKS,
+    SECONDARY,
+    USUAL_WEIGHTS,
+    StressedWord,
+    main_place,
+    place_of_position,
+)
 from subreg.stress.system import StressSystem
-from subreg.stress.transcriptions import Transcription
-from subreg.stress.weighing import TranscribedWord, Weighing
+from subreg.stress.weighing import Weighing
 
 # One word in so many is held out.
 _FOLDS = 5
 # More words would not change the rules, which must pay for themselves in far fewer.
-_MAX_SEARCHED = 15_000
+_MAX_SEARCHED = 10_000
 _NEAREST, _SHAPES_COMPARED = 3, 300
+
+Stresses = tuple[int, ...]
 
 
 class Entry(NamedTuple):
     item: Item
-    word: Transcription
+    word: Word
 
 
 class Missed(NamedTuple):
@@ -40,22 +48,36 @@ class Missed(NamedTuple):
     predicted: StressedWord
 
 
+class AsWritten(NamedTuple):
+    """The rules that the words give if the effects of stress are taken for its causes."""
+
+    description: str
+    rules: str
+    accuracy: float | None
+
+
 @dataclass(frozen=True, repr=False)
 class LearnedStress:
-    """The rules are learned from all the words. The accuracies are those of rules that were
-    learned in the same way without the held-out words, and None if there are too few for that."""
+    """The accuracies are those of rules that were learned without the held-out words, and None if
+    there are too few for that. The rules of a smaller lexicon are then learned from all of it."""
 
     system: StressSystem
     words: int
     held_out: int
-    # The share of held-out words with the right main stress; and, if the lexicon marks secondary
-    # stress, with every stress right.
+    # The share of held-out words with the right main stress: with the endings and beginnings, and
+    # by the general rules alone; and, if the lexicon marks secondary stress, with every stress.
     accuracy: float | None
+    rule_accuracy: float | None
     pattern_accuracy: float | None
     # The position that suits the other words best, and its accuracy on the held-out ones.
     fixed_position: str
     fixed_accuracy: float | None
     exceptions: tuple[Missed, ...]
+    # Of all the words, those with the right main stress but a wrong secondary one.
+    secondary_exceptions: int
+    # What was found to be an effect of stress, so that the rules do without it.
+    effects: tuple[str, ...]
+    as_written: AsWritten | None
     # Systems of the catalogue, each with the share of the words that it stresses as they are.
     nearest: dict[str, float]
     undecided: tuple[str, ...]
@@ -73,82 +95,117 @@ class LearnedStress:
         return f"<learned stress: {self.description}>"
 
 
-def learn_stress(entries: Sequence[Entry], source: str) -> LearnedStress:
+def learn_stress(
+    entries: Sequence[Entry], source: str, max_affixes: int, as_written: bool
+) -> LearnedStress:
     """Each entry has one main stress. Their order does not matter."""
     # Words that differ only in stress are held out together.
-    keys = {entry.word: _key(entry.word) for entry in entries}
-    words = sorted((entry.word for entry in entries), key=lambda word: (keys[word], repr(word)))
-    tested = [word for word in words if keys[word] % _FOLDS == 0]
-    trained = [word for word in words if keys[word] % _FOLDS]
+    keys = [(_key(word), tuple(item.symbols)) for item, word in entries]
+    order = sorted(range(len(entries)), key=keys.__getitem__)
+    tested = [number for number in order if keys[number][0] % _FOLDS == 0]
+    trained = [number for number in order if keys[number][0] % _FOLDS]
     if not (tested and trained):
-        tested, trained = [], words
+        tested, trained = [], order
 
-    def learned(training: list[Transcription]) -> tuple[StressSystem, list[str]]:
-        search, grammar = best_grammar(training[:_MAX_SEARCHED])
-        rules = read_rules(rule_text(search, grammar).splitlines(), source)
-        return StressSystem(rules), undecided(search, grammar)
+    def words(numbers: list[int]) -> list[Word]:
+        return [entries[number].word for number in numbers]
 
-    system, doubts = learned(words)
-    trial = learned(trained)[0] if tested else system
+    @cache
+    def compiled(analysis: Analysis) -> StressSystem:
+        text = rule_text(analysis.search, analysis.grammar, analysis.affixes)
+        return StressSystem(read_rules(text.splitlines(), source))
+
+    trials = found = analyses(words(trained[:_MAX_SEARCHED]), max_affixes, as_written)
+    if tested and len(trained) < _MAX_SEARCHED:
+        found = analyses(words(order[:_MAX_SEARCHED]), max_affixes, as_written)
+    system, trial = compiled(found[0]), compiled(trials[0])
     observed, predicted = _stressed(system, [entry.word for entry in entries])
     exceptions = tuple(
         Missed(entry.item, word, word.restressed(stresses))
         for entry, word, stresses in zip(entries, observed, predicted, strict=True)
-        if _main(word.stresses) != _main(stresses)
+        if word.stresses != stresses and _main(word.stresses) != _main(stresses)
     )
+    differing = sum(word.stresses != form for word, form in zip(observed, predicted, strict=True))
     secondary = any(SECONDARY in word.stresses for word in observed)
-    test_words, test_predicted = _stressed(trial, tested)
-    pairs = [
-        (word.stresses, stresses) for word, stresses in zip(test_words, test_predicted, strict=True)
-    ]
-    divided = map(trial.description.weighing.weighed, trained)
-    places = Counter((len(word.stresses), _main(word.stresses)) for word in divided)
-    position = max(
-        POSITIONS, key=lambda p: sum(n for (size, at), n in places.items() if _at(p, size) == at)
-    )
-
-    def share(right: int) -> float | None:
-        return right / len(pairs) if pairs else None
-
+    if trial is system:
+        test_words, guesses = [observed[n] for n in tested], [predicted[n] for n in tested]
+    else:
+        test_words, guesses = _stressed(trial, words(tested))
+    by_rules = cache(lambda weights: trial.stressings(weights)[0].stresses)
+    position = _best_position(trials[0])
+    other = None
+    if len(found) > 1:
+        description = compiled(found[1]).description
+        accuracy = _accuracy(*_stressed(compiled(trials[-1]), words(tested)))
+        other = AsWritten(description.description, description.text, accuracy)
+    pairs = list(zip(test_words, guesses, strict=True))
     weighing = system.description.weighing
     if len(weighing.names) == 1:
-        usual = replace(Weighing.usual(WEIGHTS.names), division=weighing.division)
-        observed = [usual.weighed(entry.word) for entry in entries]
+        usual = replace(Weighing.usual(USUAL_WEIGHTS[:2]), division=weighing.division)
+        observed = [_weighed(entry.word, usual) for entry in entries]
     return LearnedStress(
         system=system,
         words=len(entries),
         held_out=len(tested),
-        accuracy=share(sum(_main(one) == _main(other) for one, other in pairs)),
-        pattern_accuracy=share(sum(one == other for one, other in pairs)) if secondary else None,
+        accuracy=_accuracy(test_words, guesses),
+        rule_accuracy=_accuracy(test_words, [by_rules(word.weights) for word in test_words]),
+        pattern_accuracy=_share([w.stresses == guess for w, guess in pairs]) if secondary else None,
         fixed_position=position,
-        fixed_accuracy=share(sum(_at(position, len(one)) == _main(one) for one, _ in pairs)),
+        fixed_accuracy=_share(
+            [place_of_position(position, len(w.weights)) == _main(w.stresses) for w in test_words]
+        ),
         exceptions=exceptions,
+        secondary_exceptions=differing - len(exceptions),
+        effects=found[0].effects,
+        as_written=other,
         nearest=_nearest(observed, secondary),
-        undecided=tuple(doubts),
+        undecided=(*found[0].doubts, *undecided(found[0].search, found[0].grammar)),
     )
 
 
-def _key(word: Transcription) -> int:
+def _key(word: Word) -> int:
+    if isinstance(word, StressedWord):
+        return zlib.crc32(" ".join(word.weights).encode())
     sounds = [symbol for vowel in word.vowels for symbol in (*vowel.before, *vowel.sounds)]
     return zlib.crc32(" ".join([*sounds, *word.last_coda]).encode())
 
 
+def _weighed(word: Word, weighing: Weighing) -> StressedWord:
+    return word if isinstance(word, StressedWord) else weighing.weighed(word)
+
+
 def _stressed(
-    system: StressSystem, words: Sequence[Transcription]
-) -> tuple[list[TranscribedWord], list[tuple[int, ...]]]:
+    system: StressSystem, words: Sequence[Word]
+) -> tuple[list[StressedWord], list[Stresses]]:
     """The words as the rule file weighs them, and the stresses that it gives them."""
-    weighed = list(map(system.description.weighing.weighed, words))
-    stresses = cache(lambda weights: system.stressings(weights)[0].stresses)
-    return weighed, [stresses(word.weights) for word in weighed]
+    weighed = [_weighed(word, system.description.weighing) for word in words]
+    return weighed, [system.forms(word)[0].stresses for word in weighed]
 
 
-def _main(stresses: tuple[int, ...]) -> int:
-    return stresses.index(MAIN) if MAIN in stresses else 0
+def _main(stresses: Stresses) -> int:
+    return main_place(stresses) or 0
 
 
-def _at(position: str, length: int) -> int:
-    place = POSITIONS[position]
-    return min(place, length - 1) if place >= 0 else max(length + place, 0)
+def _share(right: Sequence[bool]) -> float | None:
+    return sum(right) / len(right) if right else None
+
+
+def _accuracy(words: Sequence[StressedWord], guesses: Sequence[Stresses]) -> float | None:
+    return _share([_main(w.stresses) == _main(g) for w, g in zip(words, guesses, strict=True)])
+
+
+def _best_position(analysis: Analysis) -> str:
+    lexicon = analysis.search.lexicon
+    places = Counter(zip(lexicon.lengths.tolist(), lexicon.main.tolist(), strict=True))
+
+    def right(position: str) -> int:
+        return sum(
+            n
+            for (size, main), n in places.items()
+            if main == 1 << place_of_position(position, size)
+        )
+
+    return max(POSITIONS, key=right)
 
 
 def _nearest(words: Sequence[StressedWord], secondary: bool) -> dict[str, float]:
@@ -165,7 +222,7 @@ def _nearest(words: Sequence[StressedWord], secondary: bool) -> dict[str, float]
     }
 
     def share(name: str, compared: Sequence[tuple[str, ...]]) -> float:
-        numbers = {weight: systems[name].weights.named_number(weight) for weight in WEIGHTS.names}
+        numbers = {weight: systems[name].weights.named_number(weight) for weight in RANKS}
         forms_of, credit = cache(transducers[name].apply), 0.0
         for shape in compared:
             if forms := forms_of(tuple(map(numbers.__getitem__, shape))):

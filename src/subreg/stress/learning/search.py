@@ -6,13 +6,17 @@ takes turns: the best rules for a criterion, and the best criterion and syllable
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from subreg.core.log import progress
 from subreg.core.text.ipa import sound
+from subreg.core.text.onsets import ONSETS
+from subreg.stress.learning.candidates import SUPERHEAVY, Choice
 from subreg.stress.learning.criteria import Criteria, Criterion
+from subreg.stress.learning.grid import best_grid
 from subreg.stress.learning.lexicon import Lexicon, Rows
-from subreg.stress.learning.main_stress import RULE_BITS, Fit, MainRules, main_fits
+from subreg.stress.learning.main_stress import RULE_BITS, Fit, MainRules, main_among, main_fits
 from subreg.stress.learning.secondary_stress import (
     Rhythms,
     best_rhythms,
@@ -20,22 +24,30 @@ from subreg.stress.learning.secondary_stress import (
     secondary_errors,
     stressed,
 )
-from subreg.stress.syllables import MAIN
+from subreg.stress.learning.syllabification import (
+    has_open_cluster,
+    learned_division,
+    shows_clusters,
+    with_divisions,
+)
+from subreg.stress.syllables import ANY_SYLLABLE, MAIN, RANKS, USUAL_WEIGHTS, StressedWord
 from subreg.stress.transcriptions import (
-    ONSETS,
     Syllabifier,
+    SyllableParts,
     Transcription,
-    letter_pairs,
     possible_digraphs,
     usually_joined,
     vowel_pairs,
 )
+from subreg.stress.weighing import Mergers, Weighing
 
 # The criteria that get a search of their own; `benchmarks/stress_rules.py ablations` varies it.
 STARTS = 4
 _MAX_TURNS = 4
 # More than any exceptions take.
 _PROHIBITIVE_BITS = 1e6
+# The different rows of weights and stresses that the search of the grid takes in seconds.
+_MAX_GRID_ROWS = 400
 
 
 class StressGrammar(NamedTuple):
@@ -44,20 +56,35 @@ class StressGrammar(NamedTuple):
     rhythms: Rhythms
 
     @property
+    def weights(self) -> int:
+        """How many its rules tell apart."""
+        rules = (*self.main.choices, *(rule.action for rule in self.main.rhythms + self.rhythms))
+        if any(isinstance(rule, Choice) and rule.kind == SUPERHEAVY for rule in rules):
+            return 3
+        return 2 if self.main.weighs or any(rule.weighs for rule in self.rhythms) else 1
+
+    @property
     def weighs(self) -> bool:
-        return self.main.weighs or any(rule.action.weighs for rule in self.rhythms)
+        return self.weights > 1
 
 
 class StressSearch:
     """For words whose syllables are settled."""
 
-    def __init__(self, words: Sequence[Transcription], division: Syllabifier) -> None:
-        self.division, self.lexicon = division, _lexicon(words, division)
-        self.criteria = Criteria(self.lexicon)
-        self._fits: dict[Criterion, list[Fit]] = {}
+    def __init__(self, lexicon: Lexicon, division: Syllabifier) -> None:
+        self.lexicon, self.division, self.criteria = lexicon, division, Criteria(lexicon)
+        self.rows, self.fits = lru_cache(100)(self._rows), cache(self._fits)
 
-    def rows(self, criterion: Criterion) -> Rows:
-        return self.lexicon.rows(self.criteria.heavy(criterion))
+    def _rows(self, criterion: Criterion) -> Rows:
+        return self.lexicon.rows(self.criteria.weights(criterion))
+
+    def weighing(self, grammar: StressGrammar) -> Weighing:
+        names, criterion = USUAL_WEIGHTS[: len(grammar.criterion.levels) + 1], grammar.criterion
+        if not grammar.weighs:
+            return Weighing(ANY_SYLLABLE[:1], (), self.division, mergers=self.lexicon.mergers)
+        conditions = tuple(tuple(self.criteria.conditions(level)) for level in criterion.levels)
+        ignore = criterion.ignore_final_consonant
+        return Weighing(names, conditions, self.division, ignore, mergers=self.lexicon.mergers)
 
     def errors(self, grammar: StressGrammar) -> tuple[float, float]:
         """Words with another main stress, and syllables with another secondary one."""
@@ -73,27 +100,29 @@ class StressSearch:
         bits = grammar.main.bits + rhythm_bits(grammar.rhythms) + self.exception_bits(grammar)
         return round(bits + (self._weight_bits(grammar.criterion) if grammar.weighs else 0), 6)
 
-    def fits(self, criterion: Criterion) -> list[Fit]:
-        if criterion not in self._fits:
-            bits = self._weight_bits(criterion)
-            self._fits[criterion] = main_fits(self.lexicon, self.rows(criterion), bits)
-        return self._fits[criterion]
+    def _fits(self, criterion: Criterion) -> list[Fit]:
+        return main_fits(self.lexicon, self.rows(criterion), self._weight_bits(criterion))
 
     def best(self) -> StressGrammar:
         starts = list(map(self._for_main_stress, self.criteria.promising(STARTS)))
         # If the main stress ignores weight, all are equal, and the first is the most promising.
-        criterion = min(starts, key=lambda start: round(self.fits(start)[0].bits, 6))
+        criterion = min(starts, key=self._main_bits)
+        if self.fits(criterion)[0].rules.weighs:
+            criterion = self._with_third_weight(criterion)
         best = self._with_rules(criterion)
-        for _ in range(_MAX_TURNS if best.weighs else 0):
+        for _ in range(_MAX_TURNS if best.weighs and self.lexicon.has_secondary else 0):
             climbed = self._climbed(best)
             if climbed == best:
                 break
             best = min(climbed, self._with_rules(climbed.criterion), key=self.bits)
-        return best
+        return min([best, *self._by_grid(best)], key=self.bits)
+
+    def _main_bits(self, criterion: Criterion) -> float:
+        return round(self.fits(criterion)[0].bits, 6)
 
     def _weight_bits(self, criterion: Criterion) -> float:
-        """Rules cannot speak of weight where nothing is said to be heavy."""
-        sayable = self.criteria.conditions(criterion)
+        """Rules cannot speak of a weight that no syllable is said to have."""
+        sayable = all(map(self.criteria.conditions, criterion.levels))
         return self.criteria.bits(criterion) if sayable else _PROHIBITIVE_BITS
 
     def _for_main_stress(self, criterion: Criterion) -> Criterion:
@@ -102,12 +131,26 @@ class StressSearch:
             rules, before = self.fits(criterion)[0].rules, criterion
 
             def bits(other: Criterion, rules: MainRules = rules) -> float:
-                errors = self.errors(StressGrammar(other, rules, ()))[0]
-                return float(self.criteria.bits(other) + self.lexicon.main_bits(errors))
+                rows = self.rows(other)
+                main = rules.applied(rows.shapes, rules.heads(rows.shapes))
+                errors = (main != rows.main) @ rows.counts
+                return float(self._weight_bits(other) + self.lexicon.main_bits(errors))
 
             if not rules.weighs or (criterion := self.criteria.climbed(before, bits)) == before:
                 break
         return criterion
+
+    def _with_third_weight(self, criterion: Criterion) -> Criterion:
+        """What attracts stress beyond these two weights may rank above their heavy, or below."""
+        starts = []
+        for other in self.criteria.promising(2, criterion):
+            ignore = criterion.ignore_final_consonant
+            starts.append(criterion._replace(superheavy=other))
+            starts.append(other._replace(ignore_final_consonant=ignore, superheavy=criterion))
+        if not starts:
+            return criterion
+        found = self._for_main_stress(min(starts, key=self._main_bits))
+        return min(criterion, found, key=self._main_bits)
 
     def _with_rules(self, criterion: Criterion) -> StressGrammar:
         fits, bits = self.fits(criterion), self._weight_bits(criterion)
@@ -129,29 +172,60 @@ class StressSearch:
         )
         return grammar._replace(criterion=criterion)
 
+    def _by_grid(self, best: StressGrammar) -> list[StressGrammar]:
+        """Other rules, if the best so far fail although each row of weights has one stressing."""
+        rows = self.rows(best.criterion)
+        shapes = zip(rows.shapes.lengths, rows.shapes.heavy, rows.shapes.superheavy, strict=True)
+        is_pattern = len(rows.counts) <= _MAX_GRID_ROWS and len(set(shapes)) == len(rows.counts)
+        if not (is_pattern and any(self.errors(best))):
+            return []
+        main = main_among(self.lexicon, rows, best_grid(self.lexicon, rows))
+        return [StressGrammar(best.criterion, main, ())]
+
+
+class WeightSearch(StressSearch):
+    """For words that are written as weights. Each syllable stands in for one of its weight."""
+
+    _RHYMES = ((("a",), ()), (("aː",), ()), (("aː",), ("n",)))
+    _CRITERION = Criterion(frozenset(["long vowel"]), superheavy=Criterion(codas=frozenset("n")))
+
+    def __init__(self, words: Sequence[StressedWord]) -> None:
+        syllables = [
+            [
+                SyllableParts((), *self._RHYMES[min(RANKS[name], 2)], stress)
+                for name, stress in zip(*word, strict=True)
+            ]
+            for word in words
+        ]
+        super().__init__(Lexicon(syllables, Mergers()), Syllabifier())
+
+    def best(self) -> StressGrammar:
+        """Such a list is a table of a pattern, so rules that fit all of it go before shorter ones."""
+        best = self._with_rules(self._CRITERION)
+        found = [best, *self._by_grid(best)]
+        return min(found, key=lambda grammar: (any(self.errors(grammar)), self.bits(grammar)))
+
+    def weighing(self, grammar: StressGrammar) -> Weighing:
+        return Weighing.usual(
+            USUAL_WEIGHTS[: grammar.weights] if grammar.weighs else ANY_SYLLABLE[:1]
+        )
+
+    def _weight_bits(self, criterion: Criterion) -> float:
+        return 0.0
+
 
 def best_grammar(words: Sequence[Transcription]) -> tuple[StressSearch, StressGrammar]:
     """Each word must have one main stress."""
-    search = StressSearch(words, _first_division(words))
+    search = _search(words, learned_division(words))
     grammar = search.best()
     for _ in range(_MAX_TURNS):
         if (division := _better_division(words, search, grammar)) == search.division:
             break
-        search = StressSearch(words, division)
+        if (division := with_divisions(division, words)) == search.division:
+            break
+        search = _search(words, division)
         grammar = search.best()
     return search, grammar
-
-
-def _first_division(words: Sequence[Transcription]) -> Syllabifier:
-    """What begins words may begin syllables, and what never does may not."""
-    initial = {pair for word in words for pair in letter_pairs(word.vowels[0].before)[:1]}
-    possible = {pair for word in words for pair in possible_digraphs(word)}
-    division = Syllabifier(digraphs=frozenset(initial & possible))
-    clusters = any(
-        not division.digraphs.issuperset(letter_pairs(word.vowels[0].before)) for word in words
-    )
-    medial = any(map(_has_open_cluster, words))
-    return replace(division, onsets="single") if medial and not clusters else division
 
 
 def _better_division(
@@ -162,7 +236,7 @@ def _better_division(
     whole = search.errors(grammar)
 
     def errors(affected: Sequence[Transcription], other: Syllabifier) -> tuple[float, float]:
-        trial, criterion = StressSearch(affected, other), grammar.criterion
+        trial, criterion = _search(affected, other), grammar.criterion
         # If every coda is heavy, so is the one that a digraph leaves when it is taken apart.
         if other.digraphs < division.digraphs and criterion.codas == search.criteria.codas:
             criterion = criterion._replace(codas=trial.criteria.codas)
@@ -181,8 +255,8 @@ def _better_division(
         if saved >= (0 if pair in digraphs else RULE_BITS):
             digraphs ^= {pair}
     changed = replace(division, digraphs=frozenset(digraphs))
-    clustered = list(filter(_has_open_cluster, words))
-    if clustered and grammar.weighs:
+    clustered = list(filter(has_open_cluster, words))
+    if clustered and grammar.weighs and not shows_clusters(words):
         others = [
             replace(division, onsets=onsets) for onsets in ONSETS if onsets != division.onsets
         ]
@@ -208,20 +282,16 @@ def _by_digraph(words: Sequence[Transcription]) -> dict[str, list[Transcription]
     return having
 
 
-def _has_open_cluster(word: Transcription) -> bool:
-    return any(len(vowel.before) > 1 and vowel.cut is None for vowel in word.vowels[1:])
-
-
 def _toggled(division: Syllabifier, pair: str, usually: bool) -> Syllabifier:
     if usually:
         return replace(division, hiatus=division.hiatus ^ {pair})
     return replace(division, diphthongs=division.diphthongs ^ {pair})
 
 
-def _lexicon(words: Sequence[Transcription], division: Syllabifier) -> Lexicon:
+def _search(words: Sequence[Transcription], division: Syllabifier) -> StressSearch:
     divided = list(map(division.syllables, words))
     for syllables in divided:
         # An unmarked word of one syllable may have become two.
         if not any(syllable.stress == MAIN for syllable in syllables):
             syllables[0] = syllables[0]._replace(stress=MAIN)
-    return Lexicon(divided)
+    return StressSearch(Lexicon(divided, Mergers()), division)

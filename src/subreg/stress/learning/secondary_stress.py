@@ -27,9 +27,7 @@ def stressed(rows: Rows, main_rules: MainRules, rules: Rhythms) -> tuple[Bits, B
     main = main_rules.applied(rows.shapes, heads)
     secondary = heads & ~main
     for rule in rules:
-        secondary = rule.applied(
-            rule.targets(rows.shapes, main), main, secondary, rows.shapes.longest
-        )
+        secondary = rule.secondary(rows.shapes, main, secondary)
     return main, secondary
 
 
@@ -48,7 +46,9 @@ def best_rhythms(
         return (DESTRESS,) if main_rules.feet else ()
     targets = cache(lambda rule: rule.targets(rows.shapes, main))
     groups: dict[tuple[bool, ...], list[Rhythm]] = {}
-    for rule in sorted(rhythms(), key=lambda rule: rule.extras):
+    for rule in sorted(
+        rhythms(3 if rows.shapes.superheavy.any() else 2), key=lambda rule: rule.extras
+    ):
         groups.setdefault((rule.removes, rule.avoid_clash, rule.backwards), []).append(rule)
     tables = []
     for rules in groups.values():
@@ -59,7 +59,7 @@ def best_rhythms(
         tables.append((kept, table))
 
     def cost(rules: Rhythms, error_bits: float) -> float:
-        weighs = not main_rules.weighs and any(rule.action.weighs for rule in rules)
+        weighs = not main_rules.weighs and any(rule.weighs for rule in rules)
         return round(rhythm_bits(rules) + (weight_bits if weighs else 0) + error_bits, 6)
 
     errors = secondary_errors(rows, main, heads)
