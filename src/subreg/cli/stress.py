@@ -109,7 +109,7 @@ def learn(
     reading: dict[str, Any],
     lexicon: list[str] = argument(
         ...,
-        "Words with their stress, in IPA or ARPAbet, or as weights such as ˈL H; - is standard input.",
+        "Stressed words in IPA or ARPAbet, or as weights such as ˈL H; - is standard input.",
         "LEXICON...",
     ),
     output: Path | None = option(None, "Save the rules as .toml.", "FILE", "--output", "-o"),

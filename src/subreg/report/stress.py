@@ -106,7 +106,8 @@ def learned_lines(learned: "LearnedStress") -> Iterator[str]:
             f"  Their commonest endings: {', '.join(f'{e} ({n:,})' for e, n in endings)}"
         )
     if learned.secondary_exceptions:
-        yield f"The secondary stress differs in {counted(learned.secondary_exceptions, 'other word')}."
+        others = counted(learned.secondary_exceptions, "other word")
+        yield f"The secondary stress differs in {others}."
     yield ""
     yield "Nearest in the catalogue, by the words that they stress alike:"
     nearest = ", ".join(f"{name} {share:.1%}" for name, share in learned.nearest.items())

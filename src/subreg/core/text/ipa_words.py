@@ -171,6 +171,7 @@ def _characters(token: str) -> Symbol:
     return tuple(found)
 
 
+@lru_cache(maxsize=10_000)
 def skeleton(text: str) -> str:
     """C for each consonant, and V for each vowel."""
     phones = list(map(arpabet_phone, _BOUNDARY.split(text)))

@@ -1,19 +1,20 @@
 """The endings and beginnings that mend the general rule's exceptions in the fewest bits."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from subreg.stress.affixes import ATTRACTS, REPELS, Affixes, last_rhyme, segments
+from subreg.stress.affixes import ATTRACTS, REPELS, Affixes, segments
 from subreg.stress.learning.candidates import Bits, Shapes
-from subreg.stress.learning.lexicon import Lexicon
+from subreg.stress.learning.lexicon import ExceptionCosts
 from subreg.stress.learning.main_stress import RULE_BITS, MainRules
-from subreg.stress.syllables import POSITIONS
-from subreg.stress.weighing import Weighing
+from subreg.stress.syllables import MAIN, POSITIONS
+from subreg.stress.transcriptions import Cluster, SyllableParts
+from subreg.stress.weighing import Mergers, Weighing
 
 _MAX_SEGMENTS = 6
 _ENDING_EFFECTS = (ATTRACTS, REPELS, "final", "penult", "antepenult", "preantepenult")
@@ -33,6 +34,14 @@ class Affix(NamedTuple):
     effect: str
 
 
+class FoundAffixes(NamedTuple):
+    affixes: Affixes
+    # Of the affixes, and of the exceptions that are left.
+    bits: float
+    # For each word, whether it is left to the general rule as it is.
+    regular: NDArray[np.bool_]
+
+
 class _Outcome(NamedTuple):
     """For each stem, under some affixes."""
 
@@ -41,15 +50,67 @@ class _Outcome(NamedTuple):
     # The stem that is left without the ending that repels; else this one.
     rest: Bits
     # The sizes of the ending and the beginning that count, or 0.
-    ending: Bits
-    beginning: Bits
+    ending: NDArray[np.int8]
+    beginning: NDArray[np.int8]
 
 
-def best_affixes(
-    lexicon: Lexicon, weighing: Weighing, rules: MainRules, most: int
-) -> tuple[Affixes, float]:
-    """Up to so many, each of which pays for itself; and the bits that they save together."""
-    search, chosen = _AffixSearch(lexicon, weighing, rules), list[Affix]()
+class Stems:
+    """A stem is a word up to one of its segments. The arrays have a place for each."""
+
+    def __init__(self, words: Sequence[list[SyllableParts]], mergers: Mergers) -> None:
+        rows = [segments(word, mergers) for word in words]
+        self.names = [segment.name for row in rows for segment in row]
+        # The different rhymes that end a stem; one without a vowel has the first.
+        numbers: dict[tuple[tuple[str, ...], Cluster], int] = {(("a",), ()): 0}
+        rhymes, is_nucleus = [], []
+        for row in rows:
+            nucleus, coda = ("a",), Cluster()
+            for _, symbols, begins_rhyme in row:
+                nucleus, coda = (symbols, ()) if begins_rhyme else (nucleus, coda + symbols)
+                rhymes.append(numbers.setdefault((nucleus, coda), len(numbers)))
+                is_nucleus.append(begins_rhyme)
+        self._rhymes = np.array(rhymes)
+        # Those of the whole syllables, which count where a stem goes on.
+        inner = [numbers.setdefault(s[1:3], len(numbers)) for word in words for s in word]
+        self._inner_rhymes, self._different = np.array(inner), list(numbers)
+        lengths = list(map(len, rows))
+        self.every, self.words = np.arange(len(rhymes)), np.cumsum(lengths) - 1
+        self.first = (self.words + 1 - lengths).repeat(lengths)
+        self.sizes = self.every + 1 - self.first
+        self._nuclei = np.flatnonzero(is_nucleus)
+        self.syllables = self._summed(np.array(is_nucleus, np.int64))
+        self.main = np.array([[syllable.stress for syllable in word].index(MAIN) for word in words])
+        names = {name: code for code, name in enumerate(sorted(set(self.names)), 1)}
+        codes, self.alphabet_size = np.array([names[name] for name in self.names]), len(names)
+        # By size, the number of the row of segments that ends each stem; 0 if it is too short.
+        self.endings = [0 * codes]
+        for size in range(1, _MAX_SEGMENTS + 1):
+            keys = (np.roll(self.endings[-1], 1) * len(names) + codes) * (self.sizes >= size)
+            self.endings.append(np.unique(np.append(keys, 0), return_inverse=True)[1][:-1])
+
+    def shape_numbers(self, weighing: Weighing) -> Bits:
+        """The weights of each stem as a word of its own, in base 3."""
+        inner, final = (
+            np.array([weighing.names.index(weighing.weight(*r, last)) for r in self._different])
+            for last in (False, True)
+        )
+        # A syllable counts as an inner one from the next nucleus on.
+        digits = np.zeros_like(self.every)
+        earlier = np.roll(inner[self._inner_rhymes], 1)
+        digits[self._nuclei] = earlier * (3 ** self.syllables[self._nuclei] // 9)
+        numbers: Bits = self._summed(digits) + final[self._rhymes] * (3**self.syllables // 3)
+        return numbers
+
+    def _summed(self, values: Bits) -> Bits:
+        """Over the segments of each stem."""
+        totals = values.cumsum()
+        sums: Bits = totals - (totals - values)[self.first]
+        return sums
+
+
+def best_affixes(stems: Stems, weighing: Weighing, rules: MainRules, most: int) -> FoundAffixes:
+    """Up to so many, each of which pays for itself."""
+    search, chosen = _AffixSearch(stems, weighing, rules), list[Affix]()
     for _ in range(1 + REVISIONS):
         before = chosen
         for affix in before:
@@ -63,45 +124,20 @@ def best_affixes(
         {search.name(affix): affix.effect for affix in chosen if affix.at_end == at_end}
         for at_end in (True, False)
     )
-    return Affixes(endings, beginnings), search.bits([]) - search.bits(chosen)
+    regular = search.without_any(chosen)
+    return FoundAffixes(Affixes(endings, beginnings), search.bits(chosen), regular)
 
 
 class _AffixSearch:
-    """`Affixes.main_places` for many words at once.
+    """`Affixes.main_places` for many words at once."""
 
-    A stem is a word up to one of its segments. The arrays have a place for each.
-    """
-
-    def __init__(self, lexicon: Lexicon, weighing: Weighing, rules: MainRules) -> None:
-        self._lexicon, self._names = lexicon, list[str]()
-        syllables, shapes, sizes = [], [], []
-        ranks = {name: rank for rank, name in enumerate(weighing.names)}
-        for word in lexicon.words:
-            row, count, earlier = segments(word, weighing.mergers), 0, 0
-            for end, segment in enumerate(row, 1):
-                if segment.is_nucleus and count:
-                    earlier += ranks[weighing.weight(*word[count - 1][1:3])] * 3 ** (count - 1)
-                count += segment.is_nucleus
-                last = ranks[weighing.weight(*last_rhyme(row[:end]), True)] if count else 0
-                syllables.append(count)
-                shapes.append(earlier + last * 3**count // 3)
-            self._names += (segment.name for segment in row)
-            sizes.append(len(row))
-        self._syllables, self._stems = np.array(syllables), np.arange(len(syllables))
-        self._words = np.cumsum(sizes) - 1
-        self._first = (self._words + 1 - sizes).repeat(sizes)
-        self._sizes = self._stems + 1 - self._first
-        self._wanted = _place(lexicon.main)
-        self._by_rules = np.array(
-            [self._ruled(rules, np.array(shapes), skipped) for skipped in range(_MAX_SKIPPED + 1)]
+    def __init__(self, stems: Stems, weighing: Weighing, rules: MainRules) -> None:
+        self._stems, self._syllables, self._words = stems, stems.syllables, stems.words
+        self._costs, shapes = (
+            ExceptionCosts(stems.syllables[stems.words]),
+            stems.shape_numbers(weighing),
         )
-        names, codes = np.unique(self._names, return_inverse=True)
-        self._segment_bits = math.log2(len(names))
-        # By size, the number of the row of segments that ends each stem; 0 if it is too short.
-        self._numbers = [0 * codes]
-        for size in range(1, _MAX_SEGMENTS + 1):
-            keys = (np.roll(self._numbers[-1], 1) * len(names) + codes + 1) * (self._sizes >= size)
-            self._numbers.append(np.unique(np.append(keys, 0), return_inverse=True)[1][:-1])
+        self._by_rules = np.array([self._ruled(rules, shapes, n) for n in range(_MAX_SKIPPED + 1)])
         self._having = cache(self._stems_with)
 
     def _ruled(self, rules: MainRules, numbers: Bits, skipped: int) -> Bits:
@@ -113,24 +149,29 @@ class _AffixSearch:
         return places
 
     def name(self, affix: Affix) -> str:
-        end = int(np.argmax(self._numbers[affix.size] == affix.number)) + 1
-        return "".join(self._names[end - affix.size : end])
+        end = int(np.argmax(self._stems.endings[affix.size] == affix.number)) + 1
+        return "".join(self._stems.names[end - affix.size : end])
 
     def bits(self, affixes: list[Affix]) -> float:
-        errors = np.count_nonzero(self._outcome(affixes).main[self._words] != self._wanted)
+        errors = np.count_nonzero(self._outcome(affixes).main[self._words] != self._stems.main)
         listed = sum(self._affix_bits(affix.size) for affix in affixes)
-        return round(float(listed + self._lexicon.main_bits(errors)), 6)
+        return round(float(listed + self._costs.main_bits(errors)), 6)
+
+    def without_any(self, affixes: list[Affix]) -> NDArray[np.bool_]:
+        outcome = self._outcome(affixes)
+        return np.logical_not((outcome.ending + outcome.beginning)[self._words])
 
     def _affix_bits(self, size: int) -> float:
-        return RULE_BITS + size * self._segment_bits
+        """A rule must pay for itself in a small vocabulary, but an affix only in all the words."""
+        return (RULE_BITS + size * math.log2(self._stems.alphabet_size)) * self._costs.scale
 
     def extended(self, affixes: list[Affix]) -> list[Affix]:
         """With the one that saves most, if any saves."""
         outcome = self._outcome(affixes)
-        right = outcome.main[self._words] == self._wanted
+        right = outcome.main[self._words] == self._stems.main
         errors, best, least = np.count_nonzero(~right), [], math.inf
         for affix, mended in self._candidates(outcome, right):
-            bits = self._affix_bits(affix.size) + self._lexicon.main_bits(max(errors - mended, 0))
+            bits = self._affix_bits(affix.size) + self._costs.main_bits(max(errors - mended, 0))
             if bits < least - 1e-6:
                 best, least = [affix], bits
         return min(affixes, affixes + best, key=self.bits)
@@ -150,15 +191,21 @@ class _AffixSearch:
             (True, np.concatenate(words), np.concatenate(stems), outcome.ending),
             (False, words[0][unsettled], left[unsettled], outcome.beginning),
         ):
+            wanted, was_right, shortest = self._stems.main[word], right[word], counting[stem]
+            # Only words whose fate changes need be counted. A position's are the same at all sizes.
+            changes: dict[str, tuple[Bits, Bits]] = {}
             for size in range(1, _MAX_SEGMENTS + 1):
                 numbers, vowels = self._affixes_of(stem, size, at_end)
-                numbers = numbers * (counting[stem] < size)
+                numbers = numbers * (shortest < size)
                 for effect in _ENDING_EFFECTS if at_end else _BEGINNING_EFFECTS:
-                    fits, main = self._effect(effect, at_end, stem, vowels)
-                    if effect == REPELS and at_end:
-                        main = outcome.main[np.maximum(stem - size, 0)]
-                    gains = fits * (1.0 * (main == self._wanted[word]) - right[word])
-                    mended = np.bincount(numbers, gains, 2)[1:]
+                    if effect not in changes or effect not in POSITIONS:
+                        fits, main = self._effect(effect, at_end, stem, vowels)
+                        if effect == REPELS and at_end:
+                            main = outcome.main[np.maximum(stem - size, 0)]
+                        changed = np.flatnonzero(fits & ((main == wanted) != was_right))
+                        changes[effect] = changed, 1 - 2 * was_right[changed]
+                    changed, gains = changes[effect]
+                    mended = np.bincount(numbers[changed], gains, 2)[1:]
                     number = int(mended.argmax())
                     if mended[number] > 0:
                         yield Affix(size, at_end, number + 1, effect), int(mended[number])
@@ -166,10 +213,12 @@ class _AffixSearch:
     def _affixes_of(self, stems: Bits, size: int, at_end: bool) -> tuple[Bits, Bits]:
         """The number of each stem's ending or beginning of this size, and its vowels."""
         if at_end:
-            before = self._syllables[np.maximum(stems - size, 0)] * (self._sizes[stems] > size)
-            return self._numbers[size][stems], self._syllables[stems] - before
-        ends = np.minimum(self._first[stems] + size - 1, stems)
-        return self._numbers[size][ends], self._syllables[ends]
+            before = self._syllables[np.maximum(stems - size, 0)] * (
+                self._stems.sizes[stems] > size
+            )
+            return self._stems.endings[size][stems], self._syllables[stems] - before
+        ends = np.minimum(self._stems.first[stems] + size - 1, stems)
+        return self._stems.endings[size][ends], self._syllables[ends]
 
     def _effect(
         self, effect: str, at_end: bool, stems: Bits, vowels: Bits
@@ -179,31 +228,36 @@ class _AffixSearch:
         if effect == ATTRACTS:
             return vowels > 0, syllables - vowels if at_end else vowels - 1
         if effect == REPELS:
-            fits = (vowels < syllables) & (at_end | (vowels > 0) & (vowels <= _MAX_SKIPPED))
+            if at_end:
+                # The stress is that of the shorter stem, under the other affixes.
+                return vowels < syllables, syllables
+            fits = (vowels < syllables) & (vowels > 0) & (vowels <= _MAX_SKIPPED)
             return fits, self._by_rules[np.minimum(vowels, _MAX_SKIPPED), stems]
         place = POSITIONS[effect]
         return syllables > 0, np.clip(place if place >= 0 else syllables + place, 0, syllables - 1)
 
     def _stems_with(self, affix: Affix) -> tuple[Bits, Bits]:
         """Those to which it applies, and the syllable that it stresses in each."""
-        numbers, vowels = self._affixes_of(self._stems, affix.size, affix.at_end)
+        numbers, vowels = self._affixes_of(self._stems.every, affix.size, affix.at_end)
         stems = np.flatnonzero(numbers == affix.number)
         fits, main = self._effect(affix.effect, affix.at_end, stems, vowels[stems])
         return stems[fits], main[fits]
 
     def _outcome(self, affixes: list[Affix]) -> _Outcome:
-        main, rest = self._by_rules[0].copy(), self._stems.copy()
-        ending, beginning = np.zeros((2, len(main)), np.int64)
+        main, rest = self._by_rules[0].copy(), self._stems.every.copy()
+        ending, beginning = np.zeros((2, len(main)), np.int8)
         # The later overrule the earlier: endings the beginnings, and the longer the shorter.
         for affix in sorted(affixes, key=lambda affix: (affix.at_end, affix.size)):
             stems, main[stems] = self._having(affix)
             (ending if affix.at_end else beginning)[stems] = affix.size
             if affix.at_end:
                 rest[stems] = stems - affix.size * (affix.effect == REPELS)
-        roots = rest
-        while ((further := roots[roots]) != roots).any():
+        shortened = np.flatnonzero(rest != self._stems.every)
+        roots = rest[shortened]
+        while ((further := rest[roots]) != roots).any():
             roots = further
-        return _Outcome(main[roots], rest, ending, beginning)
+        main[shortened] = main[roots]
+        return _Outcome(main, rest, ending, beginning)
 
 
 def _place(main: Bits) -> Bits:

@@ -4,13 +4,22 @@ from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from subreg.stress.affixes import Affixes
-from subreg.stress.learning.affixes import best_affixes
+from subreg.stress.learning.affixes import FoundAffixes, Stems, best_affixes
 from subreg.stress.learning.effects import placing, suspects
 from subreg.stress.learning.lexicon import Lexicon
-from subreg.stress.learning.search import StressGrammar, StressSearch, WeightSearch, best_grammar
+from subreg.stress.learning.search import (
+    StressGrammar,
+    StressSearch,
+    WeightSearch,
+    best_grammar,
+    divided,
+)
 from subreg.stress.syllables import StressedWord
-from subreg.stress.transcriptions import Transcription
+from subreg.stress.transcriptions import SyllableParts, Transcription
 from subreg.stress.weighing import Mergers
+
+# The general rule is sought in so many words. Affixes, which are rarer, are sought in all.
+RULE_WORDS = 10_000
 
 Word = Transcription | StressedWord
 
@@ -22,7 +31,6 @@ class Analysis(NamedTuple):
     # Of the rules, the affixes and the exceptions.
     bits: float = 0.0
     effects: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()
 
 
 def analyses(words: Sequence[Word], max_affixes: int, as_written: bool) -> list[Analysis]:
@@ -34,24 +42,40 @@ def analyses(words: Sequence[Word], max_affixes: int, as_written: bool) -> list[
     if isinstance(words[0], StressedWord):
         table = WeightSearch(cast(Sequence[StressedWord], words))
         return [Analysis(table, table.best(), Affixes())]
-    written = _with_affixes(*best_grammar(cast(Sequence[Transcription], words)), max_affixes)
+    transcribed = cast(Sequence[Transcription], words)
+    search, grammar = best_grammar(transcribed[:RULE_WORDS])
+    syllables = [*search.lexicon.words, *divided(transcribed[RULE_WORDS:], search.division)]
+    written = _with_affixes(search, grammar, syllables, max_affixes)
     lexicon = written.search.lexicon
     mergers = suspects(lexicon)
     if as_written or mergers == Mergers() or not (written.grammar.weighs or written.affixes):
         return [written]
     search = StressSearch(Lexicon(lexicon.words, mergers), written.search.division)
-    neutral, bits = _with_affixes(search, search.best(), max_affixes), placing(lexicon, mergers)
-    print("DEBUG", mergers, bits, neutral.bits, written.bits)
+    neutral = _with_affixes(search, search.best(), syllables, max_affixes)
+    bits = placing(lexicon, mergers)
     if bits.foretold or neutral.bits + bits.given_stress < written.bits + bits.alone:
         return [neutral._replace(effects=_effects(mergers)), written]
     return [written]
 
 
-def _with_affixes(search: StressSearch, grammar: StressGrammar, most: int) -> Analysis:
-    affixes, saved = Affixes(), 0.0
-    if most and search.errors(grammar)[0]:
-        affixes, saved = best_affixes(search.lexicon, search.weighing(grammar), grammar.main, most)
-    return Analysis(search, grammar, affixes, search.bits(grammar) - saved)
+def _with_affixes(
+    search: StressSearch, grammar: StressGrammar, words: Sequence[list[SyllableParts]], most: int
+) -> Analysis:
+    """The general rule need not serve the words that have an affix, so it is fitted again."""
+    stems = Stems(words, search.lexicon.mergers)
+
+    def analysis(rules: StressGrammar) -> tuple[Analysis, FoundAffixes]:
+        found = best_affixes(stems, search.weighing(rules), rules.main, most)
+        bits = search.bits_but_main_exceptions(rules) + found.bits
+        return Analysis(search, rules, found.affixes, bits), found
+
+    first, found = analysis(grammar)
+    regular = found.regular[:RULE_WORDS]
+    if not (found.affixes and regular.any()):
+        return first
+    if (refitted := search.refitted(grammar, regular)) == grammar:
+        return first
+    return min(first, analysis(refitted)[0], key=lambda each: each.bits)
 
 
 def _effects(mergers: Mergers) -> tuple[str, ...]:

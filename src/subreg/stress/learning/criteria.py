@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from subreg.core.text.ipa import sound
 from subreg.core.text.vowels import BACKNESSES, HEIGHTS, VOWEL_FEATURES, vowel_features
 from subreg.stress.learning.candidates import Bits
-from subreg.stress.learning.lexicon import Lexicon, subset_bits
+from subreg.stress.learning.lexicon import Lexicon
 from subreg.stress.syllables import MAIN
 from subreg.stress.weighing import OTHER_THAN, condition
 
@@ -208,5 +208,5 @@ def _listed(part: str, chosen: Sounds, known: Sounds, may_deny: bool = True) -> 
     others = known - chosen
     denies = may_deny and 0 < len(others) < len(chosen)
     listed = [OTHER_THAN, *sorted(others)] if denies else sorted(chosen)
-    which = math.log2(len(known)) + subset_bits(len(known), min(len(chosen), len(others)))
-    return {" ".join([part, *listed]): _CONDITION_BITS + float(which)}
+    which = math.log2(len(known)) * (1 + len(others if denies else chosen))
+    return {" ".join([part, *listed]): _CONDITION_BITS + which}

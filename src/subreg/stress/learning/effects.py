@@ -43,7 +43,7 @@ def suspects(lexicon: Lexicon) -> Mergers:
     def goes_with(having: list[bool], states: NDArray[np.bool_]) -> bool:
         others = ~states[np.array(having)[lexicon.syllables[in_longer]]]
         expected = len(others) * np.count_nonzero(~states) / max(len(states), 1)
-        return expected >= _LEAST_EXPECTED and bool(others.mean() <= _STRAYS)
+        return bool(expected >= _LEAST_EXPECTED and others.mean() <= _STRAYS)
 
     counts = Counter[str]()
     for rhyme, count in zip(rhymes, np.bincount(lexicon.syllables).tolist(), strict=True):

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.special import gammaln
 
 from subreg.stress.learning.candidates import Bits, Shapes
@@ -29,7 +31,25 @@ class Rows(NamedTuple):
     counts: NDArray[np.float64]
 
 
-class Lexicon:
+class ExceptionCosts:
+    """For words of these lengths."""
+
+    def __init__(self, lengths: Bits) -> None:
+        self.scale = min(VOCABULARY / len(lengths), 1.0)
+        others = lengths[lengths > 1] - 1
+        self._longer, self._others = len(others), int(others.sum())
+        self._place_bits = float(np.log2(others).sum() / max(len(others), 1))
+
+    def main_bits(self, errors: Any) -> Any:
+        """To say which words have another main stress, and where."""
+        return self.scale * (subset_bits(self._longer, errors) + errors * self._place_bits)
+
+    def secondary_bits(self, errors: Any) -> Any:
+        """To say which other syllables differ from the rules."""
+        return self.scale * subset_bits(self._others, errors)
+
+
+class Lexicon(ExceptionCosts):
     """Words with one main stress each. Each different rhyme has a number, and another if final."""
 
     def __init__(self, words: Sequence[list[SyllableParts]], mergers: Mergers) -> None:
@@ -47,7 +67,8 @@ class Lexicon:
         self.lengths = np.array(list(map(len, words)), np.int64)
         self._starts = self.lengths.cumsum() - self.lengths
         self.places = np.arange(len(self.syllables)) - self._starts.repeat(self.lengths)
-        self._digits = 3**self.places
+        words_of = np.arange(len(words)).repeat(self.lengths)
+        self._digits = csr_array((3**self.places, (words_of, self.syllables)))
         self.stresses = np.array([syllable.stress for word in words for syllable in word])
         self.main, secondary = (self._bits(self.stresses == s) for s in (MAIN, SECONDARY))
         self.has_secondary = bool(secondary.any())
@@ -55,30 +76,26 @@ class Lexicon:
         self._patterns, pattern_numbers = np.unique(keys, axis=0, return_inverse=True)
         self._shape_count = 3 ** int(self.lengths.max())
         self._pattern_keys = pattern_numbers.ravel() * self._shape_count
-        self.scale = min(VOCABULARY / len(words), 1.0)
-        others = self.lengths[self.lengths > 1] - 1
-        self._longer, self._others = len(others), int(others.sum())
-        self._place_bits = float(np.log2(others).sum() / max(len(others), 1))
+        self._counted: slice | NDArray[np.bool_] = slice(None)
+        super().__init__(self.lengths)
+
+    def counting(self, words: NDArray[np.bool_]) -> "Lexicon":
+        """The same sounds and costs, with rows for only these words."""
+        part = copy(self)
+        part._counted = words
+        return part
 
     def shape_numbers(self, weights: Bits) -> Bits:
         """Of each word, in base 3. `weights` has a place for each rhyme."""
-        numbers: Bits = np.add.reduceat(weights[self.syllables] * self._digits, self._starts)
+        numbers: Bits = self._digits @ weights
         return numbers
 
     def rows(self, weights: Bits) -> Rows:
-        keys = self._pattern_keys + self.shape_numbers(weights)
+        keys = (self._pattern_keys + self.shape_numbers(weights))[self._counted]
         different, counts = np.unique(keys, return_counts=True)
         patterns, numbers = np.divmod(different, self._shape_count)
         lengths, main, secondary = self._patterns[patterns].T.copy()
         return Rows(Shapes.of_numbers(lengths, numbers), main, secondary, counts.astype(np.float64))
-
-    def main_bits(self, errors: Any) -> Any:
-        """To say which words have another main stress, and where."""
-        return self.scale * (subset_bits(self._longer, errors) + errors * self._place_bits)
-
-    def secondary_bits(self, errors: Any) -> Any:
-        """To say which other syllables differ from the rules."""
-        return self.scale * subset_bits(self._others, errors)
 
     def _bits(self, chosen: NDArray[np.bool_]) -> Bits:
         bits: Bits = np.add.reduceat(chosen.astype(np.int64) << self.places, self._starts)

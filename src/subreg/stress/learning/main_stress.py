@@ -37,7 +37,7 @@ def all_shapes(weights: int) -> Shapes:
 
 
 class MainRules(NamedTuple):
-    """Perhaps feet or other stresses, and then choices in order of preference. The last is a bare position."""
+    """Perhaps feet or other stresses; then choices, of which the last is a bare position."""
 
     feet: Feet | None
     choices: tuple[Choice, ...]

@@ -28,8 +28,8 @@ from subreg.stress.weighing import Weighing
 
 # One word in so many is held out.
 _FOLDS = 5
-# More words would not change the rules, which must pay for themselves in far fewer.
-_MAX_SEARCHED = 10_000
+# More words would hardly change the rules. Nor would the held-out ones, beside so many others.
+_MAX_SEARCHED, _ENOUGH = 20_000, 4_000
 _NEAREST, _SHAPES_COMPARED = 3, 300
 
 Stresses = tuple[int, ...]
@@ -116,8 +116,8 @@ def learn_stress(
         return StressSystem(read_rules(text.splitlines(), source))
 
     trials = found = analyses(words(trained[:_MAX_SEARCHED]), max_affixes, as_written)
-    if tested and len(trained) < _MAX_SEARCHED:
-        found = analyses(words(order[:_MAX_SEARCHED]), max_affixes, as_written)
+    if tested and len(trained) < _ENOUGH:
+        found = analyses(words(order), max_affixes, as_written)
     system, trial = compiled(found[0]), compiled(trials[0])
     observed, predicted = _stressed(system, [entry.word for entry in entries])
     exceptions = tuple(
@@ -159,7 +159,7 @@ def learn_stress(
         effects=found[0].effects,
         as_written=other,
         nearest=_nearest(observed, secondary),
-        undecided=(*found[0].doubts, *undecided(found[0].search, found[0].grammar)),
+        undecided=tuple(undecided(found[0].search, found[0].grammar)),
     )
 
 

@@ -9,6 +9,9 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from subreg.core.log import progress
 from subreg.core.text.ipa import sound
 from subreg.core.text.onsets import ONSETS
@@ -96,6 +99,9 @@ class StressSearch:
         main, secondary = self.errors(grammar)
         return float(self.lexicon.main_bits(main) + self.lexicon.secondary_bits(secondary))
 
+    def bits_but_main_exceptions(self, grammar: StressGrammar) -> float:
+        return self.bits(grammar) - float(self.lexicon.main_bits(self.errors(grammar)[0]))
+
     def bits(self, grammar: StressGrammar) -> float:
         bits = grammar.main.bits + rhythm_bits(grammar.rhythms) + self.exception_bits(grammar)
         return round(bits + (self._weight_bits(grammar.criterion) if grammar.weighs else 0), 6)
@@ -116,6 +122,18 @@ class StressSearch:
                 break
             best = min(climbed, self._with_rules(climbed.criterion), key=self.bits)
         return min([best, *self._by_grid(best)], key=self.bits)
+
+    def refitted(self, grammar: StressGrammar, words: NDArray[np.bool_]) -> StressGrammar:
+        """With the criterion and the main stress that suit some of the words best."""
+        part = StressSearch(self.lexicon.counting(words), self.division)
+        criterion = part._for_main_stress(grammar.criterion)
+        return self._completed(criterion, part.fits(criterion)[0].rules)
+
+    def _completed(self, criterion: Criterion, main: MainRules) -> StressGrammar:
+        rhythms = best_rhythms(
+            self.lexicon, self.rows(criterion), main, self._weight_bits(criterion)
+        )
+        return StressGrammar(criterion, main, rhythms)
 
     def _main_bits(self, criterion: Criterion) -> float:
         return round(self.fits(criterion)[0].bits, 6)
@@ -153,17 +171,12 @@ class StressSearch:
         return min(criterion, found, key=self._main_bits)
 
     def _with_rules(self, criterion: Criterion) -> StressGrammar:
-        fits, bits = self.fits(criterion), self._weight_bits(criterion)
-
-        def completed(main: MainRules) -> StressGrammar:
-            rhythms = best_rhythms(self.lexicon, self.rows(criterion), main, bits)
-            return StressGrammar(criterion, main, rhythms)
-
-        best = completed(fits[0].rules)
+        fits = self.fits(criterion)
+        best = self._completed(criterion, fits[0].rules)
         # Feet that are dear for the main stress alone may give the secondary ones for nothing.
         footed = next((fit for fit in fits if fit.rules.feet), fits[0])
         if footed != fits[0] and footed.bits < fits[0].bits + rhythm_bits(best.rhythms):
-            return min(best, completed(footed.rules), key=self.bits)
+            return min(best, self._completed(criterion, footed.rules), key=self.bits)
         return best
 
     def _climbed(self, grammar: StressGrammar) -> StressGrammar:
@@ -200,7 +213,7 @@ class WeightSearch(StressSearch):
         super().__init__(Lexicon(syllables, Mergers()), Syllabifier())
 
     def best(self) -> StressGrammar:
-        """Such a list is a table of a pattern, so rules that fit all of it go before shorter ones."""
+        """Such a list shows a pattern, so rules that fit all of it go before shorter ones."""
         best = self._with_rules(self._CRITERION)
         found = [best, *self._by_grid(best)]
         return min(found, key=lambda grammar: (any(self.errors(grammar)), self.bits(grammar)))
@@ -289,9 +302,13 @@ def _toggled(division: Syllabifier, pair: str, usually: bool) -> Syllabifier:
 
 
 def _search(words: Sequence[Transcription], division: Syllabifier) -> StressSearch:
-    divided = list(map(division.syllables, words))
-    for syllables in divided:
+    return StressSearch(Lexicon(divided(words, division), Mergers()), division)
+
+
+def divided(words: Sequence[Transcription], division: Syllabifier) -> list[list[SyllableParts]]:
+    rows = list(map(division.syllables, words))
+    for syllables in rows:
         # An unmarked word of one syllable may have become two.
         if not any(syllable.stress == MAIN for syllable in syllables):
             syllables[0] = syllables[0]._replace(stress=MAIN)
-    return StressSearch(Lexicon(divided, Mergers()), division)
+    return rows

@@ -107,7 +107,7 @@ def _shown(words: Sequence[Transcription], digraphs: frozenset[str]) -> Evidence
 def _expected(
     words: Sequence[Transcription], division: Syllabifier, shown: set[Cluster]
 ) -> Evidence:
-    """Where nothing shows it, a consonant and a liquid or glide are an onset if they begin words."""
+    """Where nothing shows it, a consonant and an approximant are an onset if they begin words."""
 
     def names(clusters: Iterator[Cluster]) -> Iterator[Cluster]:
         return (consonant_names(with_digraphs(c, None, division.digraphs)[0]) for c in clusters)
