@@ -89,3 +89,17 @@ def _written(syllables, stresses, style):
 def stress_by_shape(system, longest=7):
     shapes = (own for length in range(1, longest + 1) for own in product("LH", repeat=length))
     return {shape: {form.stresses for form in system.stressings(shape)} for shape in shapes}
+
+
+def tonal_lexicon(size, seed):
+    """Words with no voiced obstruent in a coda, and no two high tones in a row."""
+    rng, words = random.Random(seed), []
+    for _ in range(size):
+        syllables, high = [], False
+        for _ in range(rng.randint(2, 4)):
+            high = not high and rng.random() < 0.5
+            vowel = rng.choice("aeiou") + ("\u0301" if high else "\u0300")
+            coda = rng.choice("ptksfmnl") if rng.random() < 0.4 else ""
+            syllables.append(rng.choice("ptkbdɡsfzvmnl") + vowel + coda)
+        words.append(".".join(syllables))
+    return words

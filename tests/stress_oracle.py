@@ -170,6 +170,25 @@ class Oracle:
         domain = [p for p in self.window(rule, form) if p != outside]
         ranks = self.feet(tuple(listed(rule["feet"])), rule.get("degenerate"))
 
+        ordered = domain if rule["from"] == "left" else domain[::-1]
+
+        def fits(kinds, rest):
+            foot = sorted(rest[: len(kinds)])
+            return len(foot) == len(kinds) and all(
+                (word[p], form[p]) in kind for p, kind in zip(foot, kinds, strict=True)
+            )
+
+        @cache
+        def cost(start):
+            """Of the best parse from here on: an unfooted far edge, and unfooted syllables."""
+            if start == len(ordered):
+                return 0, 0
+            edge, unfooted = cost(start + 1)
+            edge += rule.get("bidirectional", False) and start == len(ordered) - 1
+            sizes = [len(k) for rank in ranks for k, _ in rank if fits(k, ordered[start:])]
+            skipping = edge, unfooted + rule.get("exhaustive", False)
+            return min([skipping, *(cost(start + size) for size in sizes)])
+
         def parses(rest, built):
             """`rest` are the places still to be parsed, in the direction of the parse."""
             if not rest:
@@ -177,10 +196,8 @@ class Oracle:
             for rank in ranks:
                 results = []
                 for kinds, head in rank:
-                    foot = sorted(rest[: len(kinds)])
-                    if len(foot) == len(kinds) and all(
-                        (word[p], form[p]) in kind for p, kind in zip(foot, kinds, strict=True)
-                    ):
+                    foot, start = sorted(rest[: len(kinds)]), len(ordered) - len(rest)
+                    if fits(kinds, rest) and cost(start + len(kinds)) == cost(start):
                         silent = extrametrical == "final foot" and foot[0] and foot[-1] == last
                         silent = silent or (rule.get("avoid_clash") and clashes(built, foot[head]))
                         new = changed(built, foot[head], max(built[foot[head]], int(not silent)))
@@ -189,4 +206,4 @@ class Oracle:
                     return results
             return parses(rest[1:], built)
 
-        return parses(domain if rule["from"] == "left" else domain[::-1], form)
+        return parses(ordered, form)

@@ -11,7 +11,7 @@ from invented import lexicon
 
 import subreg
 from subreg.stress import catalogue
-from subreg.stress.learning import candidates, writing
+from subreg.stress.learning import candidates, grid, writing
 from subreg.stress.learning.lexicon import Rows
 from subreg.stress.learning.main_stress import MainRules
 from subreg.stress.learning.search import StressGrammar
@@ -32,38 +32,48 @@ def invented(name, criterion="long vowel or coda", style="dots", size=600, excep
 
 
 def test_the_search_applies_rules_as_the_compiler_does():
-    rng, shapes, compared = random.Random(0), candidates.Shapes.up_to(6), 0
-    rhythms = list(candidates.rhythms())
+    rng, shapes, compared = random.Random(0), candidates.Shapes.up_to(6, 3), 0
+    rhythms = list(candidates.rhythms(3))
     rhythms = (
         [r for r in rhythms if "feet" in r.table()],
         [r for r in rhythms if "feet" not in r.table()],
     )
-    for _ in range(60):
+    for number in range(80):
         feet = rng.choice([None, rng.choice(candidates.MAIN_FEET)])
-        choices = [rng.choice(candidates.WEIGHT_CHOICES), rng.choice(candidates.LENGTH_CHOICES)]
+        by_weight = candidates.WEIGHT_CHOICES + candidates.SUPERHEAVY_CHOICES
+        choices = [rng.choice(by_weight), rng.choice(candidates.LENGTH_CHOICES)]
         choices += [rng.choice(candidates.FOOT_CHOICES)] * bool(feet)
         main = MainRules(feet, (*rng.sample(choices, 2), rng.choice(candidates.DEFAULTS)))
         grammar = StressGrammar(None, main, tuple(map(rng.choice, rng.sample(rhythms, 2))))
+        if number % 2:
+            every = candidates.Choice("every")
+            first = (
+                candidates.Rhythm(rng.choice(grid._feet())),
+                candidates.Rhythm(every, False, "", number % 4 > 1, *rng.choice(grid._contexts())),
+            )
+            choices = (rng.choice(candidates.FOOT_CHOICES), candidates.DEFAULTS[0])
+            grammar = StressGrammar(None, MainRules(None, choices, first), ())
         tables = (
             ["[[rules]]", *(f"{k} = {json.dumps(v)}" for k, v in t.items())]
             for t in writing._tables(grammar)
         )
         try:
-            system = subreg.StressSystem(read_rules(['weights = ["L", "H"]', *chain(*tables)], "r"))
+            lines = ['weights = ["L", "H", "S"]', *chain(*tables)]
+            system = subreg.StressSystem(read_rules(lines, "r"))
         except subreg.InputError as error:
             if "changes no word" in str(error):
                 continue
             raise
         compared += 1
-        found = stressed(Rows(shapes, None, None, None), main, grammar.rhythms)
-        for length, heavy, first, second in np.array(
-            [shapes.lengths, shapes.heavy, *found]
-        ).T.tolist():
-            (form,) = system.stressings(["LH"[heavy >> n & 1] for n in range(length)])
+        found = stressed(Rows(shapes, None, None, None), grammar.main, grammar.rhythms)
+        rows = np.array([shapes.lengths, shapes.heavy, shapes.superheavy, *found]).T.tolist()
+        for length, heavy, superheavy, first, second in rng.sample(rows, 100) + rows[:12]:
+            ranks = [(heavy >> n & 1) + (superheavy >> n & 1) for n in range(length)]
+            (form,) = system.stressings(["LHS"[rank] for rank in ranks])
             assert form.stresses == tuple(
                 2 * (first >> n & 1) + (second >> n & 1) for n in range(length)
             )
-    assert compared > 25
+    assert compared > 40
 
 
 @pytest.mark.parametrize(
@@ -72,7 +82,7 @@ def test_the_search_applies_rules_as_the_compiler_does():
         ("latin", "long vowel or coda", "no dots", ("long vowel", "coda")),
         ("creek", "long vowel or sonorant coda", "accents", ("long vowel", "sonorant coda")),
         ("maithili", "coda", "dots", ("coda",)),
-        ("komi", "vowel a e o", "no dots", ("vowel a e o",)),
+        ("komi", "vowel a e o", "no dots", ("not high vowel",)),
         ("tongan", "long vowel", "dots", ("long vowel",)),
         # Only the secondary stress shows the weights.
         ("cambodian", "long vowel", "dots", ("long vowel",)),
@@ -140,7 +150,7 @@ def test_the_command(run, write):
     mine = Path("rules.toml").read_text("utf-8").partition("\n")[2]
     assert run("stress", "learn", "lexicon.tsv", "-o", write("mine.toml", mine)).status == 2
     assert Path("mine.toml").read_text("utf-8") == mine
-    for text in ("pata\ntaka\n", "L ˈH L\nˈL L\n"):
+    for text in ("pata\ntaka\n", "L H L\nL L\n"):
         assert (
             "too few words have a main stress" in run("stress", "learn", write("w.txt", text)).err
         )

@@ -41,7 +41,7 @@ def check_learner(
     >>> check_learner("sl")
     ['verdicts', 'order', 'listing', 'automaton', 'grammar', 'save and load', 'update', 'merge']
     """
-    chosen = with_files(as_learner(learner), None)
+    chosen = with_files(as_learner(learner), Reading())
     sample = as_sample(_WORDS if data is None else data, Reading()).held()
     items, passed = list(sample), []
     probes = _probes(items, sample.alphabet)

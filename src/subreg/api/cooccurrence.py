@@ -17,6 +17,7 @@ from subreg.core.limits import MAX_COOCCURRING
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.experiments.cooccurrence import Cooccurrence, count_pairs
+from subreg.formats.sheets.prosodic_features import with_prosody
 
 
 @checks_keywords
@@ -40,6 +41,7 @@ def cooccurrence(
     source = (
         None if features is None else open_features(os.fspath(features), sample.reading.encoding)
     )
+    source = source and with_prosody(source, sample.reading)
     words = knowing_features(sample, source).stretches().held()
     if words.kind != "words":
         raise InputError("a table of co-occurrence is for words only.")

@@ -130,7 +130,7 @@ def cross_validate(
     `learn` go to the learners that take them, and the others say how the data is read.
     """
     chosen, given = configured(list(map(as_learner, one_or_several(learners))), options)
-    by_label = {name: with_files(each, given.encoding) for name, each in labelled(chosen).items()}
+    by_label = {name: with_files(each, given) for name, each in labelled(chosen).items()}
     features = next(
         filter(None, (getattr(each, "features", None) for each in by_label.values())), None
     )

@@ -16,13 +16,15 @@ from subreg.core.errors import InputError, MissingAbility, UnknownKeyword, check
 from subreg.core.keywords import one_or_several
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
-from subreg.core.reading import ReaderHints, Reading
+from subreg.core.reading import PROSODY, ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
+from subreg.core.text.prosody import Prosody
 from subreg.formats.models.grammar_files import TypedConstraints
 from subreg.formats.samples.file_sample import FileSample
 from subreg.formats.samples.labels import NO_LABELS
 from subreg.formats.sheets.feature_tables import FeatureSheet
 from subreg.formats.sheets.ipa_features import IpaFeatures
+from subreg.formats.sheets.prosodic_features import with_prosody
 from subreg.formats.text import STDIN
 from subreg.grammars.grammar import Grammar
 from subreg.learners.learner import Learner
@@ -101,7 +103,7 @@ def learn(
     sample = with_labels(as_sample(data, reading), label_column, good_label)
     if sample.reading.bundle_mark and not earlier:
         chosen = chosen.for_bundles()
-    chosen = with_files(chosen, sample.reading.encoding)
+    chosen = with_files(chosen, sample.reading)
     sample = knowing_features(sample, getattr(chosen, "features", None))
     negatives = None if bad is None else with_labels(as_sample(bad, reading), label_column, None)
     sample = _with_bad(sample, negatives, chosen)
@@ -147,15 +149,17 @@ def configured(
         raise UnknownKeyword(error.name, [*declared, *error.known]) from None
 
 
-def with_files(learner: Learner, encoding: str | None) -> Learner:
+def with_files(learner: Learner, reading: Reading) -> Learner:
     """Open the files that options called `features` and `constraints` name."""
     opened: dict[str, Any] = {}
     for name, reader in (("features", open_features), ("constraints", TypedConstraints)):
         given = getattr(learner, name) if name in learner.options() else None
         if isinstance(given, str | os.PathLike):
-            opened[name] = reader(os.fspath(given), encoding)
+            opened[name] = reader(os.fspath(given), reading.encoding)
         elif given is not None:
             raise InputError(Sentence("%s takes the name of a file.", Option(name)))
+    if "features" in opened:
+        opened["features"] = with_prosody(opened["features"], reading)
     return replace(learner, **opened)
 
 
@@ -247,6 +251,9 @@ def _require_read_alike(first: Reading, second: Reading) -> None:
             "the samples were read with different %s, so their constraints do not mean the same."
         )
         raise InputError(Sentence(cause, Option("within")), "Read both the same way.")
+    if Prosody.of(first) != Prosody.of(second):
+        cause = "the samples were read with different %s, %s or %s, so their symbols differ."
+        raise InputError(Sentence(cause, *map(Option, PROSODY)), "Read both the same way.")
     for name in _LABEL_OPTIONS:
         one, other = (getattr(reading, name) for reading in (first, second))
         if name == "label":

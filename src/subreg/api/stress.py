@@ -11,7 +11,7 @@ from subreg.core.keywords import one_or_several
 from subreg.core.limits import DEFAULT_AFFIXES, MAX_AFFIXES
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
-from subreg.core.reading import Reading
+from subreg.core.reading import PROSODY, Reading
 from subreg.core.symbols import counted
 from subreg.formats.inputs import guarding_inputs
 from subreg.formats.output import require_output, write_atomically
@@ -129,7 +129,7 @@ def learn_stress(
         raise InputError(f"{path}: a rule file's name ends in {RULES_SUFFIX}. Rename it.")
     if path:
         require_output(path)
-    for name in ("within", "syllables", "onsets", "apart"):
+    for name in ("within", *PROSODY):
         if options.get(name):
             message = "stress is learned from whole words, as they are written. Leave out %s."
             raise InputError(Sentence(message, Option(name)))

@@ -120,7 +120,7 @@ def sweep(
         Lengths.parse(word_lengths or DEFAULT_LENGTHS) if random else None,
         until_learned,
         max_states,
-        Portable({n: with_files(each, reading.encoding) for n, each in by_label.items()}),
+        Portable({n: with_files(each, reading) for n, each in by_label.items()}),
         tuple(filter(None, map(other_options, by_label.values()))),
         randomness.natural(reading),
     )

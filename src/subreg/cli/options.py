@@ -154,6 +154,20 @@ _READING = {
         "Constraints hold inside the stretches of a word between these marks, such as its "
         "morphemes.",
     ),
+    "syllables": (
+        "--syllables/--no-syllables",
+        "Divide transcribed words into syllables, and put the symbol ᶜ after each coda consonant.",
+    ),
+    "onsets": (
+        "HOW",
+        "As --syllables, with what may begin a syllable where no dot says: rising (default), "
+        "single or maximal.",
+    ),
+    "apart": (
+        "WHAT",
+        "Make tone or stress a symbol of its own, apart from its vowel: tone, stress or "
+        "tone,stress.",
+    ),
     "label": (
         "NAME",
         "What labels a node of a CoNLL-U treebank: upos (default), xpos, deprel, udeprel, a "

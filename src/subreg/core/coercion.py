@@ -9,6 +9,7 @@ from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import as_symbol, shortened
 from subreg.core.text.brackets import escaped, parse_tree
+from subreg.core.text.prosody import Prosody
 from subreg.core.text.spelling import Spelling
 from subreg.core.text.treebank_marks import TreeNotes
 from subreg.core.trees import Tree
@@ -65,7 +66,8 @@ def as_item(
         raise InputError(
             f"an item is a string, a list of symbols or a Tree, not {shortened(repr(value))}."
         )
-    return Item(tuple(map(as_symbol, value)), None, "", number)
+    word, prosody = Item(tuple(map(as_symbol, value)), None, "", number), Prosody.of(reading)
+    return next(prosody.items([word])) if prosody else word
 
 
 def _tokens(tree: Any, where: str) -> Iterator[str]:

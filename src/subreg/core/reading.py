@@ -7,17 +7,25 @@ from subreg.core.errors import InputError, UnknownKeyword
 from subreg.core.items import Kind
 from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import normalised, shortened
+from subreg.core.text.onsets import ONSETS
 
 SEGMENTS = ("spaces", "characters")
 SEPARATORS = {"tab": "\t", ",": ",", ";": ";", "|": "|", "space": " ", "none": None}
-SWITCHES = ("header", "drop_words", "strip_tags")
+SWITCHES = ("header", "drop_words", "strip_tags", "syllables")
 HEADER, NO_HEADER = Option("header", True), Option("header", False)
 # With this --label, a word of a dependency tree is a bundle of all that is known of it.
 ALL_LABEL, ALL_MARK, SIDE = "all", "|", "Side"
 
 # These say nothing of the language, so no model keeps them.
 _OF_ONE_FILE = ("encoding", "sheet", "count_column", "repeats")
-_CHOICES = {"separator": tuple(SEPARATORS), "repeats": ("count", "ignore")}
+# These change the symbols of a word, as `core/text/prosody.py` says.
+PROSODY = ("syllables", "onsets", "apart")
+_CHOICES = {
+    "separator": tuple(SEPARATORS),
+    "repeats": ("count", "ignore"),
+    "onsets": ONSETS,
+    "apart": ("tone", "stress", "tone,stress"),
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,9 @@ class Reading:
     split_labels: str | None = None
     # The mark between a word's stretches, inside which its constraints hold.
     within: str | None = None
+    syllables: bool | None = None
+    onsets: str | None = None
+    apart: str | None = None
 
     def __post_init__(self) -> None:
         for name, value in self.options().items():

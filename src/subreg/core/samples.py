@@ -20,6 +20,7 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.stretches import all_stretches, stretches
 from subreg.core.symbols import as_symbol, counted
+from subreg.core.text.prosody import Prosody
 from subreg.core.text.spelling import Spelling, chunked
 from subreg.core.text.treebank_marks import TreeNotes
 
@@ -187,7 +188,8 @@ class ValueSample(Sample):
         """Checking each different symbol once is far quicker than checking each word."""
         with suppress(TypeError, InputError):
             symbols = set(chain.from_iterable(values))
-            if all(type(symbol) is str and as_symbol(symbol) == symbol for symbol in symbols):
+            plain = all(type(symbol) is str and as_symbol(symbol) == symbol for symbol in symbols)
+            if plain and not Prosody.of(self.reading):
                 short = all(len(symbol) == 1 for symbol in symbols)
                 return WordItems(list(map("".join, values)) if short else values, "", numbers)
         return map(

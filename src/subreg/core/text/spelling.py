@@ -13,6 +13,7 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.reading import SEGMENTS, ReaderHints, Reading
 from subreg.core.symbols import normalised, shortened
 from subreg.core.text.look_alikes import LookAlikes
+from subreg.core.text.prosody import Prosody, without_strays
 from subreg.core.text.segmentation import may_join, split_into, split_word, with_mark_apart
 from subreg.core.text.transcriptions import Marks, exact_words
 
@@ -56,7 +57,7 @@ class Spelling:
         self._within = given.within or known.reading.within
         if self._within and known.symbols:
             known = known._replace(symbols=known.symbols | {self._within})
-        self.symbols = known.symbols
+        self.symbols, self._prosody = known.symbols, Prosody.of(given.over(known.reading))
         self._sizes, self._longest = _lengths(known.symbols)
         self._look_alikes = LookAlikes(known, source)
         self._spaced: bool | None = None
@@ -66,6 +67,13 @@ class Spelling:
 
     def words(self, texts: Sequence[str], lines: Sequence[int]) -> WordItems:
         """`texts` have no blanks at their ends. One that has variants gives a word for each."""
+        words = self._as_written(texts, lines)
+        if not self._prosody:
+            return words
+        read = list(self._prosody.items(words if self._known.judging else without_strays(words)))
+        return WordItems([word.symbols for word in read], self._source, [w.line for w in read])
+
+    def _as_written(self, texts: Sequence[str], lines: Sequence[int]) -> WordItems:
         whole = "".join(texts)
         if normalised(whole) != whole:
             texts = list(map(normalised, texts))

@@ -11,6 +11,7 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import shortened
 from subreg.core.text.ipa import arpabet_phone
+from subreg.core.text.prosody import Prosody
 from subreg.core.text.segmentation import split_word
 from subreg.core.text.spelling import NUMBER, Spelling, is_long
 from subreg.core.text.transcriptions import marked_words
@@ -36,7 +37,8 @@ def read_cmudict(
     if given.segment or any(is_long(text) and not _is_arpabet([text]) for text in lone):
         texts = [" ".join(entry.symbols) for entry in entries]
         return iter(Spelling(given, known, source).words(texts, [entry.line for entry in entries]))
-    return iter(entries)
+    prosody = Prosody.of(given.over(known.reading))
+    return prosody.items(entries) if prosody else iter(entries)
 
 
 def _entries(lines: Iterable[str], source: str) -> Iterator[Item]:

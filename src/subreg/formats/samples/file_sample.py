@@ -12,7 +12,7 @@ from subreg.core.items import Item, Kind, WordItems
 from subreg.core.keywords import no_such
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
-from subreg.core.reading import SWITCHES, ReaderHints, Reading
+from subreg.core.reading import PROSODY, SWITCHES, ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import counted
 from subreg.core.text.spelling import is_long
@@ -199,6 +199,8 @@ class FileSample(Sample):
         used.update(*(SAMPLE_FORMATS[name].options for name in self.formats))
         if "segment" in used:
             used.add("within")
+        if not {"words", "cmudict"}.isdisjoint(self.formats):
+            used.update(PROSODY)
         if any(map(self._is_tree_sheet, self.formats)):
             used.update(SAMPLE_FORMATS["words"].options, SAMPLE_FORMATS["brackets"].options)
         for name, value in self._given.options().items():

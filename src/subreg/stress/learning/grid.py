@@ -16,6 +16,7 @@ from subreg.stress.learning.candidates import (
     BINARY_FEET,
     CONTEXT_BITS,
     EXTRAMETRICAL,
+    SUPERHEAVY,
     Bits,
     Choice,
     Feet,
@@ -104,7 +105,7 @@ class _GridSearch:
                 rules = [Rhythm(rule, avoid_clash) for rule in kept]
                 extras = np.array([rule.extras for rule in rules])
                 self._footings.append((rules, extras, np.array([heads[rule] for rule in kept])))
-        kinds = ("", "light", "heavy", *(["S"] if rows.shapes.superheavy.any() else []))
+        kinds = ("", "light", "heavy", *([SUPERHEAVY] if rows.shapes.superheavy.any() else []))
         self._choices = [Choice(which, kind) for which, kind in product(_PLACES, kinds)]
         self._offered = np.array([c.offered(rows.shapes, self._none) for c in self._choices])
         sizes = [CONTEXT_BITS * len(after + before) for after, before in _contexts()]
