@@ -180,13 +180,15 @@ class Oracle:
 
         @cache
         def cost(start):
-            """Of the best parse from here on: an unfooted far edge, and unfooted syllables."""
+            """Of the best parse from here on: each unfooted edge, and the unfooted syllables."""
+            edges = [
+                domain[0 if side == "left" else -1] for side in rule.get("edges", []) if domain
+            ]
             if start == len(ordered):
-                return 0, 0
-            edge, unfooted = cost(start + 1)
-            edge += rule.get("bidirectional", False) and start == len(ordered) - 1
+                return (0,) * (len(edges) + 1)
+            added = [*(ordered[start] == edge for edge in edges), rule.get("exhaustive", False)]
+            skipping = tuple(map(sum, zip(cost(start + 1), added, strict=True)))
             sizes = [len(k) for rank in ranks for k, _ in rank if fits(k, ordered[start:])]
-            skipping = edge, unfooted + rule.get("exhaustive", False)
             return min([skipping, *(cost(start + size) for size in sizes)])
 
         def parses(rest, built):

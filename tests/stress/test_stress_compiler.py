@@ -127,6 +127,12 @@ def random_rule(rng):
         feet = [*FEET, *FEET, ["ˈH σ", "ˈσ L σ"], ["ˈσ σ L or σ ˈσ", "ˈS"], "L ˈunstressed"]
         edges = ["final syllable", "initial syllable", "final foot"]
         rule |= maybe(0.4, extrametrical=edges, degenerate=[True], iterative=[True, False])
+        if rule.get("iterative", True):
+            rule |= maybe(
+                0.4,
+                exhaustive=[True],
+                edges=[["left"], ["right"], ["left", "right"], ["right", "left"]],
+            )
         return {"feet": rng.choice(feet), "from": rng.choice(["left", "right"])} | rule
     picks = [pick for pick in PICKS if (action, pick) != ("main", "every")]
     rule |= maybe(0.15, after=["H", "# σ (σ σ)*", "stressed L*"], before=["ˈσ", "... S #", "L L"])

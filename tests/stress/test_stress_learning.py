@@ -82,7 +82,7 @@ def test_the_search_applies_rules_as_the_compiler_does():
         ("latin", "long vowel or coda", "no dots", ("long vowel", "coda")),
         ("creek", "long vowel or sonorant coda", "accents", ("long vowel", "sonorant coda")),
         ("maithili", "coda", "dots", ("coda",)),
-        ("komi", "vowel a e o", "no dots", ("not high vowel",)),
+        ("komi", "vowel a e o", "no dots", ("not high vowel and not schwa",)),
         ("tongan", "long vowel", "dots", ("long vowel",)),
         # Only the secondary stress shows the weights.
         ("cambodian", "long vowel", "dots", ("long vowel",)),

@@ -38,10 +38,10 @@ def cooccurrence(
     1.5
     """
     sample = as_sample(data, Reading.of(options))
-    source = (
+    opened = (
         None if features is None else open_features(os.fspath(features), sample.reading.encoding)
     )
-    source = source and with_prosody(source, sample.reading)
+    source = None if opened is None else with_prosody(opened, sample.reading)
     words = knowing_features(sample, source).stretches().held()
     if words.kind != "words":
         raise InputError("a table of co-occurrence is for words only.")

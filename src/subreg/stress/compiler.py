@@ -14,7 +14,7 @@ from subreg.core.log import notes
 from subreg.core.symbols import shortened
 from subreg.stress.machines import Builder, Machine, Moves, union
 from subreg.stress.rules import (
-    EDGE_COST,
+    EDGE_COSTS,
     LEFT,
     RIGHT,
     SIDES,
@@ -62,7 +62,6 @@ _ANYWHERE = Placement(MAIN, (Choice("any syllable", "any", (Site(ANY),)),))
 # Which of the open foot's remaining syllables is its head; whether a stress here would clash with
 # the one just placed; and whether another foot may begin.
 _Parse = tuple[tuple[bool, ...], bool, bool]
-_Lookahead = tuple[tuple[int, ...], bool]
 
 
 class Compiled(NamedTuple):
@@ -224,7 +223,7 @@ class _Compiler(Builder):
         sites = [site for foot in feet for site in _foot_sites(foot, footing)]
         may_be_head = 1 << len(sites)
         sites.append(Site(ANY, _NO_CLASH if avoid_clash else ()))
-        if footing.exhaustive or footing.bidirectional:
+        if footing.exhaustive or footing.edges:
             sites.append(_foot_sites(Foot((ANY,), 0, 0), footing)[0])
             marked = self._looked_ahead(self._marked(words, sites), footing, may_be_head << 1)
         else:
@@ -257,21 +256,33 @@ class _Compiler(Builder):
         """The words, without the marks of feet after which the rest cannot be footed as well.
 
         It scans against the parse. A state has the least cost of the unfooted syllables from each
-        of the next places on, less that from the very next; and whether the far edge is passed.
+        of the next places on, less that from the very next.
         """
-        sizes = [len(foot.kinds) for foot in footing.feet]
+        sizes, edge_costs = [len(foot.kinds) for foot in footing.feet], {}
+        for number, (side, cost) in enumerate(zip(footing.edges, EDGE_COSTS, strict=False), 1):
+            words = self._first_marked(words, side, in_domain, in_domain << number)
+            edge_costs[in_domain << number] = cost
 
-        def step(state: _Lookahead, syllable: Syllable) -> Moves[_Lookahead]:
-            (ahead, passed), marks = state, syllable.marks
-            at_edge = footing.bidirectional and not passed and bool(marks & in_domain)
+        def step(ahead: tuple[int, ...], syllable: Syllable) -> Moves[tuple[int, ...]]:
+            marks = syllable.marks
+            unfooted = footing.exhaustive + sum(c for bit, c in edge_costs.items() if marks & bit)
             costs = {n: ahead[size - 1] for n, size in enumerate(sizes) if marks >> 2 * n & 1}
-            least = min([ahead[0] + footing.exhaustive + EDGE_COST * at_edge, *costs.values()])
+            least = min([ahead[0] + unfooted, *costs.values()])
             marks -= sum(1 << 2 * n for n, cost in costs.items() if cost > least)
-            after = (0, *(cost - least for cost in ahead[:-1]))
-            return [(syllable._replace(marks=marks), (after, passed or at_edge))]
+            return [(syllable._replace(marks=marks), (0, *(cost - least for cost in ahead[:-1])))]
 
-        start: _Lookahead = ((0,) * max(sizes), False)
+        start = (0,) * max(sizes)
         return self.minimal(self.scan(words, start, step, backwards=footing.start == LEFT))
+
+    def _first_marked(self, words: Machine, side: str, among: int, mark: int) -> Machine:
+        """The words, with a further mark on the first syllable from one side that has another."""
+
+        def step(passed: bool, syllable: Syllable) -> Moves[bool]:
+            if passed or not syllable.marks & among:
+                return [(syllable, passed)]
+            return [(syllable._replace(marks=syllable.marks | mark), True)]
+
+        return self.scan(words, False, step, backwards=side == RIGHT)
 
     def _marked(self, words: Machine, sites: Sequence[Site]) -> Machine:
         """The words, with bit n set on each syllable that stands in site n."""

@@ -45,7 +45,7 @@ _TOP_KEYS = (
 ).split()
 _STRESS_OF_ACTION = {"main": MAIN, "secondary": SECONDARY, "destress": UNSTRESSED}
 _SHARED_KEYS = ["within", "syllables", "optional"]
-_LOOKING_AHEAD = ("exhaustive", "bidirectional")
+_LOOKING_AHEAD = ("exhaustive", "edges")
 _KEYS_OF_ACTION = {
     "main": [*_SHARED_KEYS, "after", "before", "avoid_clash"],
     "secondary": [*_SHARED_KEYS, "after", "before", "avoid_clash"],
@@ -219,9 +219,11 @@ def _footing(table: Table, weights: Weights) -> Footing:
     if "from" not in table:
         raise InputError('feet need a direction. Add from = "left" or from = "right".')
     iterative = _switch(table, "iterative", default=True)
-    exhaustive, bidirectional = (_switch(table, key) for key in _LOOKING_AHEAD)
-    if not iterative and (exhaustive or bidirectional):
-        raise InputError("one foot is neither exhaustive nor bidirectional. Leave out `iterative`.")
+    exhaustive, edges = _switch(table, "exhaustive"), tuple(map(str.lower, _texts(table, "edges")))
+    if len(set(edges).intersection(SIDES)) < len(edges):
+        raise _wrong(table, "edges", '"left", "right", or both in a list')
+    if not iterative and (exhaustive or edges):
+        raise InputError("`exhaustive` and `edges` need several feet. Leave out `iterative`.")
     return Footing(
         feet,
         _one_of(table, "from", SIDES),
@@ -229,7 +231,7 @@ def _footing(table: Table, weights: Weights) -> Footing:
         _one_of(table, "extrametrical", _EXTRAMETRICAL) if "extrametrical" in table else None,
         iterative,
         exhaustive,
-        bidirectional,
+        edges,
     )
 
 

@@ -9,9 +9,9 @@ from subreg.stress.syllables import MAIN, Weights
 from subreg.stress.weighing import Weighing
 
 LEFT, RIGHT = SIDES = ("left", "right")
-# In a bidirectional parse, an unfooted far edge is worse than all the syllables that a foot there
-# could leave unfooted, which count one each.
-EDGE_COST = 100
+# What it costs to leave the first and the second of a rule's `edges` unfooted. Each is more than a
+# foot there could cost otherwise, where an unfooted syllable counts one.
+EDGE_COSTS = (1_000, 30)
 
 
 class Context(NamedTuple):
@@ -91,8 +91,8 @@ class Footing(NamedTuple):
     iterative: bool
     # Whether it builds only feet that leave as few syllables unfooted as can be.
     exhaustive: bool
-    # Whether it builds only feet that leave room for one at the far edge.
-    bidirectional: bool
+    # The edges of the word that get a foot if they can, the more important first.
+    edges: tuple[str, ...]
 
 
 class Rule(NamedTuple):

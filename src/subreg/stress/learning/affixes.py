@@ -63,6 +63,7 @@ class Stems:
         # The different rhymes that end a stem; one without a vowel has the first.
         numbers: dict[tuple[tuple[str, ...], Cluster], int] = {(("a",), ()): 0}
         rhymes, is_nucleus = [], []
+        nucleus: tuple[str, ...]
         for row in rows:
             nucleus, coda = ("a",), Cluster()
             for _, symbols, begins_rhyme in row:
@@ -159,7 +160,8 @@ class _AffixSearch:
 
     def without_any(self, affixes: list[Affix]) -> NDArray[np.bool_]:
         outcome = self._outcome(affixes)
-        return np.logical_not((outcome.ending + outcome.beginning)[self._words])
+        regular: NDArray[np.bool_] = (outcome.ending + outcome.beginning)[self._words] == 0
+        return regular
 
     def _affix_bits(self, size: int) -> float:
         """A rule must pay for itself in a small vocabulary, but an affix only in all the words."""

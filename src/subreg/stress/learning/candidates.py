@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subreg.stress.feet import parse_feet
-from subreg.stress.rules import EDGE_COST, LEFT, RIGHT, SIDES
+from subreg.stress.rules import EDGE_COSTS, LEFT, RIGHT, SIDES
 from subreg.stress.syllables import POSITIONS, UNSTRESSED, USUAL_WEIGHTS, Weights
 
 Bits = NDArray[np.int64]
@@ -139,7 +139,7 @@ class Feet(NamedTuple):
     within: str = ""
     iterative: bool = True
     exhaustive: bool = False
-    bidirectional: bool = False
+    edges: tuple[str, ...] = ()
 
     @property
     def weighs(self) -> bool:
@@ -147,8 +147,8 @@ class Feet(NamedTuple):
 
     @property
     def extras(self) -> int:
-        unusual = 0 if self.feet in BINARY_FEET else max(len(self.feet), 2)
-        return len(self._settings) + unusual
+        unusual = 0 if self.feet in BINARY_FEET else 2 * len(self.feet)
+        return len(self._settings) + unusual + (len(self.edges) > 1)
 
     @property
     def _settings(self) -> dict[str, Any]:
@@ -166,7 +166,7 @@ class Feet(NamedTuple):
             edge = words.final if self.extrametrical == "final syllable" else 1
             free = free & ~(edge * (words.lengths > 1))
         feet = list(self._fitting(words, free))
-        if self.exhaustive or self.bidirectional:
+        if self.exhaustive or self.edges:
             feet = self._looked_ahead(feet, free, places)
         heads, footed = np.zeros_like(words.every), np.zeros_like(words.every)
         for place in places:
@@ -180,13 +180,14 @@ class Feet(NamedTuple):
 
     def _looked_ahead(self, feet: list[_Fitting], free: Bits, places: range) -> list[_Fitting]:
         """Only where the rest of the word can still be footed as well as it can at all."""
-        edge = self.bidirectional * (_highest(free) if self.start == LEFT else free & -free)
+        outermost = {LEFT: free & -free, RIGHT: _highest(free)}
+        edges = list(zip(map(outermost.__getitem__, self.edges), EDGE_COSTS, strict=False))
         # The least cost of the unfooted syllables from each of the next places on.
         ahead = [0 * free] * max(foot.size for foot in feet)
         starts = np.array([foot.starts for foot in feet])
         for place in reversed(places):
             costs = np.array([ahead[foot.size - 1] for foot in feet])
-            unfooted = ahead[0] + self.exhaustive + EDGE_COST * (edge >> place & 1)
+            unfooted = ahead[0] + self.exhaustive + sum(c * (e >> place & 1) for e, c in edges)
             least = np.minimum(np.where(starts >> place & 1, costs, unfooted).min(axis=0), unfooted)
             starts &= ~((costs > least) * (1 << place))
             ahead = [least, *ahead[:-1]]

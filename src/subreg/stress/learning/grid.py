@@ -6,7 +6,7 @@ not fit. It has more kinds of feet, and rules that look at a syllable's neighbou
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -139,22 +139,19 @@ class _GridSearch:
                 yield Grid(bits, (*grid.rules, rule), result, errors)
 
     def _columns(self, bits: Bits) -> NDArray[np.float32]:
-        return (bits[..., self._words] >> self._places & 1).astype(np.float32)
+        return np.array(bits[..., self._words] >> self._places & 1, np.float32)
 
 
 @cache
 def _feet() -> list[Feet]:
     usual = (rule.action for rule in rhythms() if isinstance(rule.action, Feet))
-    # Whether it is iterative, exhaustive and bidirectional.
-    manners = [(False, False, False), *product([True], (False, True), (False, True))]
-    others = (
-        Feet(feet, side, outside, degenerate, "", *manner)
-        for feet, side, outside, degenerate, manner in product(
-            _FEET, SIDES, EXTRAMETRICAL[:2], (False, True), manners
-        )
-        # With short feet, every parse is exhaustive and reaches the far edge.
-        if not (degenerate and any(manner[1:]))
-    )
+    others = []
+    for feet, (near, far), outside in product(_FEET, permutations(SIDES), EXTRAMETRICAL[:2]):
+        plain = Feet(feet, near, outside)
+        for degenerate, iterative in product((False, True), repeat=2):
+            others.append(plain._replace(degenerate=degenerate, iterative=iterative))
+        for exhaustive, edges in product((False, True), [(), (far,), (near, far)]):
+            others.append(plain._replace(exhaustive=exhaustive, edges=edges))
     return list(dict.fromkeys([*(feet for feet in usual if not feet.within), *others]))
 
 

@@ -199,13 +199,17 @@ class StressSearch:
 class WeightSearch(StressSearch):
     """For words that are written as weights. Each syllable stands in for one of its weight."""
 
-    _RHYMES = ((("a",), ()), (("aː",), ()), (("aː",), ("n",)))
+    _SYLLABLES = (
+        SyllableParts((), ("a",), (), 0),
+        SyllableParts((), ("aː",), (), 0),
+        SyllableParts((), ("aː",), ("n",), 0),
+    )
     _CRITERION = Criterion(frozenset(["long vowel"]), superheavy=Criterion(codas=frozenset("n")))
 
     def __init__(self, words: Sequence[StressedWord]) -> None:
         syllables = [
             [
-                SyllableParts((), *self._RHYMES[min(RANKS[name], 2)], stress)
+                self._SYLLABLES[min(RANKS[name], 2)]._replace(stress=stress)
                 for name, stress in zip(*word, strict=True)
             ]
             for word in words

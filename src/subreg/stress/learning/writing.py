@@ -170,7 +170,7 @@ def _feet_phrase(feet: Feet) -> str:
     remarks = {
         f"leaving out the {feet.extrametrical}": feet.extrametrical,
         "with a short foot for what is left": feet.degenerate,
-        "with one at the other edge": feet.bidirectional,
+        f"with one at the {' edge and if possible at the '.join(feet.edges)} edge": feet.edges,
         "footing as many syllables as they can": feet.exhaustive,
     }
     return ", ".join([phrase, *(remark for remark, holds in remarks.items() if holds)])
