@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from subreg.cli.main import main
+from subreg.stress import catalogue
 
 settings.register_profile(
     "seeded",
@@ -24,6 +25,13 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000)
 
 _DATA = Path(os.environ["SUBREG_DATA"]).resolve() if os.environ.get("SUBREG_DATA") else None
+
+
+@pytest.fixture
+def few_systems(monkeypatch):
+    """Compiling the whole catalogue would take most of the time of a test of `stress learn`."""
+    systems = [catalogue.find(name) for name in ("bulgarian", "creek", "latin", "pintupi")]
+    monkeypatch.setattr(catalogue, "descriptions", lambda: systems)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -5,14 +5,7 @@ import random
 import pytest
 
 import subreg
-from subreg.stress import catalogue
 from subreg.stress.transcriptions import Syllabifier, transcription, written
-
-
-@pytest.fixture
-def few_systems(monkeypatch):
-    systems = [catalogue.find(name) for name in ("bulgarian", "latin", "pintupi")]
-    monkeypatch.setattr(catalogue, "descriptions", lambda: systems)
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,6 @@ import pytest
 from invented import lexicon
 
 import subreg
-from subreg.stress import catalogue
 from subreg.stress.learning import candidates, grid, writing
 from subreg.stress.learning.lexicon import Rows
 from subreg.stress.learning.main_stress import MainRules
@@ -18,12 +17,7 @@ from subreg.stress.learning.search import StressGrammar
 from subreg.stress.learning.secondary_stress import stressed
 from subreg.stress.rule_files import read_rules
 
-
-@pytest.fixture(autouse=True)
-def few_systems(monkeypatch):
-    """Compiling the whole catalogue would take most of each test's time."""
-    systems = [catalogue.find(name) for name in ("bulgarian", "creek", "latin", "pintupi")]
-    monkeypatch.setattr(catalogue, "descriptions", lambda: systems)
+pytestmark = pytest.mark.usefixtures("few_systems")
 
 
 def invented(name, criterion="long vowel or coda", style="dots", size=600, exceptions=0.02):

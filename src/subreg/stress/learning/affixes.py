@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import rel_entr
 
 from subreg.stress.affixes import ATTRACTS, REPELS, Affixes, segments
 from subreg.stress.learning.candidates import Bits, Shapes
@@ -165,7 +166,24 @@ class _AffixSearch:
 
     def _affix_bits(self, size: int) -> float:
         """A rule must pay for itself in a small vocabulary, but an affix only in all the words."""
-        return (RULE_BITS + size * math.log2(self._stems.alphabet_size)) * self._costs.scale
+        return self._name_bits(size) * self._costs.scale
+
+    def _name_bits(self, size: int) -> float:
+        return RULE_BITS + size * math.log2(self._stems.alphabet_size)
+
+    def _chance(self, accuracy: float) -> float:
+        """Of the words that an arbitrary affix mends or spoils, the share that it mends."""
+        elsewhere = (1 - accuracy) / max(self._syllables[self._words].mean() - 1, 1)
+        return float(min(elsewhere / (elsewhere + accuracy), 0.5))
+
+    @staticmethod
+    def _evidence(gain: float, changed: int, chance: float) -> float:
+        """In bits. Where exceptions are many, some affix would save bits by luck alone."""
+        if gain <= 0:
+            return 0.0
+        share = (changed + gain) / (2 * changed)
+        nats = rel_entr(share, chance) + rel_entr(1 - share, 1 - chance)
+        return float(changed * nats / math.log(2))
 
     def extended(self, affixes: list[Affix]) -> list[Affix]:
         """With the one that saves most, if any saves."""
@@ -188,6 +206,7 @@ class _AffixSearch:
             words.append(words[-1][going_on])
             stems.append(outcome.rest[stems[-1][going_on]])
             left[words[-1]] = stems[-1]
+        chance = self._chance(right.mean())
         unsettled = outcome.ending[left] == 0
         for at_end, word, stem, counting in (
             (True, np.concatenate(words), np.concatenate(stems), outcome.ending),
@@ -209,7 +228,8 @@ class _AffixSearch:
                     changed, gains = changes[effect]
                     mended = np.bincount(numbers[changed], gains, 2)[1:]
                     number = int(mended.argmax())
-                    if mended[number] > 0:
+                    having = int(np.count_nonzero(numbers[changed] == number + 1))
+                    if self._evidence(mended[number], having, chance) > self._name_bits(size):
                         yield Affix(size, at_end, number + 1, effect), int(mended[number])
 
     def _affixes_of(self, stems: Bits, size: int, at_end: bool) -> tuple[Bits, Bits]:

@@ -70,10 +70,14 @@ def _with_affixes(
         return Analysis(search, rules, found.affixes, bits), found
 
     first, found = analysis(grammar)
+    # A third weight may only stand in for an ending.
+    if grammar.criterion.superheavy:
+        plainer = analysis(search.with_rules(grammar.criterion._replace(superheavy=None)))
+        first, found = min((first, found), plainer, key=lambda pair: pair[0].bits)
     regular = found.regular[:RULE_WORDS]
     if not (found.affixes and regular.any()):
         return first
-    if (refitted := search.refitted(grammar, regular)) == grammar:
+    if (refitted := search.refitted(first.grammar, regular)) == first.grammar:
         return first
     return min(first, analysis(refitted)[0], key=lambda each: each.bits)
 

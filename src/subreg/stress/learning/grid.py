@@ -62,7 +62,7 @@ def best_grid(lexicon: Lexicon, rows: Rows) -> Rhythms:
     search = _GridSearch(lexicon, rows)
     beam = [search.start]
     met = {search.start.stressed.tobytes(): search.start}
-    for _ in range(_MAX_RULES):
+    for size in range(1, _MAX_RULES + 1):
         longer = sorted((new for grid in beam for new in search.extended(grid)), key=_bits)
         beam = []
         for grid in longer:
@@ -70,6 +70,7 @@ def best_grid(lexicon: Lexicon, rows: Rows) -> Rhythms:
             if (known is None or grid.bits < known.bits) and (len(beam) < BEAM or not grid.errors):
                 met[grid.stressed.tobytes()] = grid
                 beam.append(grid)
+        beam += search.safe_starts() if size == 1 else ()
         exact = min((grid.bits for grid in met.values() if not grid.errors), default=np.inf)
         beam = [grid for grid in beam if _rule_bits(grid) + RULE_BITS < exact]
     return min(met.values(), key=lambda grid: (grid.errors > 0, grid.bits)).rules
@@ -110,6 +111,13 @@ class _GridSearch:
         self._offered = np.array([c.offered(rows.shapes, self._none) for c in self._choices])
         sizes = [CONTEXT_BITS * len(after + before) for after, before in _contexts()]
         self._extras = np.add.outer([choice.extras for choice in self._choices], sizes)
+
+    def safe_starts(self) -> Iterator[Grid]:
+        """The plain rules that stress no wrong syllable, however many they leave to others."""
+        for choice, stressed in zip(self._choices, self._offered, strict=True):
+            risks = self._columns(stressed) * self._risks
+            if risks.any() and risks.max() <= 0:
+                yield Grid(np.inf, (Rhythm(choice),), stressed, self.start.errors + risks.sum())
 
     def extended(self, grid: Grid) -> Iterator[Grid]:
         """With each of the best further rules. The first may be one that makes more errors."""

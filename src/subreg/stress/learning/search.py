@@ -115,12 +115,12 @@ class StressSearch:
         criterion = min(starts, key=self._main_bits)
         if self.fits(criterion)[0].rules.weighs:
             criterion = self._with_third_weight(criterion)
-        best = self._with_rules(criterion)
+        best = self.with_rules(criterion)
         for _ in range(_MAX_TURNS if best.weighs and self.lexicon.has_secondary else 0):
             climbed = self._climbed(best)
             if climbed == best:
                 break
-            best = min(climbed, self._with_rules(climbed.criterion), key=self.bits)
+            best = min(climbed, self.with_rules(climbed.criterion), key=self.bits)
         return min([best, *self._by_grid(best)], key=self.bits)
 
     def refitted(self, grammar: StressGrammar, words: NDArray[np.bool_]) -> StressGrammar:
@@ -170,7 +170,7 @@ class StressSearch:
         found = self._for_main_stress(min(starts, key=self._main_bits))
         return min(criterion, found, key=self._main_bits)
 
-    def _with_rules(self, criterion: Criterion) -> StressGrammar:
+    def with_rules(self, criterion: Criterion) -> StressGrammar:
         fits = self.fits(criterion)
         best = self._completed(criterion, fits[0].rules)
         # Feet that are dear for the main stress alone may give the secondary ones for nothing.
@@ -218,7 +218,7 @@ class WeightSearch(StressSearch):
 
     def best(self) -> StressGrammar:
         """Such a list shows a pattern, so rules that fit all of it go before shorter ones."""
-        best = self._with_rules(self._CRITERION)
+        best = self.with_rules(self._CRITERION)
         found = [best, *self._by_grid(best)]
         return min(found, key=lambda grammar: (any(self.errors(grammar)), self.bits(grammar)))
 

@@ -39,18 +39,19 @@ def learned_division(words: Sequence[Transcription]) -> Syllabifier:
     usual = ONSETS[0] if clusters or not any(map(has_open_cluster, words)) else "single"
     shown = _shown(words, digraphs)
 
-    def right(onsets: str) -> int:
-        size = Syllabifier(onsets).onset_size
-        return sum(count for (cluster, onset), count in shown.items() if size(cluster) == onset)
-
-    onsets = max(ONSETS, key=lambda onsets: right(onsets) + (onsets == usual) * (_LEAST_GAIN - 0.5))
+    # The rule that leaves the least to be listed.
+    onsets = min(ONSETS, key=lambda o: (len(_taught(Syllabifier(o), shown).divisions), o != usual))
     return with_divisions(Syllabifier(onsets, *_vowel_runs(words), digraphs), words)
 
 
 def with_divisions(division: Syllabifier, words: Sequence[Transcription]) -> Syllabifier:
-    """With the divisions that its other rules leave to be said, the shorter first."""
+    """With the divisions that its other rules leave to be said."""
     division, shown = replace(division, divisions=frozenset()), _shown(words, division.digraphs)
-    evidence = shown + _expected(words, division, {cluster for cluster, _ in shown})
+    return _taught(division, shown + _expected(words, division, {cluster for cluster, _ in shown}))
+
+
+def _taught(division: Syllabifier, evidence: Evidence) -> Syllabifier:
+    """The shorter divisions are settled first."""
     for size in range(1, _LONGEST_DIVISION + 1):
         for general in (True, False) if size > 1 else (False,):
             found = frozenset(_mending(division, evidence, size, general))
