@@ -128,11 +128,11 @@ def three_weights(data, scratch):
 
         def spelled(form, rng=rng):
             """A closed syllable is heavy, and one with a long vowel superheavy."""
-            ends = {"L": [""], "H": "nrsk", "S": ["ː"]}
+            ends, marks = {"L": [""], "H": "nrsk", "S": ["ː"]}, ("", "ˌ", "ˈ")
             return ".".join(
-                ("", "ˌ", "ˈ")[stress] + rng.choice("ptkmns") + rng.choice("aeiou") + rng.choice(ends[w])
-                for w, stress in zip(*form, strict=True)
-            )  # fmt: skip
+                marks[stress] + "".join(map(rng.choice, ("ptkmns", "aeiou", ends[weight])))
+                for weight, stress in zip(*form, strict=True)
+            )
 
         table = stressed(shape for size in range(1, 6) for shape in product("LHS", repeat=size))
         cells = []
@@ -192,8 +192,8 @@ def right_shares(system, words):
 
 
 def dictionaries(data, scratch):
-    """Words learned from; the main stress of its own held-out words, without affixes, and by a fixed
-    position; the main stress, and every stress, of the words that were set aside"""
+    """Words learned from; the main stress of its own held-out words, without affixes, and by a
+    fixed position; the main stress, and every stress, of the words that were set aside"""
     found = real_lexicons(data)
     # These five vowels are written mostly where the stress is, or only where it is not.
     five = str.maketrans("əɪʊɛɔ", "aeoeo")
@@ -262,7 +262,7 @@ def ablations(data, scratch):
 
 
 def lexicon_ablations(data, scratch):
-    """Held-out main stress, and the length of the rule file; then the shaping half of `constructed`"""
+    """Held-out main stress, and the rule file's length; then the first half of `constructed`"""
     found = {name: split(words)[0] for name, words in real_lexicons(data).items()}
     with patch.object(results, "_nearest", lambda *_: {}):
         for name, module, constant, value in (

@@ -22,7 +22,7 @@ from subreg.core.text.ipa_words import (
 )
 from subreg.core.text.spelling import SPACE_SEPARATED
 from subreg.formats.samples.file_sample import FileSample, text_sample
-from subreg.stress.syllables import MAIN, StressedWord, parse_word
+from subreg.stress.syllables import MAIN, RANKS, StressedWord, parse_word
 from subreg.stress.system import COLUMN_MARKS, is_in_weights, read_word
 from subreg.stress.transcriptions import Syllabifier, Transcription, has_capital, transcription
 from subreg.stress.weighing import USUAL_NOTE, TranscribedWord, Weighing
@@ -110,6 +110,9 @@ def stressed_words(words: Any, reading: Reading) -> list[tuple[Item, Transcripti
             f"{'; '.join(omissions)}. Write them like ˈpa.taːk, pátaːk, P AA1 T AH0 or ˈL H.",
             Sentence("If they are in another column, add %s.", _COLUMN),
         )
+    weights = {name for _, word in kept if isinstance(word, StressedWord) for name in word.weights}
+    if any(RANKS[name] > 2 for name in weights):
+        notes.warning("Three weights are told apart, so those above w2 count as w2.")
     for text in omissions:
         notes.warning("Left out %s.", text)
     return kept

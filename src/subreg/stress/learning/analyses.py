@@ -28,16 +28,20 @@ class Analysis(NamedTuple):
     search: StressSearch
     grammar: StressGrammar
     affixes: Affixes
-    # Of the rules, the affixes and the exceptions.
-    bits: float = 0.0
+    # Of the rules for main stress, the affixes and the exceptions.
+    main_bits: float = 0.0
     effects: tuple[str, ...] = ()
+
+    @property
+    def bits(self) -> float:
+        return self.main_bits + self.search.secondary_bits(self.grammar)
 
 
 def analyses(words: Sequence[Word], max_affixes: int, as_written: bool) -> list[Analysis]:
     """The one to give first. If it does without effects of stress, the one with them follows.
 
     What occurs only under stress, or only outside it, is an effect if the main stress foretells
-    it; or if the words take fewer bits with their stress first than with their vowels first.
+    it; or if the words take fewer bits with their main stress first than with their vowels first.
     """
     if isinstance(words[0], StressedWord):
         table = WeightSearch(cast(Sequence[StressedWord], words))
@@ -53,7 +57,7 @@ def analyses(words: Sequence[Word], max_affixes: int, as_written: bool) -> list[
     search = StressSearch(Lexicon(lexicon.words, mergers), written.search.division)
     neutral = _with_affixes(search, search.best(), syllables, max_affixes)
     bits = placing(lexicon, mergers)
-    if bits.foretold or neutral.bits + bits.given_stress < written.bits + bits.alone:
+    if bits.foretold or neutral.main_bits + bits.given_main < written.main_bits + bits.alone:
         return [neutral._replace(effects=_effects(mergers)), written]
     return [written]
 
@@ -66,7 +70,7 @@ def _with_affixes(
 
     def analysis(rules: StressGrammar) -> tuple[Analysis, FoundAffixes]:
         found = best_affixes(stems, search.weighing(rules), rules.main, most)
-        bits = search.bits_but_main_exceptions(rules) + found.bits
+        bits = search.main_rule_bits(rules) + found.bits
         return Analysis(search, rules, found.affixes, bits), found
 
     first, found = analysis(grammar)

@@ -31,6 +31,7 @@ EXTRAMETRICAL = ("", "final syllable", "initial syllable")
 _WINDOWS = ("", "before main", "after main")
 # For each syllable or edge of a shape: there are six kinds.
 CONTEXT_BITS = 2
+_MAIN_STRESSED = "ˈσ"
 
 
 class Shapes:
@@ -243,18 +244,19 @@ class Rhythm(NamedTuple):
     def backwards(self) -> bool:
         return isinstance(self.action, Feet) and self.action.start == RIGHT
 
-    def targets(self, words: Shapes, main: Bits) -> Bits:
-        """The syllables that it would change, clashes apart. No other rule affects these."""
+    def targets(self, words: Shapes, main: Bits, earlier: Bits | int = 0) -> Bits:
+        """The syllables that it would change, clashes apart. `earlier` are the secondary stresses,
+        which matter only to a shape that has `stressed` or `unstressed`."""
         if isinstance(self.action, Feet):
             return self.action.heads(words, main) & ~main
-        return self.action.offered(words, main) & window(self.within, words, main) & ~main
+        targets = self.action.offered(words, main) & window(self.within, words, main) & ~main
+        if self.after or self.before:
+            targets &= Neighbours(words, main, earlier).between(self.after, self.before)
+        return targets
 
     def secondary(self, words: Shapes, main: Bits, earlier: Bits) -> Bits:
         """The secondary stresses, once it has applied to the `earlier` ones."""
-        targets = self.targets(words, main)
-        if self.after or self.before:
-            targets &= Neighbours(words, main | earlier).between(self.after, self.before)
-        return self.applied(targets, main, earlier, words.longest)
+        return self.applied(self.targets(words, main, earlier), main, earlier, words.longest)
 
     def applied(self, targets: Bits, main: Bits, secondary: Bits, longest: int) -> Bits:
         """`targets` may have a row for each of several rules that differ only in these."""
@@ -275,11 +277,12 @@ class Neighbours:
 
     KINDS = ("σ", "light", "heavy", "stressed", "unstressed", "#")
 
-    def __init__(self, words: Shapes, stressed: Bits) -> None:
-        every, heavy = words.every, words.heavy
+    def __init__(self, words: Shapes, main: Bits, secondary: Bits | int) -> None:
+        every, heavy, stressed = words.every, words.heavy, main | secondary
         syllables = np.array([every, every & ~heavy, heavy, stressed, every & ~stressed])
         # All move up by one place, to make room for the left edge.
         self._kinds = dict(zip(self.KINDS, [*syllables << 1, words.final << 2 | 1], strict=True))
+        self._kinds[_MAIN_STRESSED] = main << 1
 
     def between(self, after: tuple[str, ...], before: tuple[str, ...]) -> Bits:
         left = (self._kinds[kind] << gap for gap, kind in enumerate(reversed(after), 1))
@@ -325,6 +328,10 @@ def rhythms(weights: int = 2) -> Iterator[Rhythm]:
             yield Rhythm(Feet(*settings), clash)
     yield from (Rhythm(Choice(position), removes=True) for position in ("initial", "final"))
     yield Rhythm(Choice("every", "light"), removes=True)
+    yield from (
+        DESTRESS._replace(after=(_MAIN_STRESSED,)),
+        DESTRESS._replace(before=(_MAIN_STRESSED,)),
+    )
     yield from (DESTRESS._replace(within=within) for within in _WINDOWS)
 
 

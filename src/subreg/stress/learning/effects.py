@@ -24,10 +24,9 @@ _PLACES = 4
 
 
 class Placing(NamedTuple):
-    """The bits to say which vowels are the merged ones: alone, and given the stresses."""
+    """The bits to say which vowels are the merged ones: alone, and given the main stress."""
 
     alone: float
-    given_stress: float
     given_main: float
 
     @property
@@ -97,5 +96,4 @@ def placing(lexicon: Lexicon, mergers: Mergers) -> Placing:
         # Where there never is one, no stress is needed to know it.
         return float(lexicon.scale * nats[some > 0].sum() / math.log(2))
 
-    stresses = lexicon.stresses
-    return Placing(bits(slots), bits(3 * slots + stresses), bits(2 * slots + (stresses == MAIN)))
+    return Placing(bits(slots), bits(2 * slots + (lexicon.stresses == MAIN)))

@@ -134,7 +134,7 @@ class _GridSearch:
             results = rules[0].applied(heads, self._none, stressed, self._shapes.longest)
             for n, bits, errors in best(self._columns(results & ~stressed) @ self._risks, extras):
                 yield Grid(bits, (*grid.rules, rules[n]), results[n], errors)
-        neighbours, contexts = Neighbours(self._shapes, stressed), _contexts()
+        neighbours, contexts = Neighbours(self._shapes, self._none, stressed), _contexts()
         sites = np.array([neighbours.between(*context) for context in contexts])
         columns = self._columns(sites).T
         for removes in (False, True):

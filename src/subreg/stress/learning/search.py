@@ -99,8 +99,15 @@ class StressSearch:
         main, secondary = self.errors(grammar)
         return float(self.lexicon.main_bits(main) + self.lexicon.secondary_bits(secondary))
 
-    def bits_but_main_exceptions(self, grammar: StressGrammar) -> float:
-        return self.bits(grammar) - float(self.lexicon.main_bits(self.errors(grammar)[0]))
+    def main_rule_bits(self, grammar: StressGrammar) -> float:
+        """Of the rules for main stress and the criterion that they need, without exceptions."""
+        weight_bits = self._weight_bits(grammar.criterion) if grammar.main.weighs else 0
+        return grammar.main.bits + weight_bits
+
+    def secondary_bits(self, grammar: StressGrammar) -> float:
+        """All the others, but for the exceptions to the main stress."""
+        exceptions = float(self.lexicon.main_bits(self.errors(grammar)[0]))
+        return self.bits(grammar) - self.main_rule_bits(grammar) - exceptions
 
     def bits(self, grammar: StressGrammar) -> float:
         bits = grammar.main.bits + rhythm_bits(grammar.rhythms) + self.exception_bits(grammar)

@@ -182,7 +182,8 @@ def _rhythm_sentence(rule: Rhythm, subject: str) -> str:
     else:
         where = _place(rule.action) + _window(rule.within)
     for side, shape in (("after", rule.after), ("before", rule.before)):
-        where += f" {side} [{' '.join(shape)}]" if shape else ""
+        beside = "the main stress" if shape == ("ˈσ",) else f"[{' '.join(shape)}]"
+        where += f" right {side} {beside}" if shape else ""
     verb = "is taken off" if rule.removes else "falls on"
     clash = ", but not beside a stress" if rule.avoid_clash else ""
     return f"{subject} {verb} {where}{clash}."
