@@ -27,6 +27,7 @@ avoid_clash = true
 "-et" = "attracts"
 "iko" = "penult"
 "liko" = "preantepenult"
+"ik*" = "final"
 "s" = "repels"
 "mente" = "repels"
 "SH AH N" = "penult"
@@ -48,6 +49,7 @@ def system_of(text):
         ("pataket", "ˌpa.ta.ˈket"),
         ("patakets", "ˌpa.ta.ˈkets"),
         ("patamiko", "ˌpa.ta.ˈmi.ko"),
+        ("patamikas", "ˌpa.ta.mi.ˈkas"),
         ("pataliko", "ˈpa.ta.li.ko"),
         ("patakamentes", "ˈpa.ta.ka.men.tes"),
         ("mente", "ˈmen.te"),
@@ -109,6 +111,8 @@ def test_the_search_applies_affixes_as_a_rule_file_does():
             number = int(rng.choice(stems.endings[size][stems.sizes >= size]))
             effect = rng.choice(["repels", "repels", "penult" if at_end else "attracts"])
             affix = affixes.Affix(size, at_end, number, effect)
+            if at_end and rng.random() < 0.4:
+                affix = affix._replace(size=size + 1, general=True)
             if len(search._having(affix)[0]):
                 chosen[at_end, search.name(affix)] = affix
         listed = Affixes(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from subreg.core.symbols import counted, printable
 from subreg.core.text.item_text import origin_json
-from subreg.stress.affixes import affix_text
+from subreg.stress.affixes import ANY_VOWEL, affix_text
 from subreg.stress.identification import Identification
 from subreg.stress.rules import Description
 from subreg.stress.syllables import StressedWord
@@ -73,7 +73,8 @@ def learned_lines(learned: "LearnedStress") -> Iterator[str]:
 
     yield from wrap(printable(learned.description), _WIDTH)
     if affixes := learned.system.description.affixes:
-        yield from ("", "These endings and beginnings overrule that:")
+        star = f" ({ANY_VOWEL} is any vowel)" if ANY_VOWEL in "".join(affixes.endings) else ""
+        yield from ("", f"These endings and beginnings overrule that{star}:")
         for line in affix_lines(affixes):
             yield from _indented(printable(line), "    ")
     if learned.as_written:

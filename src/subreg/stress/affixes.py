@@ -17,6 +17,8 @@ from subreg.stress.weighing import Mergers, TranscribedWord, Weighing, merged
 # The affix has the stress on its innermost vowel; the word is stressed as if it lacked the affix.
 ATTRACTS, REPELS = "attracts", "repels"
 EFFECTS = (ATTRACTS, REPELS, *POSITIONS)
+# At the end of an ending, as where a suffix is followed by a vowel for gender or case.
+ANY_VOWEL = "*"
 
 
 class Segment(NamedTuple):
@@ -25,6 +27,9 @@ class Segment(NamedTuple):
     name: str
     symbols: tuple[str, ...]
     is_nucleus: bool
+
+
+_ANY_NUCLEUS = Segment(ANY_VOWEL, (), True)
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,16 @@ class Affixes:
         self, stem: list[Segment], syllables: int, at_end: bool
     ) -> tuple[str, int, int] | None:
         """Its effect, its segments and its vowels. One that repels must leave a vowel."""
+        found = self._matching(stem, syllables, at_end)
+        if at_end and stem[-1].is_nucleus:
+            general = self._matching([*stem[:-1], _ANY_NUCLEUS], syllables, at_end)
+            if general and (not found or general[1] > found[1]):
+                return general
+        return found
+
+    def _matching(
+        self, stem: list[Segment], syllables: int, at_end: bool
+    ) -> tuple[str, int, int] | None:
         listed, parts = (self.endings, self._tails) if at_end else (self.beginnings, self._heads)
         text, vowels, found = "", 0, None
         for size, segment in enumerate(reversed(stem) if at_end else stem, 1):
@@ -131,6 +146,8 @@ def read_affixes(endings: Any, beginnings: Any) -> Affixes:
     with errors_in("beginnings"):
         first = _effects(beginnings)
         for name, effect in first.items():
+            if ANY_VOWEL in name:
+                raise InputError(f"only an ending may have {ANY_VOWEL}, for its last vowel.")
             if effect == REPELS and not _has_vowel(name):
                 raise InputError(f"`{affix_text(name)}` has no vowel, so it cannot repel stress.")
     return Affixes(last, first)
@@ -156,6 +173,8 @@ def _effects(table: Any) -> dict[str, str]:
 
 def _spelled(text: str) -> str:
     bare = normalised(text).strip(" -")
+    if bare.endswith(ANY_VOWEL) and ANY_VOWEL not in bare[:-1] and bare[:-1].strip():
+        return _spelled(bare[:-1]) + ANY_VOWEL
     if bare and ARPABET.issuperset(bare.split()):
         return "".join(map(_name, bare.split()))
     symbols = ipa_symbols(bare, stressed=False) if bare else None
@@ -168,4 +187,6 @@ def _spelled(text: str) -> str:
 
 
 def _has_vowel(name: str) -> bool:
+    if ANY_VOWEL in name:
+        return True
     return any(sound(part).syllabic for part in (name.split() if " " in name else characters(name)))

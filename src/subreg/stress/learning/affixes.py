@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import rel_entr
 
-from subreg.stress.affixes import ATTRACTS, REPELS, Affixes, segments
+from subreg.stress.affixes import ANY_VOWEL, ATTRACTS, REPELS, Affixes, segments
 from subreg.stress.learning.candidates import Bits, Shapes
 from subreg.stress.learning.lexicon import ExceptionCosts
 from subreg.stress.learning.main_stress import RULE_BITS, MainRules
@@ -18,13 +19,15 @@ from subreg.stress.transcriptions import Cluster, SyllableParts
 from subreg.stress.weighing import Mergers, Weighing
 
 _MAX_SEGMENTS = 6
+# Each size, and whether the last segment is any vowel.
+_FORMS = [(1, False), *product(range(2, _MAX_SEGMENTS + 1), (False, True))]
 _ENDING_EFFECTS = (ATTRACTS, REPELS, "final", "penult", "antepenult", "preantepenult")
 _BEGINNING_EFFECTS = (ATTRACTS, REPELS, "initial", "second", "third")
 # The most syllables of a beginning that repels.
 _MAX_SKIPPED = 2
 # The rounds in which each affix may give way to a better one; `benchmarks/stress_rules.py
 # ablations` varies it.
-REVISIONS = 2
+REVISIONS = 1
 
 
 class Affix(NamedTuple):
@@ -33,6 +36,12 @@ class Affix(NamedTuple):
     # Among the rows of segments of its size.
     number: int
     effect: str
+    # Whether its last segment is any vowel. The number is then that of the others.
+    general: bool = False
+
+    @property
+    def rank(self) -> int:
+        return _rank(self.size, self.general)
 
 
 class FoundAffixes(NamedTuple):
@@ -50,7 +59,7 @@ class _Outcome(NamedTuple):
     main: Bits
     # The stem that is left without the ending that repels; else this one.
     rest: Bits
-    # The sizes of the ending and the beginning that count, or 0.
+    # The ranks of the ending and the beginning that count, or 0.
     ending: NDArray[np.int8]
     beginning: NDArray[np.int8]
 
@@ -79,7 +88,7 @@ class Stems:
         self.every, self.words = np.arange(len(rhymes)), np.cumsum(lengths) - 1
         self.first = (self.words + 1 - lengths).repeat(lengths)
         self.sizes = self.every + 1 - self.first
-        self._nuclei = np.flatnonzero(is_nucleus)
+        self.is_nucleus = np.array(is_nucleus)
         self.syllables = self._summed(np.array(is_nucleus, np.int64))
         self.main = np.array([[syllable.stress for syllable in word].index(MAIN) for word in words])
         names = {name: code for code, name in enumerate(sorted(set(self.names)), 1)}
@@ -99,7 +108,7 @@ class Stems:
         # A syllable counts as an inner one from the next nucleus on.
         digits = np.zeros_like(self.every)
         earlier = np.roll(inner[self._inner_rhymes], 1)
-        digits[self._nuclei] = earlier * (3 ** self.syllables[self._nuclei] // 9)
+        digits[self.is_nucleus] = earlier * (3 ** self.syllables[self.is_nucleus] // 9)
         numbers: Bits = self._summed(digits) + final[self._rhymes] * (3**self.syllables // 3)
         return numbers
 
@@ -151,8 +160,9 @@ class _AffixSearch:
         return places
 
     def name(self, affix: Affix) -> str:
-        end = int(np.argmax(self._stems.endings[affix.size] == affix.number)) + 1
-        return "".join(self._stems.names[end - affix.size : end])
+        size = affix.size - affix.general
+        end = int(np.argmax(self._stems.endings[size] == affix.number)) + 1
+        return "".join(self._stems.names[end - size : end]) + (ANY_VOWEL if affix.general else "")
 
     def bits(self, affixes: list[Affix]) -> float:
         errors = np.count_nonzero(self._outcome(affixes).main[self._words] != self._stems.main)
@@ -212,33 +222,41 @@ class _AffixSearch:
             (True, np.concatenate(words), np.concatenate(stems), outcome.ending),
             (False, words[0][unsettled], left[unsettled], outcome.beginning),
         ):
-            wanted, was_right, shortest = self._stems.main[word], right[word], counting[stem]
+            wanted, was_right, least_rank = self._stems.main[word], right[word], counting[stem]
             # Only words whose fate changes need be counted. A position's are the same at all sizes.
-            changes: dict[str, tuple[Bits, Bits]] = {}
-            for size in range(1, _MAX_SEGMENTS + 1):
-                numbers, vowels = self._affixes_of(stem, size, at_end)
-                numbers = numbers * (shortest < size)
+            changes: dict[tuple[str, int], tuple[Bits, Bits]] = {}
+            for size, general in _FORMS:
+                if general and not at_end:
+                    continue
+                numbers, vowels = self._affixes_of(stem, size, at_end, general)
+                numbers = numbers * (least_rank < _rank(size, general))
                 for effect in _ENDING_EFFECTS if at_end else _BEGINNING_EFFECTS:
-                    if effect not in changes or effect not in POSITIONS:
+                    key = effect, 0 if effect in POSITIONS else size
+                    if key not in changes:
                         fits, main = self._effect(effect, at_end, stem, vowels)
                         if effect == REPELS and at_end:
                             main = outcome.main[np.maximum(stem - size, 0)]
                         changed = np.flatnonzero(fits & ((main == wanted) != was_right))
-                        changes[effect] = changed, 1 - 2 * was_right[changed]
-                    changed, gains = changes[effect]
+                        changes[key] = changed, 1 - 2 * was_right[changed]
+                    changed, gains = changes[key]
                     mended = np.bincount(numbers[changed], gains, 2)[1:]
                     number = int(mended.argmax())
                     having = int(np.count_nonzero(numbers[changed] == number + 1))
                     if self._evidence(mended[number], having, chance) > self._name_bits(size):
-                        yield Affix(size, at_end, number + 1, effect), int(mended[number])
+                        yield Affix(size, at_end, number + 1, effect, general), int(mended[number])
 
-    def _affixes_of(self, stems: Bits, size: int, at_end: bool) -> tuple[Bits, Bits]:
+    def _affixes_of(self, stems: Bits, size: int, at_end: bool, general: bool) -> tuple[Bits, Bits]:
         """The number of each stem's ending or beginning of this size, and its vowels."""
         if at_end:
             before = self._syllables[np.maximum(stems - size, 0)] * (
                 self._stems.sizes[stems] > size
             )
-            return self._stems.endings[size][stems], self._syllables[stems] - before
+            if general:
+                fits = self._stems.is_nucleus[stems] & (self._stems.sizes[stems] >= size)
+                numbers = self._stems.endings[size - 1][stems - 1] * fits
+            else:
+                numbers = self._stems.endings[size][stems]
+            return numbers, self._syllables[stems] - before
         ends = np.minimum(self._stems.first[stems] + size - 1, stems)
         return self._stems.endings[size][ends], self._syllables[ends]
 
@@ -260,7 +278,9 @@ class _AffixSearch:
 
     def _stems_with(self, affix: Affix) -> tuple[Bits, Bits]:
         """Those to which it applies, and the syllable that it stresses in each."""
-        numbers, vowels = self._affixes_of(self._stems.every, affix.size, affix.at_end)
+        numbers, vowels = self._affixes_of(
+            self._stems.every, affix.size, affix.at_end, affix.general
+        )
         stems = np.flatnonzero(numbers == affix.number)
         fits, main = self._effect(affix.effect, affix.at_end, stems, vowels[stems])
         return stems[fits], main[fits]
@@ -269,9 +289,9 @@ class _AffixSearch:
         main, rest = self._by_rules[0].copy(), self._stems.every.copy()
         ending, beginning = np.zeros((2, len(main)), np.int8)
         # The later overrule the earlier: endings the beginnings, and the longer the shorter.
-        for affix in sorted(affixes, key=lambda affix: (affix.at_end, affix.size)):
+        for affix in sorted(affixes, key=lambda affix: (affix.at_end, affix.rank)):
             stems, main[stems] = self._having(affix)
-            (ending if affix.at_end else beginning)[stems] = affix.size
+            (ending if affix.at_end else beginning)[stems] = affix.rank
             if affix.at_end:
                 rest[stems] = stems - affix.size * (affix.effect == REPELS)
         shortened = np.flatnonzero(rest != self._stems.every)
@@ -280,6 +300,11 @@ class _AffixSearch:
             roots = further
         main[shortened] = main[roots]
         return _Outcome(main, rest, ending, beginning)
+
+
+def _rank(size: int, general: bool) -> int:
+    """Of two affixes, the longer counts; and then the one that names its vowel."""
+    return 2 * size - general
 
 
 def _place(main: Bits) -> Bits:
