@@ -1,6 +1,7 @@
 """Speed and memory of sweeps: `SUBREG_DATA=... python benchmarks/stress.py [PART...]`."""
 
 import csv
+import random
 from itertools import permutations, product
 from statistics import fmean
 
@@ -8,7 +9,11 @@ from measure import best_times, row, run_command, run_parts
 from plain_sweep import plain_runs
 
 import subreg
+from subreg.automata.building import build_acceptor
+from subreg.automata.equivalence import compare_parts
+from subreg.automata.prefix_tree import PrefixTree
 from subreg.experiments.plan import PAPER_SIZES
+from subreg.learners.kl import Kl
 
 PATTERNS = "stress/acceptors"
 SETTINGS = list(product(range(11), repeat=2))
@@ -90,7 +95,27 @@ def ties(data, scratch):
         arcs = [(source, str(order.index(symbol)), to) for source, symbol, to in target.arcs()]
         row(" < ".join(order), *shares(subreg.Automaton.from_arcs(arcs, [0], target.finals())))
     row("words of one length shuffled, five seeds", *shares(subreg.load(path), seeds=range(5)))
-    row("covering samples", *shares(subreg.load(path), sampling="covering"))
+    # A program that keeps its arcs in a hash table would keep an arbitrary one.
+    for seed in range(3):
+        share = fmean(with_any_arc(subreg.load(path), SETTINGS, random.Random(seed)))
+        row(f"one arc at random, seed {seed}", f"{share:.1%}")
+    rng, targets = random.Random(0), list(map(subreg.load, one_language_patterns(data)))
+    counts = (sum(sum(with_any_arc(each, [(3, l)], rng)) for each in targets) for l in range(5))
+    row("the same, 76 patterns: successes at k=3, l=0..4", *counts)
+
+
+def with_any_arc(target, settings, rng):
+    """Whether each run succeeds, if a merged state keeps one of its arcs on a symbol at random."""
+    (minimal,) = subreg.minimise(target).parts
+    for size in PAPER_SIZES:
+        tree = PrefixTree(subreg.sample(target, size))
+        for k, l in settings:
+            (merged,) = Kl(k, l).quotients(tree)
+            arcs = list(merged.arcs())
+            rng.shuffle(arcs)
+            kept = [(*key, to) for key, to in {arc[:2]: arc[2] for arc in arcs}.items()]
+            machine = build_acceptor(kept, [0], merged.finals())
+            yield compare_parts([machine], [minimal], 10**6).equivalent
 
 
 def commands(data, scratch):

@@ -249,7 +249,8 @@ def ablations(data, scratch):
     """As `invented`, on the development seed; then every stress in a sixth of the Finnish words"""
     systems = list(eligible_systems())
     finnish = list(subreg.read(data / "stressed/fi.txt", column=2, segment="spaces"))[::6]
-    with patch.object(results, "_nearest", lambda *_: {}):
+    # One search is enough here, which is that without the held-out words.
+    with patch.multiple(results, _nearest=lambda *_: {}, _ENOUGH=0):
         recovery_row("as it is", systems, 0)
         with patch.object(search, "STARTS", 1), patch.multiple(main_stress, BEAM=1, FOOTINGS=1):
             recovery_row("STARTS = BEAM = FOOTINGS = 1", systems, 0)

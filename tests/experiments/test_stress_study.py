@@ -41,6 +41,15 @@ def test_the_papers_grid_and_regression(patterns):
     assert terms["learner"][:3] == pytest.approx((3.34, 0.23, 1.61), abs=0.02)
 
 
+def test_a_right_context_hurts_if_only_the_last_arc_is_kept(patterns, recorded):
+    single = [name for name, row in recorded.items() if row["n_languages"] == "1"]
+    targets = [patterns / f"{name}.jeff" for name in single]
+    tallies = subreg.analyze(
+        subreg.sweep(targets, k=3, l=range(5), arcs="last", jobs=1), prune=False
+    )
+    assert [tallies.by_setting["kl", 3, l].learned for l in range(5)] == [583, 263, 180, 108, 0]
+
+
 def test_the_papers_worked_examples(patterns):
     pintupi = patterns / "026_Anguthimri.jeff"
     assert subreg.compare(subreg.learn(subreg.sample(pintupi, 10), "kl", k=2), pintupi).equivalent

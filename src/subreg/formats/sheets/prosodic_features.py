@@ -9,6 +9,7 @@ from subreg.core.text.prosody import (
     HIGH_TONES,
     LOW_TONES,
     MAIN,
+    MID_TONE,
     STRESSES,
     UNSTRESSED,
     Prosody,
@@ -50,8 +51,9 @@ def _values(symbol: str) -> Iterator[str]:
         yield "+main_stress" if symbol == MAIN else "-main_stress"
     else:
         yield "+tone"
-        yield "+high_tone" if symbol in HIGH_TONES else "-high_tone"
-        yield "+low_tone" if symbol in LOW_TONES else "-low_tone"
+        if symbol in (*HIGH_TONES, MID_TONE, *LOW_TONES):
+            yield "+high_tone" if symbol in HIGH_TONES else "-high_tone"
+            yield "+low_tone" if symbol in LOW_TONES else "-low_tone"
 
 
 def with_prosody(features: Source, reading: Reading) -> Source | ProsodicFeatures:
