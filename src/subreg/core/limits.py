@@ -69,6 +69,8 @@ MAX_REWRITE_RULES = 500
 MAX_PAIRS = 200_000
 MAX_FORM_SIZE = 100
 MAX_PARADIGM_CELLS = 20_000
+# The endings and beginnings that `stress learn` lists.
+DEFAULT_AFFIXES, MAX_AFFIXES = 20, 200
 # What a picture holds: symbols or nodes of an item, states, and pairs of states that arcs join.
 MAX_DRAWN_NODES = 500
 MAX_DRAWN_STATES = 100

@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from subreg.stress.affixes import Affixes
 from subreg.stress.shapes import ANY, ANY_STRETCH, Shape, SyllableClass, kind_of, shape_of
 from subreg.stress.syllables import MAIN, Weights
 from subreg.stress.weighing import Weighing
 
 LEFT, RIGHT = SIDES = ("left", "right")
+# What it costs to leave the first and the second of a rule's `edges` unfooted. Each is more than a
+# foot there could cost otherwise, where an unfooted syllable counts one.
+EDGE_COSTS = (1_000, 30)
 
 
 class Context(NamedTuple):
@@ -85,6 +89,10 @@ class Footing(NamedTuple):
     window: Window | None
     extrametrical: str | None
     iterative: bool
+    # Whether it builds only feet that leave as few syllables unfooted as can be.
+    exhaustive: bool
+    # The edges of the word that get a foot if they can, the more important first.
+    edges: tuple[str, ...]
 
 
 class Rule(NamedTuple):
@@ -115,6 +123,7 @@ class Description:
     unattested: tuple[Shape, ...]
     stressless_words: bool
     weighing: Weighing
+    affixes: Affixes
     source: str
     text: str
 
