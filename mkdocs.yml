@@ -22,6 +22,7 @@ nav:
       - tutorials/stress.md
       - tutorials/learnability.md
   - Questions:
+      - how-to/workbench.md
       - how-to/learners.md
       - how-to/weighted.md
       - how-to/robust.md

@@ -119,18 +119,23 @@ def learn(
     as_written: bool = switch(
         "--as-written", "Let the rules use length and vowels even if they are effects of stress."
     ),
-    json: bool = options.JSON,
+    format: str = options.formats(
+        "text",
+        "tsv",
+        "latex",
+        help="text (default) or json; tsv, for the exceptions; or latex, for the accuracies.",
+    ),
 ) -> None:
     """Find what makes a syllable heavy, and the shortest stress rules that fit a lexicon.
 
     Example: subreg stress learn dictionary.tsv -o rules.toml
     """
-    from subreg.report.stress import learned_json, learned_lines
+    from subreg.api.descriptions import learned_lines
 
     learned = subreg.learn_stress(
         subreg.read(*lexicon, **reading), output, affixes=affixes, as_written=as_written
     )
-    console.write_result(learned, json, learned_json, learned_lines)
+    console.write_lines(learned_lines(learned, format))
     if output:
         console.say(f"Saved to {output}; `subreg stress apply` and `subreg check` take it.")
     else:

@@ -51,6 +51,10 @@ FIELDS = {
     ),
     "edge": Field("A mark to remove from the edges", "such as #, or none"),
     "within": Field("A mark between morphemes", "such as +"),
+    "syllables": Field("Tell codas from onsets", choices=YES_OR_NO),
+    "apart": Field(
+        "Make symbols of their own of", choices=_choices("Nothing", "tone", "stress", "tone,stress")
+    ),
     "sheet": Field("The sheet of a workbook", "its number or its name"),
     "encoding": Field("The encoding", "such as cp1252"),
     "input_format": Field("The format", "such as words, brackets or conllu"),
@@ -95,7 +99,7 @@ QUESTIONS = {
         "What patterns does this lexicon have?",
         "From a list of words: harmony, and sounds that avoid each other.",
         "items",
-        ("features", *_OF_WORDS, "count_column", "within"),
+        ("features", *_OF_WORDS, "count_column", "within", "syllables", "apart"),
         Example(
             "Vowel harmony",
             {"data": "harmony.txt", "features": "harmony-features.csv"},
