@@ -83,7 +83,10 @@ class _CompilingNote(event.Listener):  # type: ignore[misc]
         ours = started.data["dispatcher"].py_func.__module__.startswith("subreg.")
         if ours and not self.said:
             self.said = True
-            notes.warning("Compiling for this machine: a few seconds, once for each kind of job.")
+            notes.warning(
+                "Compiling for this machine: a few seconds, once for each kind of job.",
+                extra={"passing": True},
+            )
 
     def on_end(self, ended: Any) -> None:
         pass

@@ -65,7 +65,8 @@ class _Forwarding(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # The page shows commands, so a note names an option as they do.
         record.args = tuple(getattr(each, "on_command_line", each) for each in record.args or ())
-        self._send({self._kind: record.getMessage()})
+        kind = "progress" if getattr(record, "passing", False) else self._kind
+        self._send({kind: record.getMessage()})
 
 
 def _work(pipe: Any) -> None:
