@@ -31,9 +31,9 @@ class ModelResult(Result):
 
     def learn(self) -> Overview:
         job = self.job
-        model = subreg.learn(job.data, job.question.learner, **job.options)
+        model = subreg.learn(list(map(Path, job.data)), job.question.learner, **job.options)
         subreg.save(model, self.name)
-        subreg.write_report(self.name, job.report, title=job.data, evidence=True)
+        subreg.write_report(self.name, job.report, title=job.title, evidence=True)
         summary = "\n".join(model.summary()).strip("\n")
         counts = [_count(each) for each in self._listed if each["observed"]][:_COUNTS]
         tested = None
@@ -41,7 +41,7 @@ class ModelResult(Result):
             tested = next((each["name"] for each in self._listed), "")
         if model.kind == "trees":
             return Overview(summary, counts, "A tree, written as in your file", "", tested)
-        rows = subreg.preview(job.data, job.question.task, whole=False, **job.options).rows
+        rows = job.preview(whole=False).rows
         return Overview(summary, counts, "Words, one on each line", rows[0][1], tested)
 
     def judge(self, text: str) -> tuple[list[dict[str, Any]], str]:

@@ -86,12 +86,13 @@ class Question(NamedTuple):
     fields: tuple[str, ...]
     example: Example
     learner: str | None = None
-    # A file that ends so is probably meant for it.
+    # A file with such an extension is probably meant for it.
     suffixes: tuple[str, ...] = ()
 
     def defaults(self, name: str) -> dict[str, Any]:
         """Agreement shows only if each word has all its features."""
-        return {"label": "all"} if "label" in self.fields and name.lower().endswith(_CONLLU) else {}
+        is_conllu = name.lower().removesuffix(".gz").endswith(_CONLLU)
+        return {"label": "all"} if "label" in self.fields and is_conllu else {}
 
 
 QUESTIONS = {

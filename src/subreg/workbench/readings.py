@@ -35,7 +35,7 @@ def preview(job: Job, form: Mapping[str, str]) -> dict[str, Any]:
     notes = logging.getLogger("subreg.notes")
     notes.addFilter(collect)
     try:
-        table = subreg.preview(job.data, job.question.task, **job.options)
+        table = job.preview()
     finally:
         notes.removeFilter(collect)
     rows = [list(map(str, row)) for row in table.rows]
@@ -81,7 +81,7 @@ def _choice(job: Job, name: str, value: Any) -> tuple[dict[str, Any], Any]:
     options: dict[str, Any] = {name: value, "limit": _SHOWN_IN_A_CHOICE, "whole": False}
     try:
         with quietly():
-            rows = subreg.preview(job.data, job.question.task, **job.options | options).rows
+            rows = job.preview(**options).rows
     except subreg.SubregError:
         rows = None
     text = {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)

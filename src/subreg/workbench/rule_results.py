@@ -36,8 +36,8 @@ class StressResult(RuleResult):
         return subreg.stress_system(self.name)
 
     def learn(self) -> Overview:
-        learned = subreg.learn_stress(self.job.data, self.name, **self.job.options)
-        subreg.write_report(self.name, self.job.report, title=self.job.data)
+        learned = subreg.learn_stress(subreg.read(*self.job.data, **self.job.options), self.name)
+        subreg.write_report(self.name, self.job.report, title=self.job.title)
         missed = (f"{e.word}, not {e.predicted} ({e.item.where})" for e in learned.exceptions)
         counts = _count("Exceptions to the main stress", len(learned.exceptions), missed)
         typing = "Words without their stress, one on each line"
@@ -66,7 +66,9 @@ class AlternationResult(RuleResult):
     def learn(self) -> Overview:
         is_pairs = self.job.question.task == "pairs"
         learner: Any = subreg.learn_rules if is_pairs else subreg.learn_paradigms
-        learned = learner(self.job.data, self.name, **self.job.options)
+        # It refuses several files.
+        self.job.preview(whole=False)
+        learned = learner(self.job.data[0], self.name, **self.job.options)
         evidence, counts = learned.evidence, []
         for number, examples in enumerate(evidence.examples):
             label = f"Words that rule {number + 1} changes"
@@ -75,7 +77,7 @@ class AlternationResult(RuleResult):
         counts += _count("Exceptions", len(evidence.exceptions), missed)
         pairs = chain.from_iterable(examples[:_DERIVED] for examples in evidence.examples)
         forms = list(dict.fromkeys(pair.underlying for pair in pairs))
-        subreg.write_report(self.name, self.job.report, check=forms, title=self.job.data)
+        subreg.write_report(self.name, self.job.report, check=forms, title=self.job.title)
         example = " ".join(forms[0]) if forms else ""
         return Overview(
             self._summary(learned), counts, "Underlying forms, one on each line", example

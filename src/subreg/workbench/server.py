@@ -111,7 +111,8 @@ def _add_routes(app: Flask, token: str, tabs: Tabs) -> None:
 
     @app.put(f"/tabs/<key>/files/<any({', '.join(ROLES)}):role>")
     def upload(key: str, role: str) -> dict[str, str]:
-        return {"name": tab_of(key).store(role, request.args.get("name", ""), request.stream)}
+        name, adding = request.args.get("name", ""), request.args.get("adding") == "true"
+        return {"name": tab_of(key).store(role, name, request.stream, adding)}
 
     @app.post(f"/tabs/<key>/examples/<any({', '.join(QUESTIONS)}):question>")
     def example(key: str, question: str) -> dict[str, Any]:

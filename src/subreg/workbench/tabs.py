@@ -24,22 +24,22 @@ class Tab:
     def __init__(self, folder: Path) -> None:
         self._folder, self._uploads = folder, folder / "uploads"
         self._uploads.mkdir(parents=True)
-        self._names: dict[str, str] = {}
+        self._names: dict[str, list[str]] = {}
         self.learned: Job | None = None
         self.worker, self.busy, self.last_used = Worker(), threading.Lock(), time.monotonic()
 
-    def store(self, role: str, name: str, content: IO[bytes]) -> str:
+    def store(self, role: str, name: str, content: IO[bytes], adding: bool = False) -> str:
         """Under a plain form of its name, which it returns. The extension tells the format."""
         name = re.sub(r"[^\w.+-]", "_", name)[-_LONGEST_NAME:].strip(".-") or role
-        others = [used.casefold() for other, used in self._names.items() if other != role]
-        while name.casefold() in others:
-            name = f"{role}-{name}"
         with self.busy:
-            if role in self._names:
-                (self._uploads / self._names.pop(role)).unlink()
+            for replaced in () if adding else self._names.pop(role, ()):
+                (self._uploads / replaced).unlink()
+            used = {each.casefold() for names in self._names.values() for each in names}
+            while name.casefold() in used:
+                name = f"{role}-{name}"
             with (self._uploads / name).open("wb") as file:
                 shutil.copyfileobj(content, file)
-            self._names[role] = name
+            self._names.setdefault(role, []).append(name)
         return name
 
     def run(self, step: str, form: Mapping[str, str]) -> Generator[dict[str, Any]]:
@@ -79,7 +79,7 @@ class Tab:
     def _with_own_folder(self, job: Job) -> Job:
         """So that a later upload changes nothing of its result."""
         folder = Path(tempfile.mkdtemp(dir=self._folder))
-        for name in job.files.values():
+        for name in job.files:
             shutil.copyfile(job.folder / name, folder / name)
         return job._replace(folder=folder)
 

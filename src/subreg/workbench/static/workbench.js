@@ -146,26 +146,36 @@ function useData(name, question, options) {
 }
 
 function likelyQuestion(name) {
-  const suits = (radio) => radio.dataset.suffixes.split(" ").some((s) => name.toLowerCase().endsWith(s));
+  const suits = (radio) => radio.dataset.suffixes.split(" ").some((s) => s && name.toLowerCase().includes(s));
   const radios = [$("[name=question]:checked"), ...asking.elements.question];
   return (radios.find(suits) ?? radios[0]).value;
 }
 
-function upload(role, file) {
-  if (!file) return;
+function upload(role, files) {
+  if (!files.length) return;
   inTurn(role === "data" ? "upload" : "preview", async ({ signal }) => {
     const limit = document.body.dataset.maxUploadMb;
-    if (file.size > limit * 1e6) {
-      throw new Error(`${file.name} is over the limit of ${limit} MB. Use a part of it, or the command.`);
+    if (files.reduce((size, file) => size + file.size, 0) > limit * 1e6) {
+      throw new Error(`That is over the limit of ${limit} MB. Use a part of it, or the command.`);
     }
-    const path = `tabs/${await tab}/files/${role}`;
-    const response = await send(path, { method: "PUT", body: file, signal }, { name: file.name });
-    const { name } = await response.json();
-    if (role !== "data") return preview(), [];
+    // Until all have arrived, the data is not whole.
+    if (role === "data") $("#reading").hidden = true;
+    const names = [];
+    for (const file of files) {
+      const about = { name: file.name, adding: names.length > 0 };
+      const response = await send(`tabs/${await tab}/files/${role}`, { method: "PUT", body: file, signal }, about);
+      names.push((await response.json()).name);
+    }
+    if (role !== "data") {
+      preview();
+      return [];
+    }
     // Or choosing the same file again, after mending it, would do nothing.
     $("#data-file").value = "";
     const features = asking.elements.features.value;
-    return useData(name, likelyQuestion(name), { features: features === "uploaded" && !$("#features-file").value ? "" : features });
+    const isOfAnExample = features === "uploaded" && !$("#features-file").value;
+    const title = names.length > 1 ? `${names[0]} and ${names.length - 1} more` : names[0];
+    return useData(title, likelyQuestion(names[0]), isOfAnExample ? {} : { features });
   });
 }
 
@@ -263,7 +273,7 @@ onSubmit(asking, learn);
 onSubmit($("#judging"), judge);
 onSubmit($("#testing"), (text) => test(text, "test"));
 for (const role of ["data", "features", "bad"]) {
-  $(`#${role}-file`).onchange = (event) => upload(role, event.target.files[0]);
+  $(`#${role}-file`).onchange = (event) => upload(role, [...event.target.files]);
 }
 for (const each of document.querySelectorAll("[data-example]")) {
   each.onclick = () => example(each.dataset.example);
@@ -279,7 +289,7 @@ document.addEventListener("drop", (event) => {
   document.body.classList.remove("dragging");
   if (!event.dataTransfer.files.length || event.target.type === "file") return;
   event.preventDefault();
-  upload("data", event.dataTransfer.files[0]);
+  upload("data", [...event.dataTransfer.files]);
 });
 $("#cancel").onclick = () => {
   cancelling.abort();
