@@ -63,6 +63,15 @@ def test_a_doubtful_column_is_offered_with_its_words(tab):
     assert answer["command"] == "subreg learn two.tsv --learner weighted --column 2"
 
 
+def test_several_files_are_one_sample(tab):
+    tab.upload("a.txt", "pata\ntaka\n")
+    tab.server.ask("PUT", f"{tab.path}/files/data", b"kapa\n", name="b.txt", adding="true")
+    answer = tab.answer("preview", question="patterns")
+    assert answer["table"]["title"] == "3 words"
+    assert answer["command"].startswith("subreg learn a.txt b.txt")
+    assert "one sheet" in tab.outcome("learn", question="pairs")["error"]
+
+
 def test_bad_input_keeps_the_last_answer(tab):
     tab.answer("learn", **tab.example("formula"))
     tab.upload("empty.txt", "\n")

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
-from subreg.api.data import as_sample, read, with_labels
+from subreg.api.data import read, with_labels
 from subreg.api.learning import knowing_features, open_features
 from subreg.api.models import FileName
 from subreg.constraints.bundles import features_of
 from subreg.core.displays import Table
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.items import Item
-from subreg.core.keywords import no_such
+from subreg.core.keywords import no_such, one_or_several
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
@@ -41,20 +41,26 @@ class _Rows(NamedTuple):
 
 @checks_keywords
 def preview(
-    path: FileName, task: str = "items", *, limit: int = 8, whole: bool = True, **options: Any
+    files: FileName | Iterable[FileName],
+    task: str = "items",
+    *,
+    limit: int = 8,
+    whole: bool = True,
+    **options: Any,
 ) -> Table:
-    """The first rows of a file as a learner would get them. Its title counts them all.
+    """The first rows of some files as a learner would get them. Its title counts them all.
 
     `task` is `items` for `learn`, `labelled` for its good and bad words, `gaps`, `stress`, `pairs`
     or `paradigms`. `options` are those of that function which bear on reading. Unless it is to
-    read the `whole` file, it counts nothing.
+    read the `whole`, it counts nothing.
 
     >>> preview("examples/abc.txt").title
     '5 words'
     """
     if task not in _TASKS:
         raise InputError(no_such("task", task, _TASKS))
-    noun, header, rows, units = _TASKS[task](os.fspath(path), **options)
+    paths = list(map(os.fspath, one_or_several(files)))
+    noun, header, rows, units = _TASKS[task](paths, **options)
     first = list(islice(rest := iter(rows), limit))
     cells = [[row.line, *(shortened(c, _LONGEST_CELL) for c in row.cells)] for row in first]
     if not whole:
@@ -75,16 +81,16 @@ def _listed(symbols: Counter[str]) -> str:
     return " ".join(names) + (" …" if len(symbols) > len(names) else "")
 
 
-def _sample(path: str, features: str | None, reading: dict[str, Any], *labels: Any) -> Any:
-    sample = with_labels(read(path, **reading), *labels or (None, None))
+def _sample(paths: list[str], features: str | None, reading: dict[str, Any], *labels: Any) -> Any:
+    sample = with_labels(read(*paths, **reading), *labels or (None, None))
     table = None if features is None else open_features(features, sample.reading.encoding)
     return knowing_features(sample, table)
 
 
-def _items(path: str, features: str | None = None, **reading: Any) -> _Rows:
-    sample = _sample(path, features, reading)
+def _items(paths: list[str], features: str | None = None, **reading: Any) -> _Rows:
+    sample = _sample(paths, features, reading)
     if not (head := list(islice(items := iter(sample), 1))):
-        raise InputError(f"{path}: there is nothing in it to learn from.")
+        raise InputError(f"{paths[0]}: there is nothing in it to learn from.")
     if head[0].kind == "words":
         rows = (_Row(item.line, [item_text(item)], item.symbols) for item in chain(head, items))
         return _Rows("word", ["Its symbols"], rows)
@@ -98,23 +104,23 @@ def _items(path: str, features: str | None = None, **reading: Any) -> _Rows:
 
 
 def _labelled(
-    path: str,
+    paths: list[str],
     features: str | None = None,
     bad: str | None = None,
     label_column: int | str | None = None,
     good_label: str | None = None,
     **reading: Any,
 ) -> _Rows:
-    sample: FileSample = _sample(path, features, reading, label_column, good_label)
+    sample: FileSample = _sample(paths, features, reading, label_column, good_label)
     if bad is not None:
-        sides = list(sample), list(_sample(bad, features, reading).negatives())
+        sides = list(sample), list(_sample([bad], features, reading).negatives())
     elif sample.has_labels:
         sides = sample.good_and_bad()
     else:
         # A sheet whose labels are plain to see has a better message of its own.
         list(sample)
         advice = Sentence("Add %s, or %s.", Option("label_column"), Option("bad"))
-        raise InputError(f"{path}: nothing says which words are bad.", advice)
+        raise InputError(f"{paths[0]}: nothing says which words are bad.", advice)
 
     def rows() -> Iterator[_Row]:
         for pair in zip_longest(*sides):
@@ -125,35 +131,49 @@ def _labelled(
     return _Rows("labelled word", ["Its symbols", "Label"], rows())
 
 
-def _gaps(path: str, **reading: Any) -> _Rows:
+def _gaps(paths: list[str], **reading: Any) -> _Rows:
     from subreg.api.movement import each_gap_path
 
     rows = (
         _Row(gap.item.line, [printable(gap.filler), spaced(gap.labels), printable(gap.sentence)])
-        for gap in each_gap_path(path, Reading.of(reading))
+        for gap in each_gap_path(read(*paths, **reading), Reading())
     )
     return _Rows("filler–gap path", ["Filler", "Path", "Sentence"], rows)
 
 
-def _stress(path: str, **reading: Any) -> _Rows:
+def _stress(paths: list[str], **reading: Any) -> _Rows:
     from subreg.formats.samples.stressed_words import stress_items
 
-    items = stress_items(as_sample(path, Reading.of(reading)), Reading())
+    items = stress_items(read(*paths, **reading), Reading())
     return _Rows("word", ["Transcription"], (_Row(i.line, [printable(t)]) for i, t in items))
 
 
-def _pairs(path: str, features: str | None = None, columns: str = "", **reading: Any) -> _Rows:
+def _only(paths: list[str]) -> str:
+    if len(paths) != 1:
+        raise InputError("rewrite rules are learned from one sheet. Put all the forms in one.")
+    return paths[0]
+
+
+def _pairs(
+    paths: list[str], features: str | None = None, columns: str = "", **reading: Any
+) -> _Rows:
     from subreg.api.alternations import form_sheet, listed_columns
 
-    pairs = form_sheet(path, features, Reading.of(reading))[0].pairs(listed_columns(columns))
+    pairs = form_sheet(_only(paths), features, Reading.of(reading))[0].pairs(
+        listed_columns(columns)
+    )
     rows = (_Row(p.line, list(map(spaced, p[:2])), chain(*p[:2])) for p in pairs)
     return _Rows("pair", ["Underlying", "Surface"], rows)
 
 
-def _paradigms(path: str, features: str | None = None, columns: str = "", **reading: Any) -> _Rows:
+def _paradigms(
+    paths: list[str], features: str | None = None, columns: str = "", **reading: Any
+) -> _Rows:
     from subreg.api.alternations import form_sheet, listed_columns
 
-    table = form_sheet(path, features, Reading.of(reading))[0].paradigms(listed_columns(columns))
+    table = form_sheet(_only(paths), features, Reading.of(reading))[0].paradigms(
+        listed_columns(columns)
+    )
     rows = (
         _Row(line, [spaced(form or ()) for form in forms], chain(*filter(None, forms)))
         for line, forms in zip(table.lines, table.forms, strict=True)

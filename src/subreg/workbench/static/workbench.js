@@ -50,7 +50,9 @@ function inTurn(id, work) {
     clearInterval(timer);
     $("#working").hidden = true;
     const notes = [...new Set(status.notes)].map((note) => element("p", "warning", note));
-    $(`#${id}`).replaceChildren(...notes, ...shown);
+    // Many notes would push the answer out of sight.
+    const folded = notes.length > 3 ? [details(`${notes.length} notes on your data`, ...notes)] : notes;
+    $(`#${id}`).replaceChildren(...folded, ...shown);
   });
   return queue;
 }
