@@ -63,6 +63,14 @@ def test_a_doubtful_column_is_offered_with_its_words(tab):
     assert answer["command"] == "subreg learn two.tsv --learner weighted --column 2"
 
 
+def test_one_click_settles_a_column_and_a_header(tab):
+    tab.upload("three.tsv", "UF\tSF\tFreq\nbad\tbat\t3\nlob\tlop\t2\nmid\tmit\t5\n")
+    choices = tab.outcome("preview", question="patterns")["choices"]
+    assert choices[1]["options"] == {"column": "2", "header": "yes"}
+    others = tab.answer("others", question="patterns", **choices[1]["options"])["choices"]
+    assert others[0]["sample"].startswith("b a d · l o b")
+
+
 def test_several_files_are_one_sample(tab):
     tab.upload("a.txt", "pata\ntaka\n")
     tab.server.ask("PUT", f"{tab.path}/files/data", b"kapa\n", name="b.txt", adding="true")

@@ -39,13 +39,15 @@ def preview(job: Job, form: Mapping[str, str]) -> dict[str, Any]:
     finally:
         notes.removeFilter(collect)
     rows = [list(map(str, row)) for row in table.rows]
-    choices = _working(job, _DOUBTFUL, table.rows[:_SHOWN_IN_A_CHOICE])
     return {
         "table": table._asdict() | {"rows": rows},
         "advised": _advised(job, named),
-        "choices": list(choices),
         "command": job.learning_command(),
     }
+
+
+def other_readings(job: Job, form: Mapping[str, str]) -> dict[str, Any]:
+    return {"choices": list(_working(job, _DOUBTFUL, _tried(job, {})[1]))}
 
 
 def choices_after(job: Job, error: subreg.SubregError) -> list[dict[str, Any]]:
@@ -56,12 +58,16 @@ def choices_after(job: Job, error: subreg.SubregError) -> list[dict[str, Any]]:
 
 
 def _advised(job: Job, options: Iterable[Any]) -> list[dict[str, Any]]:
-    """Those that a message names with their values. None of them may name a file."""
+    return [_choice(*_tried(job, {name: value})) for name, value in _with_values(job, options)]
+
+
+def _with_values(job: Job, options: Iterable[Any]) -> list[Any]:
+    """Of the options that a message names, those that a click can set. None may name a file."""
     return [
-        _choice(job, name, value)[0]
-        for name, value in dict.fromkeys(options)
-        if name in job.question.fields and value is not None
-        if name not in ROLES or value in FIELDS[name].choices
+        option
+        for option in dict.fromkeys(options)
+        if option.name in job.question.fields and option.value is not None
+        if option.name not in ROLES or option.value in FIELDS[option.name].choices
     ]
 
 
@@ -70,28 +76,34 @@ def _working(job: Job, names: Iterable[str], usual: Any) -> Iterator[dict[str, A
     seen = [None, usual]
     for name in dict.fromkeys(names):
         for value in _TRIED.get(name, ()) if name in job.question.fields else ():
-            choice, rows = _choice(job, name, value)
+            options, rows = _tried(job, {name: value})
             if rows not in seen:
                 seen.append(rows)
-                yield choice
+                yield _choice(options, rows)
 
 
-def _choice(job: Job, name: str, value: Any) -> tuple[dict[str, Any], Any]:
-    """A button; and the first rows as it would read them, or None if it would not."""
-    options: dict[str, Any] = {name: value, "limit": _SHOWN_IN_A_CHOICE, "whole": False}
+def _tried(job: Job, options: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+    """The options and the first rows, or None. If one option is not enough, a second joins it."""
     try:
         with quietly():
-            rows = job.preview(**options).rows
-    except subreg.SubregError:
-        rows = None
-    text = {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+            return options, job.preview(limit=_SHOWN_IN_A_CHOICE, whole=False, **options).rows
+    except subreg.SubregError as error:
+        for name, value in _with_values(job, error.options) if len(options) == 1 else ():
+            if name not in options and (both := _tried(job, options | {name: value}))[1]:
+                return both
+        return options, None
+
+
+def _choice(options: dict[str, Any], rows: Any) -> dict[str, Any]:
+    """A button, with the beginning of the file as it would read it."""
+    texts = {
+        name: ("yes" if value else "no") if isinstance(value, bool) else str(value)
+        for name, value in options.items()
+    }
+    label = ". ".join(f"{FIELDS[name].label}: {text}" for name, text in texts.items())
     # A row's first cell is its line.
     sample = " · ".join(", ".join(map(str, row[1:]))[:40] for row in rows or ())
-    return {
-        "label": f"{FIELDS[name].label}: {text}",
-        "sample": sample,
-        "options": {name: text},
-    }, rows
+    return {"label": label, "sample": sample, "options": texts}
 
 
 @contextmanager

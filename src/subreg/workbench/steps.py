@@ -10,7 +10,7 @@ from typing import Any
 import subreg
 from subreg.workbench.jobs import Job
 from subreg.workbench.model_results import ModelResult
-from subreg.workbench.readings import preview, quietly
+from subreg.workbench.readings import other_readings, preview, quietly
 from subreg.workbench.results import PICTURES, Result
 from subreg.workbench.rule_results import AlternationResult, StressResult
 
@@ -71,10 +71,11 @@ def _save(job: Job, form: Form) -> dict[str, Any]:
 
 STEPS: dict[str, Callable[[Job, Form], dict[str, Any]]] = {
     "preview": preview,
+    "others": other_readings,
     "learn": _learn,
     "judge": _judge,
     "test": _test,
     "save": _save,
 }
 # These start from the uploads, and the others from the last result.
-FROM_FILES = ("preview", "learn")
+FROM_FILES = ("preview", "others", "learn")

@@ -52,7 +52,7 @@ function inTurn(id, work) {
     const notes = [...new Set(status.notes)].map((note) => element("p", "warning", note));
     // Many notes would push the answer out of sight.
     const folded = notes.length > 3 ? [details(`${notes.length} notes on your data`, ...notes)] : notes;
-    $(`#${id}`).replaceChildren(...folded, ...shown);
+    $(`#${id}`)?.replaceChildren(...folded, ...shown);
   });
   return queue;
 }
@@ -130,9 +130,17 @@ function preview() {
   const form = Object.fromEntries(new FormData(asking));
   return inTurn("preview", async (status) => {
     const answer = await step("preview", form, status);
-    const others = answer.choices.map(choice);
-    const otherwise = others.length ? [details("Read it another way", ...others)] : [];
-    return [...answer.advised.map(choice), ...table(answer.table), ...otherwise, command(answer.command)];
+    const others = Object.assign(element("div"), { id: "others" });
+    const otherwise = details("Read it another way", others);
+    otherwise.ontoggle = () => others.hasChildNodes() || otherReadings(form);
+    return [...answer.advised.map(choice), ...table(answer.table), otherwise, command(answer.command)];
+  });
+}
+
+function otherReadings(form) {
+  inTurn("others", async (status) => {
+    const { choices } = await step("others", form, status);
+    return choices.length ? choices.map(choice) : [element("p", "note", "There is no other simple reading.")];
   });
 }
 
