@@ -42,7 +42,6 @@ nav:
       - how-to/merging.md
       - how-to/probabilistic.md
       - how-to/studies.md
-      - how-to/clusters.md
       - how-to/extending.md
   - Reference:
       - reference/commands.md
@@ -58,7 +57,6 @@ nav:
   - Methods:
       - methods/exact.md
       - methods/real-data.md
-      - methods/islands.md
       - methods/formulas.md
   - Results:
       - results/lexicons.md
