@@ -2,7 +2,7 @@
 
 The canonical grammar has every least tier of every factor, and most are not needed. So, as in the
 definition, a condition holds if some grammar for the same language meets it.
-`docs/how-to/hierarchy.md` gives the reading in full. Each test is for an MTSL language with k=2,
+`docs/methods/exact.md` gives the reading in full. Each test is for an MTSL language with k=2,
 and gives None if it holds.
 """
 
