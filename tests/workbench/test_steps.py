@@ -64,9 +64,9 @@ def test_a_doubtful_column_is_offered_with_its_words(tab):
 
 
 def test_one_click_settles_a_column_and_a_header(tab):
-    tab.upload("three.tsv", "UF\tSF\tFreq\nbad\tbat\t3\nlob\tlop\t2\nmid\tmit\t5\n")
+    tab.upload("three.tsv", "My words\nUF\tSF\tFreq\nbad\tbat\t3\nlob\tlop\t2\nmid\tmit\t5\n")
     choices = tab.outcome("preview", question="patterns")["choices"]
-    assert choices[1]["options"] == {"column": "2", "header": "yes"}
+    assert choices[1]["options"] == {"column": "SF"}
     others = tab.answer("others", question="patterns", **choices[1]["options"])["choices"]
     assert others[0]["sample"].startswith("b a d · l o b")
 

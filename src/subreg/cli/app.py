@@ -16,9 +16,7 @@ _ENDINGS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 def app(
-    port: int = option(
-        0, "Listen on this port; by default on a free one.", min=0, max=65_535, show_default=False
-    ),
+    port: int = option(0, "Listen on this port. With 0, a free one is taken.", min=0, max=65_535),
     no_browser: bool = switch("--no-browser", "Only print the address."),
 ) -> None:
     """Open the workbench, where you bring a file and click, in your browser.

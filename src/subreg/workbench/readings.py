@@ -82,15 +82,15 @@ def _working(job: Job, names: Iterable[str], usual: Any) -> Iterator[dict[str, A
                 yield _choice(options, rows)
 
 
-def _tried(job: Job, options: dict[str, Any]) -> tuple[dict[str, Any], Any]:
-    """The options and the first rows, or None. If one option is not enough, a second joins it."""
+def _tried(job: Job, options: dict[str, Any], again: bool = True) -> tuple[dict[str, Any], Any]:
+    """The options and the first rows, or None. After an error, it tries the advice once."""
     try:
         with quietly():
             return options, job.preview(limit=_SHOWN_IN_A_CHOICE, whole=False, **options).rows
     except subreg.SubregError as error:
-        for name, value in _with_values(job, error.options) if len(options) == 1 else ():
-            if name not in options and (both := _tried(job, options | {name: value}))[1]:
-                return both
+        for name, value in _with_values(job, error.options) if again else ():
+            if (advised := _tried(job, options | {name: value}, again=False))[1]:
+                return advised
         return options, None
 
 

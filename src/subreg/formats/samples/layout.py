@@ -255,12 +255,14 @@ def _refuse_header(rows: Table, column: int, known: ReaderHints, headed: bool, s
         odd = 0
     else:
         return
+    by_text = Sentence("give %s the header's text", _COLUMN)
+    if (named or above_numbers) and odd == top and words[top] == shortened(words[top]) != "":
+        by_text = Sentence("add %s", Option("column", words[top]))
     raise InputError(
         f"{located(source, rows.lines[odd])}: `{rows.shown(odd)}` looks like a header or a title.",
         Sentence(
-            "If it is, give %s the header's text, which skips it and all above it, or add %s to "
-            "skip one row.",
-            _COLUMN,
+            "If it is, %s, which skips it and all above it, or add %s to skip one row.",
+            by_text,
             HEADER,
         ),
         _IF_A_WORD,
