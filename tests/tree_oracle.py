@@ -5,16 +5,18 @@ from functools import cache
 
 from subreg import Tree
 from subreg.constraints.classes import ANY_LABEL, Description, bundles
-from subreg.constraints.conditions import Agreement, Count, Pattern
+from subreg.constraints.conditions import Agreement, Count, Guard, Pattern
 from subreg.constraints.constraint import on_trees
 
 LABELS = ("a:n=1", "a:b:n=2", "b", "c:n=1,3")
+# Two of them also have a second attribute with the same values.
+LAYERED = ("a:n=1", "a:b:m=1:n=2", "b:m=2", "c:n=1,3")
 FEATURES = ("a", "b", "c", "n=1", "n=2", "n=3")
 EDGE = "⋊"
 
 
 def fits(label, own):
-    features = {*label.split(":"), *values(label)}
+    features = {*label.split(":"), *(f"n={value}" for value in values(label, "n"))}
     if label == EDGE or not own:
         return label == EDGE and not own
     return any(set(d.has) <= features and features.isdisjoint(d.lacks) for d in own)
@@ -31,45 +33,59 @@ def nodes(tree):
         yield from nodes(child)
 
 
-def values(label):
-    written = (feature[2:] for feature in label.split(":") if feature.startswith("n="))
-    return {f"n={value}" for several in written for value in several.split(",")}
+def values(label, attribute):
+    written = (feature[2:] for feature in label.split(":") if feature.startswith(attribute + "="))
+    return {value for several in written for value in several.split(",")}
 
 
-def disagree(one, other):
-    return values(one) and values(other) and not values(one) & values(other)
+def counts_against(constraint, row):
+    """Whether these nodes, which show the factor, disagree and meet the conditions."""
+    if constraint.attribute:
+        one, other = map(values, (node.label for node in row), constraint.attributes)
+        if not one or not other or one & other:
+            return False
+    return all(
+        required == any(fits(child.label, daughter) for child in row[position].children)
+        for position, daughter, required in constraint.guards
+    )
 
 
 def chains(sisters, place, positions, relations):
-    """The labels of each occurrence of the factor that begins at this node."""
+    """The nodes of each occurrence of the factor that begins at this node."""
     node = sisters[place]
     if not fits(node.label, positions[0]):
         return []
     if len(positions) == 1 or (not positions[1] and not node.children):
-        return [[node.label]]
+        return [[node]]
     nexts = [(node.children, n) for n in range(len(node.children))]
     if relations[0] == "sibling":
         nexts = [(sisters, place + 1)] * (place + 1 < len(sisters))
-    return [
-        [node.label, *rest] for at in nexts for rest in chains(*at, positions[1:], relations[1:])
-    ]
+    return [[node, *rest] for at in nexts for rest in chains(*at, positions[1:], relations[1:])]
 
 
 def violations(tree, constraint):
     top = Tree(EDGE, projected(tree, constraint.tier))
+    if constraint.factor.relation == "sisterhood":
+        return sum(
+            any(
+                fits(first.label, constraint.positions[0])
+                and counts_against(constraint, [first, second])
+                for first in mother.children[:place] + mother.children[place + 1 :]
+            )
+            for mother in nodes(top)
+            for place, second in enumerate(mother.children)
+            if fits(second.label, constraint.positions[1])
+        )
     if not isinstance(constraint.condition, Count | Pattern):
         starts = [
             ([top], 0),
             *((n.children, k) for n in nodes(top) for k in range(len(n.children))),
         ]
-        found = [
-            c
+        return sum(
+            counts_against(constraint, row)
             for at in starts
-            for c in chains(*at, constraint.positions, constraint.factor.relations)
-        ]
-        if constraint.attribute:
-            found = [pair for pair in found if disagree(*pair)]
-        return len(found)
+            for row in chains(*at, constraint.positions, constraint.factor.relations)
+        )
     rows = [
         [c.label for c in n.children] for n in nodes(top) if fits(n.label, constraint.positions[0])
     ]
@@ -115,6 +131,18 @@ def random_constraint(rng):
     if kind == 4:
         return on_trees(tier, (start(), one(), one()), ("dominance", "sibling"))
     return on_trees(tier, (start(), one(), start()) if kind == 5 else (start(), start()))
+
+
+def random_ban_of_two(rng):
+    """Over `LAYERED`, in any relation, perhaps with agreement and with conditions."""
+
+    def one():
+        return bundles(Description(tuple(rng.sample(FEATURES, rng.choice((0, 0, 1))))))
+
+    relation = rng.choice(["dominance", "sibling", "sisterhood", "sisterhood"])
+    agreement = rng.choice([None, Agreement("n"), Agreement("n", "m"), Agreement("m", "n")])
+    guards = [Guard(rng.randrange(2), one(), rng.random() < 0.4) for _ in range(rng.randrange(3))]
+    return on_trees(bundles(*one(), *one()), (one(), one()), relation, agreement, guards)
 
 
 @cache

@@ -10,7 +10,8 @@ from helpers import EXAMPLES, ROOT, accepted, random_tree
 from subreg import InputError, ListedGrammar, Tree
 from subreg.constraints.scope import Scope
 from subreg.core.reading import Reading
-from tree_oracle import LABELS, random_constraint
+from subreg.languages.trees import automaton_of_trees
+from tree_oracle import LABELS, LAYERED, random_constraint
 
 SPLIT = Reading(split_labels=":")
 MOVEMENT = """items: trees
@@ -34,6 +35,27 @@ def test_violations_are_those_of_the_definitions(seed):
     ]
     assert subreg.violation_matrix(grammar, trees).counts == wanted
     assert [len(verdict.violations) for verdict in grammar.check(trees)] == list(map(sum, wanted))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sisters_two_attributes_and_conditions_mean_the_same_by_every_route(seed):
+    rng = random.Random(seed)
+    trees = [random_tree(rng, LAYERED, rng.randint(2, 9)) for _ in range(60)]
+    for ban in (tree_oracle.random_ban_of_two(rng) for _ in range(30)):
+        assert Scope(LAYERED, "trees", mark=":").constraint(str(ban)) == ban
+        grammar = ListedGrammar(LAYERED, [ban], "trees", SPLIT)
+        wanted = [tree_oracle.violations(tree, ban) for tree in trees]
+        assert [len(verdict.violations) for verdict in grammar.check(trees)] == wanted, ban
+        machine = automaton_of_trees(grammar)
+        assert [machine.accepts(tree.item()) for tree in trees] == [not n for n in wanted], ban
+        assert not any(tree_oracle.violations(tree, ban) for tree in subreg.sample(grammar, 10))
+
+
+def test_a_node_with_very_many_daughters_has_one_violation_for_each():
+    ban = Scope(LABELS, "trees", mark=":").constraint("*[αn] ↔ [-αn] on []")
+    flat = Tree("b", ["a:n=1", "a:b:n=2"] * 20_000)
+    counts = subreg.violation_matrix(ListedGrammar(LABELS, [ban], "trees", SPLIT), [flat]).counts
+    assert counts == [[40_000]]
 
 
 def test_what_is_written_reads_back():

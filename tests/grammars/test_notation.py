@@ -24,12 +24,15 @@ IN_CONTEXTS = ["*b/a_", "*P … {c/^_ []/d_}", "*{a b}/_$", "*[αx]/[-αx]_", "*
 ON_TREES = [
     "*P before P on T", "*[αy] Y [-αy] on T", "*P ◁ P Y P on T", "under P exactly 1 P on T",
     "under ^ at most 1 P on T", "under P match P* (P | P P)? on T", "*[a] over [¬b] on {a, b, c}",
-    "under [αx] at least 1 [αx] on []",
+    "under [αx] at least 1 [αx] on []", "*P beside P on T", "*[αx] ↔ [-αx] on T",
+    "*P ◁ P unless second ◁ P on T", "*P Y P on T if first over P unless second over P",
+    "*[αy] ◁ [αy] if first ◁ P on T", "*P ↔ P on T in either order",
 ]  # fmt: skip
 ON_BUNDLES = ["*[a αn] ◁ [-αn] on T", "*[@n] before [-@n] on []", "*[b n=2] ◁ n=1 on {b, n=1}"]
+ACROSS_ATTRIBUTES = ["*[αn] ↔ [-αm] on T", "*[αm] ◁ [-αn] unless second ◁ P on T"]
 POSITIONS = ["a", "c", "{a b}", "{b, c}", "[+x]", "[+x -y]", "[]", "{[] except a}", "[¬+y]"]
 TIERS = ["[]", "{a b c}", "{a, b, c}", "{[+x] c}", "{[] except d}"]
-BUNDLES = "a:n=1 b:n=2 c:n=1 d"
+BUNDLES = "a:n=1 b:n=2 c:m=2:n=1 d"
 KINDS = {
     "words": (["items: words", "alphabet: a b c d"], ON_ANYTHING + ON_SYMBOLS + ON_WORDS),
     "contexts": (
@@ -39,7 +42,7 @@ KINDS = {
     "trees": (["items: trees", "alphabet: a b c d"], ON_ANYTHING + ON_SYMBOLS + ON_TREES),
     "bundles": (
         ["items: trees", f"alphabet: {BUNDLES}", "split-labels: :"],
-        ON_ANYTHING + ON_TREES + ON_BUNDLES,
+        ON_ANYTHING + ON_TREES + ON_BUNDLES + ACROSS_ATTRIBUTES,
     ),
 }
 
@@ -158,6 +161,14 @@ def test_explain_takes_the_notation(learner, kind, write):
         ("trees", "context: 2", "contexts are for words"),
         ("trees", "*a Y b ◁ c on []", "a factor of three nodes is"),
         ("trees", "under a exactly 1 b on [] in either order", "is for two symbols or classes"),
+        ("trees", "*^ beside b on []", "nobody's sibling"),
+        ("trees", "*a ↔ b ↔ c on []", "a factor of three nodes is"),
+        ("trees", "*a ◁ $ unless first ◁ b on []", "only a ban of two nodes"),
+        ("trees", "under a match b* if first ◁ b on []", "only a ban of two nodes"),
+        ("trees", "*a ◁ b on [] unless b ◁ c", "the first or the second node"),
+        ("trees", "*a ◁ b if first ◁ c on [] in either order", "cannot go with a condition"),
+        ("bundles", "*[αn] ◁ [-αn] if first ◁ [αn] on []", "cannot have a variable"),
+        ("bundles", "*[αn] ◁ [-αq] on []", "no label has the feature `q=…`"),
         ("bundles", "*[] ◁ [] on [] if identical", "compares whole symbols"),
         ("bundles", "*[αn] ◁ [αn] on []", "a variable stands in both positions"),
     ],

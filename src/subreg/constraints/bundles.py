@@ -45,9 +45,13 @@ def entails(written: str, feature: str) -> bool:
     return feature in (written, written + PLAIN, *implied_by(written))
 
 
-def single_values(feature: str) -> tuple[str, ...]:
-    """Those that a value of an attribute stands for, which as a rule is just itself."""
-    return implied_by(feature) or (feature,)
+def bare_values(feature: str) -> tuple[str, ...]:
+    """Those that a value of an attribute stands for, without the attribute.
+
+    >>> bare_values("Case=Nom"), bare_values("Case=Acc,Dat")
+    (('Nom',), ('Acc', 'Dat'))
+    """
+    return tuple(each.partition(VALUE)[2] for each in implied_by(feature) or (feature,))
 
 
 @lru_cache(maxsize=100_000)

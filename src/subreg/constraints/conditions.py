@@ -5,13 +5,30 @@ from typing import Any, NamedTuple
 
 # What may follow a constraint of two positions.
 IDENTICAL, DIFFERENT, EITHER_ORDER = PROVISOS = "if identical", "if different", "in either order"
+# The words of a guard, by its `required` and by its `position`.
+GUARD_WORDS, ORDINALS = ("unless", "if"), ("first", "second")
 
 
 @dataclass(frozen=True)
 class Agreement:
-    """The two nodes are banned only if both have values of the attribute, and share none."""
+    """The two nodes are banned only if both have values of their attributes, and share none."""
 
+    # That of the first node, and that of the second, which by default is the same.
     attribute: str
+    other: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "other", self.other or self.attribute)
+
+
+class Guard(NamedTuple):
+    """A ban of two nodes holds only if, or unless, one of them has a tier daughter in a class."""
+
+    # 0 for the first node, and 1 for the second.
+    position: int
+    daughter: Any
+    # True for `if`, and False for `unless`.
+    required: bool
 
 
 @dataclass(frozen=True)

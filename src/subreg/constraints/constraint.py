@@ -13,9 +13,17 @@ from subreg.constraints.classes import (
     bundles,
     domain_of,
 )
-from subreg.constraints.conditions import Agreement, Condition, Count, Instances, Movement, Pattern
+from subreg.constraints.conditions import (
+    Agreement,
+    Condition,
+    Count,
+    Guard,
+    Instances,
+    Movement,
+    Pattern,
+)
 from subreg.constraints.factors import Factor, Position, members
-from subreg.constraints.printer import constraint_text, statement_text
+from subreg.constraints.printer import constraint_text, guard_text, statement_text
 from subreg.constraints.relations import RELATION_SIGNS
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Kind
@@ -42,6 +50,7 @@ class Constraint:
     # It decides only how the constraint is written. A grammar sets it for its constraints.
     kind: Kind = field(default="words", compare=False)
     condition: Condition | None = None
+    guards: tuple[Guard, ...] = ()
 
     def __post_init__(self) -> None:
         if not isinstance(self.tier, frozenset):
@@ -72,8 +81,14 @@ class Constraint:
 
     @property
     def attribute(self) -> str:
-        """The one in which its two nodes must agree, if any."""
+        """The one in which its first node must agree with the second, if any."""
         return self.condition.attribute if isinstance(self.condition, Agreement) else ""
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """If its two nodes must agree, the attribute of each."""
+        condition = self.condition
+        return (condition.attribute, condition.other) if isinstance(condition, Agreement) else ()
 
     @property
     def needs_tier(self) -> bool:
@@ -81,8 +96,9 @@ class Constraint:
         return len(self.positions) > 1 and self.factor.relation != "precedence"
 
     def classes(self) -> Iterator[SymbolClass]:
-        """Those of its positions, and its tier, that have descriptions."""
-        return (part for part in (*self.positions, self.tier) if isinstance(part, SymbolClass))
+        """Those of its positions, its tier and its guards that have descriptions."""
+        parts = (*self.positions, self.tier, *(guard.daughter for guard in self.guards))
+        return (part for part in parts if isinstance(part, SymbolClass))
 
     def features(self) -> set[str]:
         """All that its descriptions name. Those of variables have no sign."""
@@ -105,7 +121,8 @@ class Constraint:
     def ban(self, kind: Kind | None = None) -> str:
         """How it is written, without its tier."""
         condition = self.instances[0].condition
-        return statement_text(self.positions, self.factor.relations, kind or self.kind, condition)
+        text = statement_text(self.positions, self.factor.relations, kind or self.kind, condition)
+        return " ".join([text, *map(guard_text, self.guards)])
 
     def written(self, kind: Kind | None = None) -> str:
         shown = self.needs_tier or (len(self.positions) == 1 and self.domain != "pairs")
@@ -128,8 +145,14 @@ class Constraint:
                 return {"mother": mother, "pattern": pattern}
             case Movement():
                 return {}
-        variable = {"variable": self.attribute} if self.attribute else {}
-        return {"relations": self.factor.relations, "factor": classes, **variable}
+        fields: dict[str, Any] = {"relations": self.factor.relations, "factor": classes}
+        if self.attribute:
+            fields |= {"variable": self.attribute, "attributes": self.attributes}
+        if self.guards:
+            fields["conditions"] = [
+                guard._asdict() | {"daughter": _json(guard.daughter)} for guard in self.guards
+            ]
+        return fields
 
     @classmethod
     def from_json(cls, entry: dict[str, Any]) -> "Constraint":
@@ -148,9 +171,10 @@ def on_trees(
     positions: Iterable[SymbolClass | None],
     relations: Any = "dominance",
     condition: Condition | None = None,
+    guards: Iterable[Guard] = (),
 ) -> Constraint:
     """A constraint over bundles. Its positions are read within its tier."""
-    return Constraint(Factor.of(positions, relations), tier, "trees", condition)
+    return Constraint(Factor.of(positions, relations), tier, "trees", condition, tuple(guards))
 
 
 def grammar_size(constraints: Iterable[Constraint]) -> int:
@@ -196,6 +220,8 @@ def _require_well_formed(factor: Factor) -> None:
     positions, relation = factor.positions, factor.relation
     if relation not in RELATION_SIGNS:
         raise InputError(f"a relation is one of {', '.join(RELATION_SIGNS)}; not {relation!r}.")
+    if relation == "sisterhood":
+        raise InputError(f"*{factor} is for trees in features. Type it in a .grammar file.")
     if len(positions) > MAX_WIDTH:
         raise LimitExceeded(f"a factor is over the limit of {MAX_WIDTH} positions.")
     if not all(map(isinstance, positions, repeat(_POSITION_TYPES))):

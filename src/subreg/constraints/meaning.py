@@ -37,7 +37,8 @@ def meaning(constraint: Constraint, symbols: frozenset[str], mark: str | None = 
             return frozenset([""])
         return extension(part) & tier if domain == "bundles" and not mark else extension(part)
 
-    frame = tier if constraint.needs_tier else None, constraint.factor.relations
+    guards = frozenset(g._replace(daughter=position(g.daughter)) for g in constraint.guards)
+    frame = tier if constraint.needs_tier else None, constraint.factor.relations, guards
     if by_features or not isinstance(condition, Instances | None):
         return frame, condition, *map(position, constraint.positions)
     rows = set()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from subreg.automata.regexes import parse_regex
 from subreg.constraints.classes import Description, InContext, Term, Variable, variables_in
-from subreg.constraints.conditions import PROVISOS, Count, Pattern
+from subreg.constraints.conditions import GUARD_WORDS, ORDINALS, PROVISOS, Count, Guard, Pattern
 from subreg.constraints.printer import EXCEPT
 from subreg.constraints.relations import ADJACENT, OF_TREES, OF_WORDS, Relation
 from subreg.core.errors import InputError
@@ -25,11 +25,16 @@ HASH_ADVICE = (
 FORMS = {
     "words": "A constraint on words is symbols with spaces between, such as `*a b`, `*⋊ a b` or, "
     "at any distance, `*a … b`.",
-    "trees": "A constraint on trees is `*a ◁ b` or `*a Y b` (or `*a over b`, `*a before b`), "
-    "`under a exactly 1 b` or `under a match b c*`, and then `on` and its tier.",
+    "trees": "A constraint on trees is `*a ◁ b`, `*a Y b` or `*a ↔ b` (or `*a over b`, "
+    "`*a before b`, `*a beside b`), `under a exactly 1 b` or `under a match b c*`, and then "
+    "`on` and its tier.",
     "contexts": "Write `b/a_` for b after a, `b/⋊_` for a first b, `b/_⋉` for a last one, and `b` "
     'for any. A symbol that holds / or _ goes in quotes: "N_1".',
 }
+_GUARD_ADVICE = (
+    "A condition says that the first or the second node has a daughter of some class, as in "
+    "`*[a] ◁ [b] unless second ◁ [conj] on []` or `*[a] ◁ [b] if first over [mark] on []`."
+)
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _RUN = re.compile(rf"\s*+({_QUOTED}|#.*|[{{}}]|[^\s{{}}]+)")
 _OPERATORS = "()|?*+"
@@ -43,6 +48,7 @@ _IN_BRACKETS = re.compile(rf'\s*+(?:(-?[α@]|[¬!])?({_QUOTED})|([^\s\[\]{{}}"]+
 _VARIABLE = re.compile(r"([-−]?)([αβ@])(.*)", re.DOTALL)
 _BOUNDS = re.compile(r"\s*(exactly|at\s+least|at\s+most|([0-9]{1,3})\s+to)\s+([0-9]{1,3})(?![0-9])")
 _PROVISO = re.compile(r"\s+(" + "|".join(PROVISOS).replace(" ", r"\s+") + r")(?!\S)")
+_GUARD = re.compile(rf"\s*({'|'.join(GUARD_WORDS)})\s+({'|'.join(ORDINALS)})\s+(◁|over)(?!\w)")
 _ON = re.compile(r"\s*on\s*(?=[\[{])")
 
 
@@ -62,6 +68,8 @@ class Statement(NamedTuple):
     tier: Written | None = None
     daughters: Count | Pattern | None = None
     proviso: str = ""
+    # The daughter of each is as it was typed.
+    guards: tuple[Guard, ...] = ()
 
 
 class Parser:
@@ -84,13 +92,17 @@ class Parser:
             statement = self._of_daughters()
         else:
             statement = self._of_nodes()
-        proviso, tier = self._proviso(), None
+        guards, proviso, tier = self._guards(), self._proviso(), None
         if self._takes("on"):
             tier = self._tier()
         elif self._kind == "words" and self._hash_may_be_meant(statement):
             raise InputError(f"this # may be an edge, a symbol or a comment. {HASH_ADVICE}")
         statement = statement._replace(tier=tier, proviso=proviso or self._proviso())
+        statement = statement._replace(guards=guards + self._guards())
         self._finish()
+        is_ban_of_two = len(statement.positions) == 2 and not statement.daughters
+        if statement.guards and not (is_ban_of_two and all(statement.positions)):
+            raise InputError(f"only a ban of two nodes can have a condition. {_GUARD_ADVICE}")
         return statement
 
     def tier(self) -> Written:
@@ -152,7 +164,7 @@ class Parser:
             raise InputError(f"a factor of a tree has two or three nodes. {FORMS['trees']}")
         if relations[1:] and (relations == ["sibling", "dominance"] or {*relations} - ADJACENT):
             raise InputError("a factor of three nodes is `a ◁ b ◁ c`, `a ◁ b Y c` or `a Y b Y c`.")
-        if any(r == "sibling" and None in positions[n : n + 2] for n, r in enumerate(relations)):
+        if any(r != "dominance" and None in positions[n : n + 2] for n, r in enumerate(relations)):
             raise InputError("an edge is nobody's sibling, so this would ban nothing.")
         return Statement(tuple(positions), tuple(relations))
 
@@ -163,7 +175,7 @@ class Parser:
             return Statement((*positions, self._class()), ("dominance",), daughters=count)
         parts: list[str | int] = []
         self._in_pattern = True
-        while (following := self._peek()) and following != "on":
+        while (following := self._peek()) and following != "on" and not self._at_guard():
             if following in _OPERATORS and self._takes(following):
                 parts.append(following)
             else:
@@ -195,16 +207,39 @@ class Parser:
             self._place = found.end()
         return " ".join(found[1].split())
 
+    def _at_guard(self) -> re.Match[str] | None:
+        return _GUARD.match(self._text, self._place) if self._kind == "trees" else None
+
+    def _guards(self) -> tuple[Guard, ...]:
+        guards = []
+        while found := self._at_guard():
+            self._place = found.end()
+            daughter = self._class()
+            if any(variables_in(daughter.terms)):
+                raise InputError(f"a condition cannot have a variable. {_GUARD_ADVICE}")
+            guards.append(Guard(ORDINALS.index(found[2]), daughter, found[1] == GUARD_WORDS[True]))
+        word = self._peek()
+        if self._kind == "trees" and word in GUARD_WORDS and not self._proviso(take=False):
+            raise InputError(f"cannot read what follows `{word}`. {_GUARD_ADVICE}")
+        return tuple(guards)
+
     def _tier(self) -> Written:
         """Braces may be left out."""
         parts = [self._class()]
-        while self._peek() and not self._proviso(take=False):
+        while self._peek() and not (self._proviso(take=False) or self._ends_tier(parts[-1])):
             if not self._takes_comma():
                 parts.append(self._class())
         tier = parts[0] if len(parts) == 1 else _joined(parts)
         if any(variables_in(tier.terms)):
             raise InputError("a tier cannot have a variable.")
         return tier
+
+    def _ends_tier(self, last: Written) -> bool:
+        """In a list without braces, `if` may be a label."""
+        is_closed = last.in_braces or isinstance(last.terms[0], Description)
+        return bool(self._at_guard()) or (
+            self._kind == "trees" and is_closed and self._peek() in GUARD_WORDS
+        )
 
     def _class(self, depth: int = 0) -> Written:
         written = self._without_context(depth)

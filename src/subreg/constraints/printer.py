@@ -13,7 +13,17 @@ from subreg.constraints.classes import (
     Term,
     Variable,
 )
-from subreg.constraints.conditions import Agreement, Condition, Count, Instances, Movement, Pattern
+from subreg.constraints.conditions import (
+    GUARD_WORDS,
+    ORDINALS,
+    Agreement,
+    Condition,
+    Count,
+    Guard,
+    Instances,
+    Movement,
+    Pattern,
+)
 from subreg.constraints.pairs import side_text
 from subreg.constraints.relations import OF_TREES, RELATION_SIGNS, Relation
 from subreg.core.items import Kind
@@ -42,8 +52,8 @@ def statement_text(
         return f"movement of {', '.join(condition.licensees)} in the order of each item's features"
     if isinstance(condition, Agreement):
         positions = [
-            _with_variable(position, Variable(ALPHA, place > 0, condition.attribute))
-            for place, position in enumerate(positions)
+            _with_variable(positions[0], Variable(ALPHA, False, condition.attribute)),
+            _with_variable(positions[1], Variable(ALPHA, True, condition.other)),
         ]
     if not isinstance(condition, Count | Pattern):
         return "*" + factor_text(positions, relations, with_dominance=kind == "trees")
@@ -53,6 +63,11 @@ def statement_text(
     parts = (part if isinstance(part, str) else texts[part] for part in condition.parts)
     pattern = "".join(part if part in ")*+?" else " " + part for part in parts)
     return f"under {mother} match{pattern.replace('( ', '(') or ' ()'}"
+
+
+def guard_text(guard: Guard) -> str:
+    words = GUARD_WORDS[guard.required], ORDINALS[guard.position], RELATION_SIGNS["dominance"]
+    return " ".join([*words, class_text(guard.daughter)])
 
 
 def factor_text(

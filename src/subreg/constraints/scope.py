@@ -189,7 +189,7 @@ class Scope:
         if self.kind == "words":
             return False
         indexed = ADJACENT.issuperset(statement.relations)
-        if statement.daughters or len(statement.positions) > 2 or not indexed:
+        if statement.daughters or statement.guards or len(statement.positions) > 2 or not indexed:
             return True
         classes = filter(None, (*statement.positions, statement.tier))
         terms = [term for written in classes for term in written.terms]
@@ -201,7 +201,7 @@ class Scope:
         return any(f in self.alphabet and f not in self.table.values for f in named)
 
     def _plain(self, statement: Statement, in_features: bool) -> Constraint:
-        positions, relations, written_tier, daughters, _ = statement
+        positions, relations, written_tier, daughters, _, written_guards = statement
         any_tier = relations[0] == "precedence" or (self.contexts and len(positions) < 2)
         tier = self._tier(written_tier, in_features) if written_tier else None
         classes: list[Position]
@@ -218,7 +218,8 @@ class Scope:
             tier = factor.symbols if self.contexts else self.alphabet
         if tier is None:
             raise InputError("this constraint has no tier. Add one, as in `on {a b c}` or `on []`.")
-        return Constraint(factor, tier, self.kind, daughters)
+        guards = (g._replace(daughter=self._bundles(g.daughter)) for g in written_guards)
+        return Constraint(factor, tier, self.kind, daughters, tuple(guards))
 
     def _tier(self, written: Written, in_features: bool) -> frozenset[Any]:
         if (written, in_features) not in self._tiers:
@@ -298,26 +299,21 @@ class Scope:
         return [Description((feature,))]
 
     def _agreement(self, statement: Statement, variables: list[Variable]) -> Constraint:
-        first, *_ = variables
         attributes = set(map(attribute_of, self.features))
-        if self.alphabet and first.feature not in attributes:
-            raise _no_such_feature(f"{first.feature}=…", first.feature, attributes)
+        for variable in variables:
+            if self.alphabet and variable.feature not in attributes:
+                raise _no_such_feature(f"{variable.feature}=…", variable.feature, attributes)
         by_position = [variables_of(Statement((position,), ())) for position in statement.positions]
         constraint = self._plain(statement, in_features=True)
         with suppress(ValueError):
             (one,), (other,) = by_position
-            opposed = one.negated != other.negated and one[::2] == other[::2]
+            opposed = one.negated != other.negated and one.letter == other.letter
             single = all(len(position) == 1 for position in constraint.positions)
-            if (
-                opposed
-                and single
-                and ADJACENT.issuperset(statement.relations)
-                and not (statement.daughters or statement.proviso)
-            ):
-                return replace(constraint, condition=Agreement(first.feature))
+            if opposed and single and not (statement.daughters or statement.proviso):
+                return replace(constraint, condition=Agreement(one.feature, other.feature))
         raise InputError(
-            "a variable stands in both positions of a ban of two nodes, on the same attribute, "
-            "as in `*[αCase] ◁ [amod -αCase]`. For two attributes, ban each pair of values."
+            "a variable stands in both positions of a ban of two nodes, once with a minus, as in "
+            '`*[αCase] ◁ [amod -αCase]` or `*[nsubj αNumber] ↔ [aux -α"Number[abs]"]`.'
         )
 
 

@@ -80,6 +80,7 @@ def as_written(statement: Statement, instances: Sequence[Constraint]) -> Constra
         tier if isinstance(tier, SymbolClass) else first.tier,
         first.kind,
         Instances(tuple(instances), statement.proviso) if stands_for_others else None,
+        first.guards,
     )
 
 
@@ -87,6 +88,8 @@ def instances_under(proviso: str, constraint: Constraint, contexts: bool) -> lis
     if not proviso:
         return [constraint]
     factor = constraint.factor
+    if constraint.guards:
+        raise InputError(f"`{proviso}` cannot go with a condition. Write each ban on its own line.")
     if (
         len(factor.positions) != 2
         or not all(factor.positions)

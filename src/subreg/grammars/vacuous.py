@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterable, Iterator
+from itertools import zip_longest
 
 from subreg.constraints.bundles import attribute_of
 from subreg.constraints.constraint import Constraint
@@ -48,18 +49,19 @@ def _over_symbols(constraint: Constraint, labels: Labels) -> Iterator[str]:
 
 
 def _over_bundles(constraint: Constraint, labels: Labels) -> Iterator[str]:
-    attribute = constraint.attribute
-    attributes = set(map(attribute_of, labels.features)) if attribute else set()
+    attributes = set(map(attribute_of, labels.features)) if constraint.attribute else set()
     lacking = [
         f"`{shortened(feature)}`.{nearest_feature(feature, labels.features)}"
         for feature in sorted(constraint.features())
         if not labels.having(feature)
     ]
-    if attribute and attribute not in attributes:
+    for attribute in sorted(set(constraint.attributes) - attributes):
         lacking.append(f"`{shortened(attribute)}=…`.{nearest_feature(attribute, attributes)}")
     if lacking:
         yield "names a feature that no label has: " + " Nor has any ".join(lacking[:_NAMED])
-    for position in filter(None, required_positions(constraint)):
+    for position, attribute in zip_longest(required_positions(constraint), constraint.attributes):
+        if position is None:
+            continue
         fitting, text = (
             labels.mask(position) & labels.mask(constraint.tier),
             shortened(class_text(position)),

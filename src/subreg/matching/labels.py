@@ -9,9 +9,9 @@ import numpy as np
 from subreg.constraints.bundles import (
     PLAIN,
     attribute_of,
+    bare_values,
     features_of,
     implied_by,
-    single_values,
     wordlikeness,
 )
 from subreg.matching.steps import EDGE, Array
@@ -44,6 +44,11 @@ class Values:
         firsts, seconds = self._overlapping
         return np.bincount(firsts, amounts[seconds], self.size)
 
+    def chance_disagreements(self, pairs: Array) -> float:
+        """How many of these pairs of numbers would disagree, if they were paired anew."""
+        one, other = (np.bincount(numbers, minlength=self.size) for numbers in pairs.T)
+        return float(len(pairs) - one @ self.agreeing(other) / max(len(pairs), 1))
+
 
 class Labels:
     """Some labels with codes from 1. Code 0 is the edge, which is in no class of labels."""
@@ -64,7 +69,7 @@ class Labels:
                 if implied in self.written:
                     self.features[implied + PLAIN] = self.written[implied]
         self._masks: dict[frozenset[Any] | None, Array] = {}
-        self._values: dict[str, Values] = {}
+        self._values: dict[tuple[str, ...], Values] = {}
 
     def having(self, feature: str) -> list[int]:
         return self.features.get(feature) or self.written.get(feature.removesuffix(PLAIN), [])
@@ -91,13 +96,24 @@ class Labels:
 
     def values(self, attribute: str) -> Values:
         """By code."""
-        if attribute not in self._values:
-            had: list[set[str]] = [set() for _ in range(self.size)]
-            for feature, codes in self.written.items():
-                for code in codes if attribute_of(feature) == attribute else ():
-                    had[code].update(single_values(feature))
-            self._values[attribute] = Values(had)
-        return self._values[attribute]
+        return self._values_of(attribute)
+
+    def compared(self, attributes: Sequence[str]) -> tuple[Values, Array]:
+        """The values of some attributes on one scale, and their numbers by attribute and code."""
+        values = self._values_of(*attributes)
+        return values, values.numbers.reshape(len(attributes), self.size)
+
+    def _values_of(self, *attributes: str) -> Values:
+        if attributes not in self._values:
+            had: list[set[str]] = []
+            for attribute in attributes:
+                by_code: list[set[str]] = [set() for _ in range(self.size)]
+                for feature, codes in self.written.items():
+                    for code in codes if attribute_of(feature) == attribute else ():
+                        by_code[code].update(bare_values(feature))
+                had += by_code
+            self._values[attributes] = Values(had)
+        return self._values[attributes]
 
     def nameable(self) -> list[str]:
         """The features that a learner may name: one of any that just the same labels have."""

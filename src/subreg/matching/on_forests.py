@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from subreg.matching.movement import MovementChecker
 from subreg.matching.on_paths import PossibleViolation
 from subreg.matching.steps import Array
 
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
+
 
 def violations_in(forest: Forest, constraint: Constraint) -> Array:
     """A row of nodes for each, of which the first is a node of the tree or its edge. ⋉ is -1."""
@@ -27,9 +30,18 @@ def violations_in(forest: Forest, constraint: Constraint) -> Array:
         places = _mismatches(constraint, pattern_machine(constraint.condition), tier, labels)
     elif isinstance(constraint.condition, Movement):
         places = MovementChecker(constraint.condition).violations(tier, labels)
+    elif constraint.factor.relation == "sisterhood":
+        places = _sisters(constraint, tier, labels)
     else:
         places = _occurrences(constraint, tier, labels)
     return np.append(tier.nodes, -1)[places]
+
+
+def cases_in(forest: Forest, ban: Constraint) -> Array:
+    """The pairs of nodes that an agreement speaks of, whether they agree or not."""
+    tier, labels = forest.on(ban.tier), forest.labels
+    find = _sisters if ban.factor.relation == "sisterhood" else _occurrences
+    return np.asarray(tier.nodes[find(ban, tier, labels, agreeing_too=True)])
 
 
 def possible_violations(
@@ -56,26 +68,70 @@ def required_positions(constraint: Constraint) -> tuple[frozenset[str] | None, .
     return constraint.positions[:1] if demands else constraint.positions
 
 
-def _occurrences(constraint: Constraint, tier: Projection, labels: Labels) -> Array:
+def _fitting(constraint: Constraint, place: int, tier: Projection, labels: Labels) -> Array:
+    """By node of the tier: whether it can stand in this position."""
+    mask = labels.mask(constraint.positions[place])
+    if constraint.attribute:
+        mask = mask & (labels.compared(constraint.attributes)[1][place] > 0)
+    fitting = mask[tier.codes]
+    for guard in constraint.guards:
+        if guard.position == place:
+            fitting &= (tier.daughter_counts(labels.mask(guard.daughter)) > 0) == guard.required
+    return np.asarray(fitting)
+
+
+def _disagreeing(ban: Constraint, pairs: Array, tier: Projection, labels: Labels) -> Array:
+    values, numbers = labels.compared(ban.attributes)
+    first, second = tier.codes[pairs.T]
+    return np.asarray(pairs[values.disagree(numbers[0][first], numbers[1][second])])
+
+
+def _occurrences(
+    constraint: Constraint, tier: Projection, labels: Labels, agreeing_too: bool = False
+) -> Array:
     """From the last position back: each step up or to the left leads to one node at most."""
-    positions, relations = list(constraint.positions), list(constraint.factor.relations)
+    relations = list(constraint.factor.relations)
     fitting = np.ones(len(tier.nodes), np.bool_)
-    if at_leaf := positions[-1] is None:
+    if at_leaf := constraint.positions[-1] is None:
         fitting = tier.daughter_counts() == 0
-        del positions[-1], relations[-1]
-    columns = [np.flatnonzero(fitting & labels.mask(positions.pop())[tier.codes])]
+        del relations[-1]
+    columns = [np.flatnonzero(fitting & _fitting(constraint, len(relations), tier, labels))]
     sisters = tier.left_sisters() if "sibling" in relations and len(columns[0]) else tier.mothers
-    for position, relation in zip(positions[::-1], relations[::-1], strict=True):
+    for place, relation in reversed(list(enumerate(relations))):
         before = (sisters if relation == "sibling" else tier.mothers)[columns[0]]
-        kept = (before >= 0) & labels.mask(position)[tier.codes[before]]
+        kept = (before >= 0) & _fitting(constraint, place, tier, labels)[before]
         columns = [column[kept] for column in (before, *columns)]
     if at_leaf:
         columns.append(np.full_like(columns[0], -1))
     found = np.column_stack(columns)
-    if constraint.attribute:
-        values = labels.values(constraint.attribute)
-        return found[values.disagree(*values.numbers[tier.codes[found.T]])]
+    if constraint.attribute and not agreeing_too:
+        return _disagreeing(constraint, found, tier, labels)
     return found
+
+
+def _sisters(
+    ban: Constraint, tier: Projection, labels: Labels, agreeing_too: bool = False
+) -> Array:
+    """Each second node once, with the leftmost sister that makes a violation with it."""
+    firsts, seconds = (np.flatnonzero(_fitting(ban, place, tier, labels)) for place in (0, 1))
+    kinds = np.zeros(len(firsts), np.int64)
+    if ban.attribute:
+        kinds = labels.compared(ban.attributes)[1][0][tier.codes[firsts]]
+    # Of sisters with the same values two will do, so that a flat tree takes linear time.
+    keys = tier.mothers[firsts].astype(np.int64) * (kinds.max(initial=0) + 1) + kinds
+    order = keys.argsort(kind="stable")
+    firsts = firsts[order[np.arange(len(keys)) - keys[order].searchsorted(keys[order]) < 2]]
+    starts, ends = (
+        tier.mothers[firsts].searchsorted(tier.mothers[seconds], side) for side in _SIDES
+    )
+    sizes = ends - starts
+    places = np.arange(sizes.sum()) + (starts + sizes - sizes.cumsum()).repeat(sizes)
+    pairs = np.column_stack([firsts[places], seconds.repeat(sizes)])
+    pairs = pairs[pairs[:, 0] != pairs[:, 1]]
+    if ban.attribute and not agreeing_too:
+        pairs = _disagreeing(ban, pairs, tier, labels)
+    pairs = pairs[np.lexsort(pairs.T)]
+    return np.asarray(pairs[np.unique(pairs[:, 1], return_index=True)[1]])
 
 
 class PatternMachine:

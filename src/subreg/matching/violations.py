@@ -55,8 +55,8 @@ class Violation(Fault):
 
     @property
     def features(self) -> set[str]:
-        """The features and the attribute that are at fault."""
-        return self.constraint.features() | {self.constraint.attribute} - {""}
+        """The features and the attributes that are at fault."""
+        return self.constraint.features() | set(self.constraint.attributes)
 
     @property
     def _has_projection(self) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from scipy.special import log_softmax
 
-from subreg.constraints.bundles import attribute_of, entails, single_values
+from subreg.constraints.bundles import attribute_of, bare_values, entails
 from subreg.constraints.classes import Description, bundles
 from subreg.constraints.conditions import Agreement
 from subreg.constraints.constraint import Constraint
@@ -145,7 +145,7 @@ class Choices:
     @cached_property
     def disagreement(self) -> Array:
         """For the slot of an attribute: by two values, whether they disagree."""
-        values = Values([(), *map(single_values, self._slots.features[self._number])])
+        values = Values([(), *map(bare_values, self._slots.features[self._number])])
         return values.disagree(values.numbers[:, None], values.numbers)
 
     def add(self, ban: Constraint) -> None:

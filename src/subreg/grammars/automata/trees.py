@@ -4,7 +4,7 @@ For one constraint, all that matters of a forest is a summary of its roots on th
 in a class, say. So each has a small automaton, and the grammar's is their intersection.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,10 +12,10 @@ import numpy as np
 
 from subreg.automata.trees.automaton import TreeAutomaton
 from subreg.constraints.classes import ANY_LABEL
-from subreg.constraints.conditions import Count, Movement, Pattern
+from subreg.constraints.conditions import Count, Guard, Movement, Pattern
 from subreg.constraints.constraint import Constraint
 from subreg.core.limits import MAX_TREE_STATES
-from subreg.matching.labels import Labels
+from subreg.matching.labels import Labels, Values
 from subreg.matching.movement import MovementChecker
 from subreg.matching.on_forests import PatternMachine, pattern_machine, reached
 from subreg.matching.steps import EDGE
@@ -53,6 +53,8 @@ def _automaton(constraint: Constraint, labels: Labels) -> TreeAutomaton:
     if isinstance(constraint.condition, Movement):
         return MovementChecker(constraint.condition).automaton(labels).minimised()
     summaries, on_tier = _summaries(constraint, labels), labels.mask(constraint.tier).tolist()
+    if constraint.guards:
+        summaries = _guarded(summaries, constraint.guards, labels)
 
     def under(letter: Any, below: Any) -> Any:
         if letter is None or below is _BROKEN:
@@ -76,8 +78,8 @@ def _summaries(constraint: Constraint, labels: Labels) -> _Summaries:
         return _of_pattern(constraint, pattern_machine(constraint.condition), labels)
     if isinstance(constraint.condition, Count):
         return _of_count(constraint.positions, constraint.condition, labels)
-    if constraint.attribute:
-        return _of_agreement(constraint, labels)
+    if constraint.attribute or constraint.factor.relation == "sisterhood":
+        return _of_pair(constraint, labels)
     if "sibling" in constraint.factor.relations:
         return _of_sisters(constraint, labels)
     if len(constraint.positions) == 3:
@@ -104,16 +106,55 @@ def _of_count(positions: Iterable[Any], count: Count, labels: Labels) -> _Summar
     )
 
 
-def _of_agreement(ban: Constraint, labels: Labels) -> _Summaries:
-    values = labels.values(ban.attribute)
+def _guarded(inner: _Summaries, guards: Sequence[Guard], labels: Labels) -> _Summaries:
+    """Beside the inner summary, whether some root is in the class of each guard."""
+
+    def letter_over(letter: Any, below: Any) -> Any:
+        """A node is not in a position whose guard it fails."""
+        failed = {g.position for g, had in zip(guards, below[1], strict=True) if had != g.required}
+        return tuple(0 if place in failed else part for place, part in enumerate(letter[0]))
+
+    def joined(left: Any, right: Any) -> Hashable:
+        both = inner.joined(left[0], right[0])
+        return _BROKEN if both is _BROKEN else (both, tuple(map(max, left[1], right[1])))
+
+    in_classes = _letters(labels, (guard.daughter for guard in guards))
+    return _Summaries(
+        list(zip(inner.letters, in_classes, strict=True)),
+        (inner.empty, (False,) * len(guards)),
+        lambda letter, below: (inner.single(letter_over(letter, below), below[0]), letter[1]),
+        joined,
+        lambda letter, below: inner.allows(letter_over(letter, below), below[0]),
+    )
+
+
+def _of_pair(ban: Constraint, labels: Labels) -> _Summaries:
+    """A plain ban is an agreement in which the two positions never have the same value."""
+    values, by_code = Values([(), ("first",), ("second",)]), np.array([[1], [2]])
+    if ban.attribute:
+        values, by_code = labels.compared(ban.attributes)
     # By code, the number of its values in each of the two positions; 0 where it does not fit.
-    numbers = [(values.numbers * labels.mask(position)).tolist() for position in ban.positions]
+    numbers = (by_code * list(map(labels.mask, ban.positions))).tolist()
     letters, firsts = list(zip(*numbers, strict=True)), np.unique(numbers[0])
 
     @cache
     def ruled_out(second: int) -> frozenset[int]:
         """The values of the first position that disagree with these of the second."""
         return frozenset(firsts[values.disagree(firsts, np.array(second))].tolist())
+
+    if ban.factor.relation == "sisterhood":
+        # A summary is the roots' values as first nodes, and those that they rule out in a sister.
+        def among(left: Any, right: Any) -> Any:
+            clash = left[0] & right[1] or left[1] & right[0]
+            return _BROKEN if clash else (left[0] | right[0], left[1] | right[1])
+
+        return _Summaries(
+            letters,
+            (frozenset(), frozenset()),
+            lambda letter, _: (frozenset(letter[:1]) - {0}, ruled_out(letter[1])),
+            among,
+            lambda *_: True,
+        )
 
     if ban.factor.relations == ("dominance",):
         # A summary is the values that the roots' mother may not have.

@@ -79,8 +79,9 @@ def _over_bundles(constraint: Constraint) -> Entry:
     def features(labels: Any, *more: str) -> Any:
         return labels and tuple((term.has + more, term.lacks) for term in labels.terms)
 
-    variable = [constraint.attribute + VALUE] if constraint.attribute else []
-    factor, tier = [features(at, *variable) for at in constraint.positions], constraint.tier
+    factor, tier = list(map(features, constraint.positions)), constraint.tier
+    for place, attribute in enumerate(constraint.attributes):
+        factor[place] = features(constraint.positions[place], attribute + VALUE)
     return Entry(
         constraint, constraint.ban(), features(tier), tier_text(tier), [factor], tier == ANY_LABEL
     )
