@@ -72,6 +72,8 @@ DEFAULT_LISTED = 1_000
 DEFAULT_SAMPLE_SIZE = 20
 # The share of training items that `robust` may treat as exceptions.
 DEFAULT_MAX_EXCEPTIONS = 0.02
+# A sentence is an exception if it has one fault, and a treebank has long ones.
+TREEBANK_MAX_EXCEPTIONS = 0.1
 # Constraints, and rejected items, on a page.
 DEFAULT_PAGE_LISTED = 20_000
 DEFAULT_PAGE_ITEMS = 100

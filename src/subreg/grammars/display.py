@@ -51,6 +51,10 @@ class GrammarDisplay(Display):
             return chain.from_iterable(group for _, group in self.listing.by_tier())
         return self.listing.constraints
 
+    def by_section(self, entries: Iterable[Any]) -> Iterable[Any]:
+        """A page's entries in the order of their sections."""
+        return sorted(entries, key=lambda entry: entry.local)
+
     def title_of(self, constraint: Constraint, local: bool) -> str:
         """That of its section on a page."""
         return LOCAL if local else DISTANT
@@ -65,11 +69,8 @@ class GrammarDisplay(Display):
         title, notes = "Constraints by tier", self._key_notes()
         rows: list[list[Any]] = []
         if self.domain == "bundles":
-            title, header = "Constraints", ["Rank", "Constraint", *(figures if self.ranked else ())]
-            for constraint in self.constraints:
-                rows.append([self.ranks[constraint], str(constraint)])
-                if support := self.support.get(constraint):
-                    rows[-1] += [support.observed, round(support.expected), round(support.log10_p)]
+            title, header = "Constraints", ["Rank", "Constraint"]
+            rows = [[self.ranks[constraint], str(constraint)] for constraint in self.constraints]
         elif self.ranked:
             title, header = "Constraints, strongest first", ["Constraint", "Tier", *figures]
             rows = [[c.ban(), class_text(c.tier), *self._figure_cells(c)] for c in self.constraints]
@@ -113,13 +114,15 @@ class GrammarDisplay(Display):
             return []
         return [str(support.observed), f"{support.expected:.1f}", f"{support.log10_p:.1f}"]
 
-    def _text_lines(self) -> Iterator[str]:
-        model, facts = self.model, self.facts()
-        heading, alphabet = counted(facts["constraint"], "constraint"), spaced(model.alphabet)
+    def _heading(self) -> str:
+        facts = self.facts()
+        heading = counted(facts["constraint"], "constraint")
         if self.by_tier:
-            heading += f" on {counted(facts['tier'], 'tier')}"
-        elif self.ranked:
-            heading += ", strongest first"
+            return f"{heading} on {counted(facts['tier'], 'tier')}"
+        return f"{heading}, strongest first" if self.ranked else heading
+
+    def _text_lines(self) -> Iterator[str]:
+        model, heading, alphabet = self.model, self._heading(), spaced(self.model.alphabet)
         if self.cut and self.domain != "bundles":
             heading += f"; cut short: {self.cut}"
         elif self.domain == "symbols":
@@ -165,9 +168,7 @@ class GrammarDisplay(Display):
                     yield from map(str, group)
         else:
             yield ""
-            for constraint in self.constraints:
-                support, rank = self.support.get(constraint), self.ranks[constraint]
-                yield f"{constraint}  # {rank}: {support.text()}" if support else str(constraint)
+            yield from map(str, self.constraints)
 
     def _about(self) -> Record:
         about: Record = {"items": self.model.kind, "alphabet": self.model.alphabet}

@@ -19,10 +19,10 @@ from subreg.core.errors import InputError, LimitExceeded, MissingAbility, checks
 from subreg.core.limits import DEFAULT_BUDGET, MAX_TYPED_CONSTRAINTS
 from subreg.core.model import Model
 from subreg.core.samples import Sample
-from subreg.core.symbols import as_symbol, shortened
+from subreg.core.symbols import shortened
 from subreg.core.verdicts import Verdicts
 from subreg.grammars.display import GrammarDisplay
-from subreg.grammars.listing import Listing, mentioned, take_listing, take_ranked
+from subreg.grammars.listing import Listing, mentioned, take_listing, take_ranked, wanted_symbols
 from subreg.grammars.vacuous import note_vacuous
 from subreg.index.hitting_sets import Budget
 from subreg.matching.on_paths import PossibleViolation
@@ -110,7 +110,7 @@ class Grammar(Model[Violation]):
         budget: int = DEFAULT_BUDGET,
     ) -> Listing:
         """The first `limit` constraints whose tier has all `symbols` and at most `max_tier`."""
-        wanted = frozenset(map(as_symbol, [symbols] if isinstance(symbols, str) else symbols))
+        wanted = wanted_symbols(symbols)
         if self._is_short_list:
             return take_ranked(list(self.constraints()), limit, max_tier, wanted)
         require_known(wanted, self.known.symbols)

@@ -1,13 +1,13 @@
 """Some or all of a grammar's constraints, with the truth about what is left out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.constraint import Constraint, grammar_size
 from subreg.constraints.pairs import named_pair
-from subreg.core.symbols import counted, spaced
+from subreg.core.symbols import as_symbol, counted, spaced
 from subreg.index.hitting_sets import BudgetSpent
 
 
@@ -80,6 +80,11 @@ def take_ranked(
     taken = tuple(islice(filter(fits, constraints), limit))
     cut = f"only {len(taken):,} of {counted(len(constraints), 'constraint')}"
     return Listing(taken, cut if len(taken) < len(constraints) else None)
+
+
+def wanted_symbols(symbols: Iterable[str]) -> frozenset[str]:
+    """Those of a filter, which may be given as one."""
+    return frozenset(map(as_symbol, [symbols] if isinstance(symbols, str) else symbols))
 
 
 def mentioned(constraint: Constraint) -> frozenset[str]:

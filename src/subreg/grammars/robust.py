@@ -3,16 +3,19 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import repeat
+from functools import cached_property
+from itertools import compress, repeat
 from types import MappingProxyType
 
 from subreg.constraints.classes import ANY_LABEL, Description
 from subreg.constraints.constraint import Constraint
+from subreg.constraints.dependencies import SIDES, is_about_punctuation
 from subreg.constraints.features import FeatureTable
 from subreg.constraints.printer import members_gloss
 from subreg.core.advice import FEATURES, TENDENCIES, WIDER
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
+from subreg.core.displays import Bounds
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind, fingerprint
 from subreg.core.model import Fields, Saved, Training
@@ -20,6 +23,7 @@ from subreg.core.reading import Reading
 from subreg.core.saved_fields import require, training_from_fields
 from subreg.core.symbols import printable, shortened
 from subreg.core.text.item_text import item_text
+from subreg.grammars.display import GrammarDisplay
 from subreg.grammars.evidence import Support, TrainingEvidence
 from subreg.grammars.exceptions import Exceptions
 from subreg.grammars.listed import (
@@ -29,14 +33,22 @@ from subreg.grammars.listed import (
     saved_constraints,
     saved_entry,
 )
+from subreg.grammars.listing import Listing, take_ranked, wanted_symbols
 from subreg.grammars.naming import Namer
+from subreg.grammars.rates import RatesDisplay
+from subreg.grammars.typology import gloss, sections_of
 from subreg.index.withheld import lack_of_examples
 
 _EXCEPTIONS_IN_SUMMARY = 3
+# A strong tendency has at most this share of the exceptions that chance would give it.
+_STRONG = 0.2
 
 
 class RobustGrammar(ListedGrammar):
-    """An item's score is minus the weights of the constraints that it violates."""
+    """An item's score is minus the weights of the constraints that it violates.
+
+    On bundles it may also have tendencies. They are listed and explained, and judge nothing.
+    """
 
     saved_as, has_examples_file = "robust", True
     is_ranked = True
@@ -53,14 +65,16 @@ class RobustGrammar(ListedGrammar):
         reading: Reading | None = None,
     ) -> None:
         """The constraints are in the order of their `evidence`."""
-        super().__init__(alphabet, constraints, kind, reading, training)
+        bans = compress(constraints, (support.is_ban for support in evidence.supports))
+        super().__init__(alphabet, bans, kind, reading, training)
         self._evidence, self.features = evidence, features
         self.counts, self.fingerprints = evidence.counts, evidence.fingerprints
         self.lacks_examples = evidence.fingerprints is None
         if self.domain == "symbols":
             namer, symbols = Namer(features), self.known.symbols
             self._listed = [namer.constraint(replace(c, kind=kind), symbols) for c in constraints]
-        self._support = dict(zip(self._listed, evidence.supports, strict=True))
+        ranked = self._listed if self.domain == "symbols" else constraints
+        self._support = dict(zip(ranked, evidence.supports, strict=True))
 
     def __repr__(self) -> str:
         return "<robust " + super().__repr__()[1:]
@@ -70,19 +84,43 @@ class RobustGrammar(ListedGrammar):
         return MappingProxyType(self._support)
 
     @property
+    def tendencies(self) -> list[Constraint]:
+        """What holds far more often than chance would have it, but has no room among the bans."""
+        return [constraint for constraint, support in self._support.items() if not support.is_ban]
+
+    @cached_property
+    def sections(self) -> Mapping[Constraint, str]:
+        """For a treebank, the title of the section that each is listed in."""
+        has_rates = any(support.cases for support in self._support.values())
+        is_treebank = has_rates and self.mark and not self.scope.features.isdisjoint(SIDES)
+        return sections_of(self._support) if is_treebank else {}
+
+    @property
     def exceptions(self) -> list[Item]:
         """The training items that it rejects: the oddest, or those of strong bans, first."""
-        return [item for item, _ in self._rejected()]
+        return [item for item, _ in self._violating(self._listed)]
+
+    def display(self, bounds: Bounds) -> GrammarDisplay:
+        if not self.tendencies:
+            return super().display(bounds)
+        wanted = wanted_symbols(bounds.symbols)
+        listing = take_ranked(list(self._support), bounds.limit, bounds.max_tier, wanted)
+        return self.display_of(listing) if listing.constraints else super().display(bounds)
+
+    def display_of(self, listing: Listing) -> GrammarDisplay:
+        if self.domain != "bundles":
+            return super().display_of(listing)
+        return RatesDisplay(self, listing, self._ranks, self._support, self.sections)
 
     def summary(self) -> Iterator[str]:
-        yield from self._evidence.summary(self, IN_SUMMARY)
-        ranked = list(enumerate(self._listed, 1))
+        yield from self._evidence.summary(self, IN_SUMMARY, by_strength=not self.sections)
+        ranked = list(enumerate(self._support, 1))
         for rank, constraint in ranked[:IN_SUMMARY]:
             support = self._support[constraint]
             about = [
-                members_gloss(constraint.positions),
+                gloss(constraint) if self.sections else members_gloss(constraint.positions),
                 support.text(),
-                *self._examples(support, rank),
+                *(self._examples(support, rank) if support.is_ban else ()),
             ]
             yield f"{rank:>3}  {constraint}"
             yield from (f"       {line}" for line in about if line)
@@ -93,7 +131,8 @@ class RobustGrammar(ListedGrammar):
             if any(Description() in part.terms for part in classes):
                 yield "[] is any symbol, so `on []` bans neighbours."
             return
-        if distant := [(rank, c) for rank, c in ranked[IN_SUMMARY:] if c.tier != ANY_LABEL]:
+        distant = [(rank, c) for rank, c in ranked[IN_SUMMARY:] if c.tier != ANY_LABEL]
+        if distant := [(rank, c) for rank, c in distant if self._support[c].is_ban]:
             yield "The next that skip nodes:"
             yield from (f"{rank:>3}  {constraint}" for rank, constraint in distant[:IN_SUMMARY])
         if self.counts.exceptions:
@@ -111,9 +150,12 @@ class RobustGrammar(ListedGrammar):
         return super().summary_fields() | {"exceptions": self.counts.exceptions}
 
     def explain(self, constraint: Constraint | str | int, limit: int | None) -> Exceptions:
-        """The constraint may be given by its rank. With `all`, the exceptions to any."""
+        """The constraint may be given by its rank. With `all`, the exceptions to any.
+
+        That includes the strong tendencies, whose exceptions are as likely to be errors.
+        """
         if str(constraint).strip().lower() == "all":
-            rejected = self._rejected()
+            rejected = self._violating(filter(self._is_strong, self._support))
             shown = (v for item, c in rejected[:limit] for v in first_violations(self, c, [item]))
             return Exceptions(None, None, tuple(shown), len(rejected))
         constraint = self.constraint(constraint)
@@ -130,7 +172,7 @@ class RobustGrammar(ListedGrammar):
         )
 
     def saved(self) -> tuple[Fields, Fields | None]:
-        fields, examples = self._evidence.saved(list(map(saved_entry, self._listed)))
+        fields, examples = self._evidence.saved(list(map(saved_entry, self._support)))
         features = {value: sorted(having) for value, having in self.features.values.items()}
         return {"features": features} | fields, examples
 
@@ -145,19 +187,30 @@ class RobustGrammar(ListedGrammar):
         evidence, reading = TrainingEvidence.restored(saved), Reading.of(fields["reading"])
         return cls(alphabet, saved_constraints(saved), evidence, kind, features, training, reading)
 
-    def _rejected(self) -> list[tuple[Item, Constraint]]:
-        """Each exception once, with the constraint that it violates most surprisingly, or first."""
+    @cached_property
+    def _ranks(self) -> Mapping[Constraint, int]:
+        return {constraint: rank for rank, constraint in enumerate(self._support, 1)}
+
+    def _is_strong(self, constraint: Constraint) -> bool:
+        support = self._support[constraint]
+        return support.is_ban or support.observed <= _STRONG * support.expected
+
+    def _violating(self, constraints: Iterable[Constraint]) -> list[tuple[Item, Constraint]]:
+        """Each exception once, with the constraint that it violates most surprisingly, or first.
+
+        Treebanks attach punctuation in many ways, so what is about that comes last.
+        """
         if any(support.withheld for support in self._support.values()):
             raise lack_of_examples()
-        found = [
-            (surprise, item, constraint)
-            for constraint, support in self._support.items()
-            for item, surprise in zip(
-                support.exceptions, support.surprises or repeat(0.0), strict=False
-            )
-        ]
+        found = []
+        for constraint in constraints:
+            support = self._support[constraint]
+            is_last = bool(self.sections) and is_about_punctuation(constraint)
+            surprises = support.surprises or repeat(0.0)
+            for item, surprise in zip(support.exceptions, surprises, strict=False):
+                found.append(((is_last, -surprise), item, constraint))
         firsts: dict[int, tuple[Item, Constraint]] = {}
-        for _, item, constraint in sorted(found, key=lambda entry: -entry[0]):
+        for _, item, constraint in sorted(found, key=lambda entry: entry[0]):
             firsts.setdefault(fingerprint(item), (item, constraint))
         return list(firsts.values())
 

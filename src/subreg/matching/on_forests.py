@@ -1,6 +1,7 @@
 """Where trees violate a constraint over bundles, found in many trees at once."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
@@ -8,8 +9,11 @@ import numpy as np
 
 from subreg.automata.regexes import parse_regex
 from subreg.automata.state_sets import bits
+from subreg.constraints.classes import bundles
 from subreg.constraints.conditions import Count, Movement, Pattern
 from subreg.constraints.constraint import Constraint
+from subreg.constraints.dependencies import SIDES, banned_side
+from subreg.constraints.factors import Factor
 from subreg.matching.forests import Forest, Projection
 from subreg.matching.labels import Labels
 from subreg.matching.movement import MovementChecker
@@ -42,6 +46,17 @@ def cases_in(forest: Forest, ban: Constraint) -> Array:
     tier, labels = forest.on(ban.tier), forest.labels
     find = _sisters if ban.factor.relation == "sisterhood" else _occurrences
     return np.asarray(tier.nodes[find(ban, tier, labels, agreeing_too=True)])
+
+
+def case_count(forest: Forest, ban: Constraint) -> int:
+    """How often an agreement or a word order could have been violated. 0 for other constraints."""
+    if ban.attribute:
+        return len(cases_in(forest, ban))
+    if not (side := banned_side(ban)):
+        return 0
+    mother, (dependent,) = ban.positions
+    either = (dependent._replace(has=(*set(dependent.has) - {side}, each)) for each in SIDES)
+    return len(violations_in(forest, replace(ban, factor=Factor(mother, bundles(*either)))))
 
 
 def possible_violations(

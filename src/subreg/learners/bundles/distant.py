@@ -27,7 +27,7 @@ from subreg.learners.bundles.tables import (
     tallied,
 )
 from subreg.matching.forests import Forest
-from subreg.matching.on_forests import violations_in
+from subreg.matching.on_forests import cases_in
 from subreg.matching.steps import EDGE, Array, numbered
 
 
@@ -44,24 +44,15 @@ def tied_nodes(attribute: str, earlier: Sequence[Constraint], forest: Forest) ->
     """Those whose value an earlier agreement explains. A value needs only one explanation."""
     tied = np.zeros(len(forest.codes), np.bool_)
     for ban in earlier:
-        if ban.attribute == attribute:
-            tied[agreeing_pairs(ban, forest)[:, 1]] = True
+        if ban.attributes[1:] == (attribute,):
+            tied[cases_in(forest, ban)[:, 1]] = True
     return tied
-
-
-def agreeing_pairs(ban: Constraint, forest: Forest) -> Array:
-    """The pairs of nodes that it speaks of."""
-    pairs = violations_in(forest, replace(ban, condition=None))
-    numbers = forest.labels.values(ban.attribute).numbers
-    return np.asarray(pairs[numbers[forest.codes[pairs]].all(axis=1)])
 
 
 def chance_disagreements(ban: Constraint, forest: Forest) -> float:
     """If the values that its pairs of nodes have were paired anew."""
-    values = forest.labels.values(ban.attribute)
-    pairs = values.numbers[forest.codes[agreeing_pairs(ban, forest)]]
-    one, other = (np.bincount(numbers, minlength=values.size) for numbers in pairs.T)
-    return float(len(pairs) - one @ values.agreeing(other) / max(len(pairs), 1))
+    values, numbers = forest.labels.compared(ban.attributes)
+    return values.chance_disagreements(numbers[[0, 1], forest.codes[cases_in(forest, ban)]])
 
 
 @dataclass

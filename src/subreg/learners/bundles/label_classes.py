@@ -8,12 +8,13 @@ import numpy as np
 
 from subreg.constraints.bundles import attribute_of
 from subreg.constraints.classes import Description, SymbolClass, bundles, having
+from subreg.constraints.dependencies import SIDES
 from subreg.core.errors import InputError
 from subreg.core.messages import Option, Sentence
 from subreg.core.reading import SIDE
 from subreg.learners.search.vocabulary import CHOICE
 from subreg.matching.forests import Forest
-from subreg.matching.labels import Values
+from subreg.matching.labels import Labels, Values
 from subreg.matching.steps import EDGE, Array, different_rows
 
 # Tables have a cell for each two label classes. Rare features are left out until they fit.
@@ -59,18 +60,25 @@ class Ancestry(NamedTuple):
 
 
 class LabelClasses:
-    def __init__(self, forest: Forest) -> None:
+    def __init__(
+        self, forest: Forest, most: float = MAX_LABEL_CLASSES, for_selection: bool = False
+    ) -> None:
+        """There are at `most` so many. Selection is by category first, and never by side."""
         self.forest, labels = forest, forest.labels
+        self.is_treebank = is_treebank(labels)
         by_label = np.bincount(forest.codes, minlength=labels.size)
         counts = {f: int(by_label[labels.features[f]].sum()) for f in labels.nameable()}
         features = sorted(filter(counts.get, counts), key=lambda f: (-counts[f], f))[:MAX_FEATURES]
+        if for_selection:
+            features = [feature for feature in features if attribute_of(feature) != SIDE]
+            features.sort(key=lambda feature: bool(attribute_of(feature)))
         while True:
             # The first column sets the edge apart from labels that have none of the features.
             table = np.column_stack(
                 [labels.mask(position) for position in [None, *map(having, features)]]
             )
             rows, self.of_code = different_rows(table ^ (np.arange(table.shape[1]) == 0))
-            if len(rows) <= MAX_LABEL_CLASSES:
+            if len(rows) <= most:
                 break
             features = features[: len(features) * 9 // 10]
         # The side of its head says where a word stands, not what it is, so it is not common.
@@ -144,6 +152,11 @@ class LabelClasses:
             more = mothers[above] >= 0
             above, below, between = mothers[above][more], below[more], (between | bits[above])[more]
         return Ancestry(*map(np.concatenate, zip(*levels, strict=True)))
+
+
+def is_treebank(labels: Labels) -> bool:
+    """Whether they are words of dependency trees, each with the side of its head."""
+    return any(side in labels.written for side in SIDES)
 
 
 def described(meanings: list[tuple[str, bool]], order: list[str]) -> SymbolClass:

@@ -5,24 +5,24 @@ Its prices are those of the search over symbols. `docs/methods/real-data.md` giv
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from functools import cached_property
 from itertools import chain, product
 
 import numpy as np
 
-from subreg.automata.trees.automaton import TooManyTreeStates
 from subreg.constraints.classes import ANY_LABEL, SymbolClass
 from subreg.constraints.constraint import Constraint
-from subreg.core.log import notes
-from subreg.core.messages import Option
-from subreg.grammars.automata.trees import tree_automaton
-from subreg.grammars.evidence import counts_text
+from subreg.constraints.dependencies import BY_CONSTRUCTION, is_of_the_language
+from subreg.learners.bundles.coverage import Coverage
 from subreg.learners.bundles.distant import (
     DistantNullModel,
     chance_disagreements,
     distant_agreement,
 )
-from subreg.learners.bundles.label_classes import LabelClasses
+from subreg.learners.bundles.implied import without_implied
+from subreg.learners.bundles.label_classes import LabelClasses, is_treebank
+from subreg.learners.bundles.pairs import PairSearch, Pattern
+from subreg.learners.bundles.room import Room, bans_among, tendencies_among, without_indirect
 from subreg.learners.bundles.tables import BundleCandidate, OnTier, Prices, Source, joined_bounds
 from subreg.learners.bundles.typed import expected_violations
 from subreg.learners.robust import search
@@ -34,16 +34,14 @@ from subreg.matching.on_forests import violating_trees
 
 # A larger sample is searched in so many of its trees. Exceptions are counted in all.
 SEARCHED_TREES = 10_000
-_HELD_BACK_NAMED = 3
-# Past this, telling which constraints the others imply would take longer than finding them.
-_MOST_STATES = 600
-
+# In a treebank, selection and islands are stated in so many classes of labels.
+SELECTION_CLASSES = 500
+# And a ban of that kind must rule out what chance would put in this share of the sentences.
+SELECTION_SCORE = 0.05
+# Nearly anything occurs somewhere, so such a ban is worth stating only if it all but always holds.
+SELECTION_PRICES = Prices(exception=30.0, nat=6.0)
 
 Finding = significance.Finding[Constraint]
-
-
-def _priority(finding: Finding) -> tuple[bool, float]:
-    return not finding.constraint.attribute, len(finding.exceptions) / finding.expected
 
 
 class BundleSearch:
@@ -51,9 +49,16 @@ class BundleSearch:
         """At most `allowed` trees may become exceptions."""
         self._forest, self._allowed = forest, allowed
         kept = evenly_spaced(len(forest), SEARCHED_TREES)
-        self._classes = LabelClasses(Forest(forest.trees.take(kept), forest.labels))
+        self._searched = Forest(forest.trees.take(kept), forest.labels)
+        self._is_treebank = is_treebank(forest.labels)
         self._strict = len(forest) / allowed if allowed else math.inf
         self.findings: list[Finding] = []
+        # What is strong, but has too many exceptions to be a ban.
+        self.tendencies: list[Finding] = []
+
+    @cached_property
+    def _classes(self) -> LabelClasses:
+        return LabelClasses(self._searched)
 
     def typed(self, constraint: Constraint, tiers: Sequence[SymbolClass]) -> Finding:
         """As the search would first find it, if it were given these `tiers`; or at its best."""
@@ -70,9 +75,9 @@ class BundleSearch:
         """From the violations that are expected in the searched trees."""
         if constraint.attribute:
             # Nodes whose values hardly vary do not agree.
-            violations = min(violations, chance_disagreements(constraint, self._classes.forest))
+            violations = min(violations, chance_disagreements(constraint, self._searched))
         # An expected violation is as likely to fall in a tree that has another as in any.
-        trees = -math.expm1(-violations / len(self._classes.forest)) * len(self._forest)
+        trees = -math.expm1(-violations / len(self._searched)) * len(self._forest)
         return Finding(constraint, violating_trees(self._forest, constraint), trees, length)
 
     def exceptions_with(self, *more: Finding) -> int:
@@ -82,46 +87,103 @@ class BundleSearch:
 
     def run(self, k: int, tiers: Sequence[SymbolClass]) -> None:
         """Given some `tiers`, it looks for no others."""
-        on_tiers = [OnTier(self._classes, tier) for tier in (ANY_LABEL, *tiers)]
-        held_back: list[Finding] = []
-        room = math.ceil(self._allowed * (1 - search.LOCAL_ROOM))
-        # The room goes first to agreement, and to what has few exceptions for its strength.
-        for finding in sorted(self._patterns(on_tiers), key=_priority):
-            observed = len(finding.exceptions)
-            few = not observed or self._strict * observed <= search.LENIENCE * finding.expected
-            fits = few and self.exceptions_with(finding) <= max(room, self.exceptions_with())
-            (self.findings if fits else held_back).append(finding)
         stages = [OnTier.dominance, OnTier.counts, OnTier.siblings]
-        self._add_gaps(on_tiers, [*stages, OnTier.triples] if k > 2 else stages)
+        if k > 2:
+            stages.append(OnTier.triples)
+        if self._is_treebank:
+            self._run_on_treebank(tiers, stages)
+        else:
+            room = self._room(math.ceil(self._allowed * (1 - search.LOCAL_ROOM)))
+            self._add_pairs(self._classes, tiers, room)
+            if not tiers:
+                self._add_fitting(self._distant(self._classes, self._classes, 0), room)
+            self._add_gaps([OnTier(self._classes, tier) for tier in (ANY_LABEL, *tiers)], stages)
         self._join_bounds()
-        self._drop_implied()
-        for finding in sorted(held_back, key=lambda finding: finding.log_p)[:_HELD_BACK_NAMED]:
-            notes.warning(
-                "%s is strong (%s), but has too many exceptions. To take it, raise %s.",
-                finding.constraint,
-                counts_text(len(finding.exceptions), finding.expected),
-                Option("max_exceptions"),
-            )
+        self.findings, self.tendencies = without_implied(
+            self.findings, self.tendencies, self._forest.labels
+        )
 
-    def _patterns(self, tiers: list[OnTier]) -> list[Finding]:
-        """Agreement, order and island constraints, which are selected by significance alone."""
-        classes, found = self._classes, list[Finding]()
-        # Agreement is a rule of grammar even with exceptions, while a rare order is just rare.
+    def _run_on_treebank(
+        self, tiers: Sequence[SymbolClass], stages: Sequence[Callable[..., Iterator[Source]]]
+    ) -> None:
+        """Agreement and order have the first claim on all the room, and selection has the rest."""
+        room, in_full = self._room(self._allowed), LabelClasses(self._searched, math.inf)
+        self._add_pairs(in_full, tiers, room)
+        classes = LabelClasses(self._searched, SELECTION_CLASSES, for_selection=True)
+        min_score = SELECTION_SCORE * len(self._searched)
+        found = [] if tiers else self._distant(in_full, classes, min_score)
+        assumed = [ban for ban in BY_CONSTRUCTION if not len(violating_trees(self._forest, ban))]
+        prices = Prices(max(SELECTION_PRICES.exception, self._strict), SELECTION_PRICES.nat)
+        # The classes may not tell apart what a given tier does.
+        on_tiers = [OnTier(classes, ANY_LABEL), *(OnTier(self._classes, tier) for tier in tiers)]
+        for stage, tier in product(stages, on_tiers):
+            earlier = [
+                *assumed,
+                *(each.constraint for each in found if not each.constraint.attribute),
+            ]
+            found += self._found(stage(tier, earlier), prices, min_score)
+        self._add_fitting(found, self._room(self._allowed))
+
+    def _room(self, allowed: int) -> Room:
+        room = Room(len(self._forest), allowed)
+        for finding in self.findings:
+            room.take(finding)
+        return room
+
+    def _add_pairs(self, classes: LabelClasses, tiers: Sequence[SymbolClass], room: Room) -> None:
+        """Agreement and word order. The conventions of a treebank come after the language."""
+        searches = [PairSearch(classes, tier) for tier in (ANY_LABEL, *tiers)]
+        found = chain(*(each.agreements() for each in searches), searches[0].orders())
+        patterns = list({pattern.constraint: pattern for pattern in found}.values())
+        coverage, findings = (
+            Coverage(patterns, len(self._searched.codes)),
+            dict[Constraint, Finding](),
+        )
+
+        patterns = without_indirect(patterns, coverage)
+
+        def weighed(pattern: Pattern) -> Finding:
+            ban, _, _, expected, length = pattern
+            if ban not in findings:
+                findings[ban] = self._weighed(ban, expected, length)
+            return findings[ban]
+
+        for of_language in (True, False):
+            group = [p for p in patterns if is_of_the_language(p.constraint) == of_language]
+            self.findings += map(weighed, bans_among(group, coverage, room, weighed))
+            self.tendencies += map(weighed, tendencies_among(group, coverage, weighed))
+
+    def _distant(self, in_full: LabelClasses, classes: LabelClasses, least: float) -> list[Finding]:
+        """Agreement at a distance, islands and counts of movers, with at `least` this score."""
+        found = list[Finding]()
+        # Agreement is a rule of grammar even with exceptions, while a rare place is just rare.
         lenient, strict = (
             Prices(max(search.EXCEPTION_PRICE, price), 1) for price in (0, self._strict)
         )
 
         def earlier() -> list[Constraint]:
-            return [finding.constraint for finding in (*self.findings, *found)]
+            return [finding.constraint for finding in (*self.findings, *self.tendencies, *found)]
 
-        found += self._found(chain(*(tier.agreement() for tier in tiers)), lenient, 0)
-        found += self._found(chain(*(tier.sides() for tier in tiers)), strict, 0)
-        if len(tiers) == 1:
-            found += self._found(distant_agreement(classes, earlier()), lenient, 0)
-            null_model = DistantNullModel(classes, earlier())
-            for sources in (null_model.dominance, null_model.dominance_again, null_model.counts):
-                found += self._found(sources(), strict, 0)
+        found += self._found(distant_agreement(in_full, earlier()), lenient, least)
+        null_model = DistantNullModel(classes, earlier())
+        for sources in (null_model.dominance, null_model.dominance_again, null_model.counts):
+            found += self._found(sources(), strict, least)
         return found
+
+    def _add_fitting(self, found: Iterable[Finding], room: Room) -> None:
+        """The room goes to those that rule out most for each exception."""
+
+        def worth(finding: Finding) -> float:
+            return finding.expected / (room.cost(finding) + 1)
+
+        for finding in sorted(found, key=worth, reverse=True):
+            observed = len(finding.exceptions)
+            few = not observed or self._strict * observed <= search.LENIENCE * finding.expected
+            if few and room.fits(finding):
+                self.findings.append(finding)
+                room.take(finding)
+            else:
+                self.tendencies.append(finding)
 
     def _add_gaps(
         self, tiers: list[OnTier], stages: Sequence[Callable[..., Iterator[Source]]]
@@ -129,7 +191,7 @@ class BundleSearch:
         """At ever higher prices, until their exceptions fit in their share of the room."""
         before, lowest = list(self.findings), max(search.EXCEPTION_PRICE, self._strict)
         room = self.exceptions_with() + math.ceil(self._allowed * search.LOCAL_ROOM)
-        min_score = search.LEAST_SCORE * len(self._classes.forest)
+        min_score = search.LEAST_SCORE * len(self._searched)
 
         def fits(price: float) -> bool:
             # Descriptions get dearer too, or they would grow to dodge single exceptions.
@@ -177,17 +239,3 @@ class BundleSearch:
             else:
                 kept.append(new)
         self.findings = kept
-
-    def _drop_implied(self) -> None:
-        """Local constraints come first. Once the automaton is large, all the rest are kept."""
-        labels, implied = self._forest.labels, set()
-        ordered = sorted(self.findings, key=lambda f: (f.constraint.tier != ANY_LABEL, f.log_p))
-        machine = tree_automaton([], labels, bool)
-        with suppress(TooManyTreeStates):
-            for finding in ordered:
-                alone = tree_automaton([finding.constraint], labels, bool)
-                if machine.intersected(alone.complement(), _MOST_STATES).accepting.any():
-                    machine = machine.intersected(alone, _MOST_STATES)
-                else:
-                    implied.add(finding.constraint)
-        self.findings = [kept for kept in self.findings if kept.constraint not in implied]

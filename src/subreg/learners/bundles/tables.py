@@ -11,12 +11,11 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from subreg.constraints.bundles import VALUE, attribute_of
+from subreg.constraints.bundles import attribute_of
 from subreg.constraints.classes import ANY_LABEL, Description, bundles, having
 from subreg.constraints.conditions import Agreement, Count
 from subreg.constraints.constraint import Constraint, on_trees
 from subreg.constraints.relations import Relation
-from subreg.core.reading import SIDE
 from subreg.learners.bundles.blocks import best_descriptions
 from subreg.learners.bundles.label_classes import LabelClasses, Literals, described
 from subreg.learners.search.vocabulary import CHOICE
@@ -141,39 +140,6 @@ class OnTier:
         mothers, daughters = self._chain(["dominance"])
         self._pairs = tallied(mothers, daughters, self._shape)
 
-    def agreement(self) -> Iterator[Source]:
-        """By chance, a value is drawn by its frequency."""
-        for attribute in (name for name in self._classes.attributes if name != SIDE):
-            values = self._classes.values(attribute)
-            numbers = values.numbers
-            chances = self._classes.chance_of_agreeing(attribute)[numbers]
-            both = self._pairs * np.outer(numbers > 0, numbers > 0)
-            literals = self._classes.literals(attribute, negated=False)
-            yield Table(
-                both * values.disagree(numbers[:, None], numbers),
-                both * (1 - np.maximum.outer(chances, chances)),
-                (literals, literals),
-                partial(self._ban, attribute=attribute),
-                math.log(len(self._classes.attributes)),
-            )
-
-    def sides(self, wanted: Sequence[str] = ()) -> Iterator[Table]:
-        """By chance, any word stands on each side of its head as often as all words do."""
-        classes = self._classes
-        if SIDE not in classes.attributes:
-            return
-        sided = self._pairs * (classes.values(SIDE).numbers > 0)
-        literals = classes.literals(SIDE, negated=False)
-        for feature in wanted or classes.features:
-            if feature.startswith(SIDE + VALUE):
-                on_side = classes.mask(having(feature))
-                yield Table(
-                    sided * on_side,
-                    sided * (sided * on_side).sum() / sided.sum(),
-                    (literals, literals),
-                    partial(self._side_ban, feature),
-                )
-
     def dominance(self, earlier: Sequence[Constraint]) -> Iterator[Table]:
         """By chance, mother and daughter are drawn each by its frequency."""
         allowed, literals = self._allowed(earlier, "dominance"), self._classes.literals()
@@ -275,16 +241,12 @@ class OnTier:
             nodes = [column[before >= 0] for column in (before, *nodes)]
         return [self._of_node[column] for column in nodes]
 
-    def _ban(self, *sides: Any, relations: Any = ("dominance",), attribute: str = "") -> Constraint:
+    def _ban(self, *sides: Any, relations: Any = ("dominance",)) -> Constraint:
         positions = tuple(described(side, self._classes.features) for side in sides)
-        agreement = Agreement(attribute) if attribute else None
-        return on_trees(self._tier, positions, tuple(relations), agreement)
+        return on_trees(self._tier, positions, tuple(relations))
 
     def _root_ban(self, _: object, root: list[Any]) -> Constraint:
         return on_trees(self._tier, (None, described(root, self._classes.features)))
-
-    def _side_ban(self, feature: str, first: list[Any], second: list[Any]) -> Constraint:
-        return self._ban(first, [*second, (feature, True)])
 
     def _triple_ban(self, relations: Any, pair: list[Any], last: list[Any]) -> Constraint:
         """Each literal of the `pair` begins with the number of its position."""
@@ -310,7 +272,7 @@ def plain_bans(
 ) -> Iterator[Constraint]:
     """Those of two nodes in this relation; for one with a variable, one for each value."""
     for ban in constraints:
-        is_ban = isinstance(ban.condition, Agreement | None)
+        is_ban = ban.condition in (None, Agreement(ban.attribute)) and not ban.guards
         if not (is_ban and ban.factor.relations == (relation,) and ban.positions[1]):
             continue
         if not ban.attribute:

@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from subreg.constraints.bundles import attribute_of
-from subreg.constraints.classes import ANY_LABEL, bundles, having
+from subreg.constraints.classes import ANY_LABEL, having
 from subreg.constraints.conditions import Count
 from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.dependencies import banned_side
 from subreg.constraints.factors import Factor
-from subreg.core.reading import SIDE
-from subreg.learners.bundles.distant import DistantNullModel, agreeing_pairs, tied_nodes
+from subreg.learners.bundles.distant import DistantNullModel, chance_disagreements, tied_nodes
 from subreg.learners.bundles.label_classes import LabelClasses
 from subreg.learners.bundles.tables import OnTier
 from subreg.matching.forests import Forest
-from subreg.matching.on_forests import violations_in
+from subreg.matching.on_forests import case_count, cases_in, violations_in
 
 
 def expected_violations(
@@ -28,6 +27,11 @@ def expected_violations(
     """
     if constraint.attribute:
         yield from _of_agreement(constraint, classes, earlier, distant)
+        return
+    if banned_side(constraint):
+        yield case_count(classes.forest, constraint) / 2
+    if constraint.guards or constraint.factor.relation == "sisterhood":
+        yield _of_pair(constraint, classes.forest)
         return
     null_model = DistantNullModel(classes, earlier) if distant else None
     if not constraint.condition:
@@ -41,14 +45,23 @@ def expected_violations(
 def _of_agreement(
     ban: Constraint, classes: LabelClasses, earlier: Sequence[Constraint], distant: bool
 ) -> Iterator[float]:
-    pairs, numbers = agreeing_pairs(ban, classes.forest), classes.values(ban.attribute).numbers
-    chances = classes.chance_of_agreeing(ban.attribute)[numbers[classes.of_node[pairs]]]
-    expected = 1 - chances.max(axis=1)
-    if distant:
-        above, below = pairs.T
-        tied = tied_nodes(ban.attribute, earlier, classes.forest)
-        yield float(expected[(classes.forest.mothers[below] != above) & ~tied[below]].sum())
-    yield float(expected.sum())
+    forest = classes.forest
+    is_searched = ban.factor.relation == "dominance" and len(set(ban.attributes)) == 1
+    if distant and is_searched:
+        pairs, numbers = cases_in(forest, ban), classes.values(ban.attribute).numbers
+        chances = classes.chance_of_agreeing(ban.attribute)[numbers[classes.of_node[pairs]]]
+        (above, below), tied = pairs.T, tied_nodes(ban.attribute, earlier, forest)
+        yield float(
+            (1 - chances.max(axis=1))[(forest.mothers[below] != above) & ~tied[below]].sum()
+        )
+    yield chance_disagreements(ban, forest)
+
+
+def _of_pair(ban: Constraint, forest: Forest) -> float:
+    """If the second node's label were that of any node in its place."""
+    anything = replace(ban, factor=Factor.of([ban.positions[0], ANY_LABEL], ban.factor.relation))
+    seconds, nodes = (_number(c, ban.tier, forest) for c in (ban.positions[1], ANY_LABEL))
+    return len(violations_in(forest, anything)) * seconds / max(nodes, 1)
 
 
 def _of_factor(
@@ -69,12 +82,6 @@ def _of_factor(
     elif not last:
         yield _with_any_daughters(ban, forest)
     else:
-        sides = [feature for feature in last.terms[0].has if attribute_of(feature) == SIDE]
-        if sides and len(last) == 1:
-            rest = last.terms[0]._replace(has=tuple(f for f in last.terms[0].has if f not in sides))
-            yield sum(
-                t.expected([masks[0], classes.mask(bundles(rest))]) for t in on_tier.sides(sides)
-            )
         if null_model:
             yield null_model.expected_at_a_distance(ban)
         yield sum(table.expected(masks) for table in on_tier.dominance(earlier))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from subreg.core.errors import InputError
-from subreg.core.limits import DEFAULT_MAX_EXCEPTIONS
+from subreg.core.limits import DEFAULT_MAX_EXCEPTIONS, TREEBANK_MAX_EXCEPTIONS
 from subreg.core.messages import Option, Sentence
 from subreg.core.symbols import shortened
 from subreg.learners.learner import (
@@ -37,9 +37,10 @@ class Robust(Learner):
 
     k: int = width_option(2, 3)
     features: Any = option(None, FEATURES_HELP, "FILE|NAME")
-    max_exceptions: float | str = option(
-        DEFAULT_MAX_EXCEPTIONS,
-        "the share of the training items that the grammar may reject, as 2% or 0.02",
+    max_exceptions: float | str | None = option(
+        None,
+        "the share of the training items that the grammar may reject, as 2% or 0.02; by default "
+        f"{DEFAULT_MAX_EXCEPTIONS:.0%}, or {TREEBANK_MAX_EXCEPTIONS:.0%} with --label all",
         "SHARE",
     )
     tier: Any = option(None, TIER_HELP, "SYMBOLS", repeatable=True)
@@ -54,6 +55,8 @@ class Robust(Learner):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.max_exceptions is None:
+            return None
         text = str(self.max_exceptions).strip()
         with suppress(ValueError):
             share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)

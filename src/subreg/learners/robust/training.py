@@ -19,16 +19,24 @@ from subreg.core.coded import CODE, Coded
 from subreg.core.errors import InputError, LimitExceeded
 from subreg.core.items import Item, fingerprint
 from subreg.core.keywords import one_or_several
-from subreg.core.limits import MAX_ROBUST_ITEM_SIZE, MAX_ROBUST_SAMPLE_SIZE, MAX_ROBUST_SYMBOLS
+from subreg.core.limits import (
+    DEFAULT_MAX_EXCEPTIONS,
+    MAX_ROBUST_ITEM_SIZE,
+    MAX_ROBUST_SAMPLE_SIZE,
+    MAX_ROBUST_SYMBOLS,
+    TREEBANK_MAX_EXCEPTIONS,
+)
 from subreg.core.log import notes
 from subreg.core.messages import Option, Sentence
 from subreg.core.model import Training
+from subreg.core.reading import ALL_LABEL
 from subreg.core.samples import Sample
 from subreg.grammars.evidence import ItemCounts, Support, TrainingEvidence, counts_text
 from subreg.grammars.listed import ListedGrammar
 from subreg.grammars.robust import RobustGrammar
+from subreg.grammars.typology import in_typological_order
 from subreg.index.coding import Alphabet
-from subreg.learners.bundles.label_classes import require_no_table
+from subreg.learners.bundles.label_classes import is_treebank, require_no_table
 from subreg.learners.bundles.robust import BundleSearch
 from subreg.learners.bundles.surprise import Surprises
 from subreg.learners.robust.bans import AdoptedBans, CandidateBan
@@ -45,6 +53,7 @@ from subreg.learners.search.vocabulary import (
     symbol_length,
 )
 from subreg.matching.forests import Forest
+from subreg.matching.on_forests import case_count, violations_in
 from subreg.matching.stepwise import Term
 
 # A larger sample is searched in so many of its items. Each ban is then chosen and counted in all.
@@ -54,7 +63,10 @@ SEARCHED_ITEMS = 5_000
 def learn_robust(sample: Sample, options: Any) -> RobustGrammar:
     items, inventory, count = _evidence(sample)
     alphabet, kind, reading = sorted(inventory.codes), items[0].kind, sample.reading
-    allowed = math.ceil(round(float(options.max_exceptions) * len(items), 6))
+    in_full = kind == "trees" and (reading.label or "").lower() == ALL_LABEL
+    default = TREEBANK_MAX_EXCEPTIONS if in_full else DEFAULT_MAX_EXCEPTIONS
+    share = default if options.max_exceptions is None else float(options.max_exceptions)
+    allowed = math.ceil(round(share * len(items), 6))
     settings = {"k": options.k, **({"repeats": "count"} if reading.repeats == "count" else {})}
     training = Training("robust", settings, count, inventory.frequencies(alphabet))
     typed = options.constraints
@@ -72,8 +84,8 @@ def learn_robust(sample: Sample, options: Any) -> RobustGrammar:
         require_no_table(options.features)
         forest = Forest.of(Batch(items, "trees"), mark)
         tiers = [scope.tier(text, in_features=True) for text in one_or_several(options.tier or ())]
-        found = _in_features(forest, options.k, allowed, tiers, [c.over_bundles() for c in given])
-        ranked = _ranked(found, items, Surprises(forest, items).of)
+        search = _in_features(forest, options.k, allowed, tiers, [c.over_bundles() for c in given])
+        ranked = _with_rates(search, forest, items)
         return RobustGrammar(alphabet, *ranked, kind, table, training, reading)
     tiers = scope.given_tiers(options.tier) if options.tier else []
     found = _bans(items, alphabet, table, options.k, allowed, tiers, given) if alphabet else {}
@@ -82,7 +94,7 @@ def learn_robust(sample: Sample, options: Any) -> RobustGrammar:
 
 def _in_features(
     forest: Forest, k: int, allowed: int, tiers: list[Any], given: list[Constraint]
-) -> dict[Constraint, Finding[Any]]:
+) -> BundleSearch:
     search = BundleSearch(forest, allowed)
     for constraint in given:
         finding = search.typed(constraint, tiers)
@@ -90,7 +102,27 @@ def _in_features(
             search.findings.append(finding)
     if tiers or not given:
         search.run(k, tiers)
-    return {finding.constraint: finding for finding in search.findings}
+    return search
+
+
+def _with_rates(
+    search: BundleSearch, forest: Forest, items: list[Item]
+) -> tuple[list[Constraint], TrainingEvidence]:
+    """The bans and the tendencies, in the order of their listing."""
+    bans = {finding.constraint: finding for finding in search.findings}
+    found = {finding.constraint: finding for finding in search.tendencies} | bans
+    ranked, evidence = _ranked(found, items, Surprises(forest, items).of)
+    support = {}
+    for constraint, figures in zip(ranked, evidence.supports, strict=True):
+        cases = case_count(forest, constraint)
+        violations = len(violations_in(forest, constraint)) if cases else 0
+        support[constraint] = replace(
+            figures, cases=cases, violations=violations, is_ban=constraint in bans
+        )
+    if is_treebank(forest.labels):
+        ranked = in_typological_order(support)
+    counts = ItemCounts(len(items), search.exceptions_with())
+    return ranked, evidence._replace(supports=tuple(support[c] for c in ranked), counts=counts)
 
 
 def _ranked(

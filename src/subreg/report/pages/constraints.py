@@ -44,7 +44,7 @@ def constraints_of(
     sections = {"": entries}
     if display.ranked:
         sections = {}
-        for entry in sorted(entries, key=lambda entry: entry.local):
+        for entry in display.by_section(entries):
             sections.setdefault(display.title_of(entry.constraint, entry.local), []).append(entry)
     added: list[Entry] = []
     plain = display.domain == "symbols"

@@ -1,0 +1,69 @@
+"""The grammar of a treebank as a typologist reads it: in sections, and in words."""
+
+from collections.abc import Hashable, Iterable, Mapping
+
+from subreg.constraints.classes import ANY_LABEL, bundles
+from subreg.constraints.constraint import Constraint
+from subreg.constraints.dependencies import (
+    CORE_ARGUMENTS,
+    RIGHT,
+    banned_side,
+    is_of_the_language,
+    relations_in,
+)
+from subreg.constraints.printer import class_text
+from subreg.core.symbols import quoted
+from subreg.grammars.evidence import Support
+
+MAIN, FURTHER, SCHEME = SECTIONS = (
+    "Agreement and word order",
+    "Further cases of agreement and word order",
+    "Selection, and the rules of the annotation scheme",
+)
+
+
+def sections_of(support: Mapping[Constraint, Support]) -> dict[Constraint, str]:
+    """Of the constraints that say one thing under different conditions, the widest leads."""
+    leaders: dict[Hashable, Constraint] = {}
+    for constraint in sorted(filter(is_of_the_language, support), key=lambda c: -support[c].cases):
+        topic = relations_in(constraint), constraint.factor.relation, constraint.attributes
+        leaders.setdefault((*topic, banned_side(constraint)), constraint)
+    sections = {c: FURTHER if is_of_the_language(c) else SCHEME for c in support}
+    return sections | dict.fromkeys(leaders.values(), MAIN)
+
+
+def in_typological_order(support: Mapping[Constraint, Support]) -> list[Constraint]:
+    """By section. In each, the order of subject and object, their agreement, and the rest."""
+    sections = sections_of(support)
+
+    def place(constraint: Constraint) -> tuple[int, bool, bool, float]:
+        is_core = sections[constraint] != SCHEME and _is_about(constraint, CORE_ARGUMENTS)
+        is_core_order = is_core and not constraint.attribute
+        section = SECTIONS.index(sections[constraint])
+        return section, not is_core_order, not is_core, support[constraint].log10_p
+
+    return sorted(support, key=place)
+
+
+def gloss(constraint: Constraint) -> str:
+    """What an agreement or a word order says, but for its guards. Nothing for other constraints."""
+    if not (constraint.attribute or (side := banned_side(constraint))):
+        return ""
+    first, second = constraint.positions
+    head = "its head" if first == ANY_LABEL else f"its head {class_text(first)}"
+    if not constraint.attribute:
+        (term,) = second.terms
+        dependent = bundles(term._replace(has=tuple(f for f in term.has if f != side)))
+        return f"{class_text(dependent)} {'precedes' if side == RIGHT else 'follows'} {head}"
+    one, other = map(quoted, constraint.attributes)
+    if constraint.factor.relation != "dominance":
+        head = f"its sister {class_text(first)}"
+    elif constraint.tier != ANY_LABEL:
+        head = f"the nearest {class_text(first)} above it"
+    if one == other:
+        return f"{class_text(second)} agrees in {one} with {head}"
+    return f"the {other} of {class_text(second)} is the {one} of {head}"
+
+
+def _is_about(constraint: Constraint, relations: Iterable[str]) -> bool:
+    return not set(relations_in(constraint)).isdisjoint(relations)
