@@ -3,7 +3,7 @@
 import re
 
 from subreg.constraints.bundles import VALUE, attribute_of
-from subreg.constraints.classes import ANY_LABEL, Description, bundles, having
+from subreg.constraints.classes import ANY_LABEL, Description, SymbolClass, bundles, having
 from subreg.constraints.constraint import Constraint, on_trees
 from subreg.core.reading import SIDE
 
@@ -18,7 +18,9 @@ CONVENTIONAL = frozenset(
 # Of those, these join two phrases whose agreement is the language's own.
 _PARALLEL = frozenset(["appos", "conj"])
 # A typologist asks first for the order of these.
-CORE_ARGUMENTS = ("nsubj", "obj")
+SUBJECT, OBJECT = CORE_ARGUMENTS = ("nsubj", "obj")
+# The relation of an adposition, and the attribute of a case.
+ADPOSITION, CASE = "case", "Case"
 
 # The top word, and no other, has the relation `root`.
 BY_CONSTRUCTION = (
@@ -54,11 +56,33 @@ def banned_side(constraint: Constraint) -> str:
     return "" if others else next((side for side in SIDES if side in dependent.has), "")
 
 
+def named_value(agreement: Constraint) -> tuple[int, str] | None:
+    """The place and the value, if it speaks of just one, as of singular subjects."""
+    for place, attribute in enumerate(agreement.attributes):
+        for feature in agreement.positions[place].terms[0].has:
+            if attribute_of(feature) == attribute:
+                return place, feature
+    return None
+
+
+def without(position: SymbolClass, feature: str) -> SymbolClass:
+    """The wider class that does not ask for this feature."""
+    terms = (t._replace(has=tuple(f for f in t.has if f != feature)) for t in position.terms)
+    return bundles(*terms)
+
+
 def is_of_the_language(constraint: Constraint) -> bool:
     """Whether it is about an agreement or an order that the guidelines leave open."""
     if constraint.attribute:
         return (CONVENTIONAL - _PARALLEL).isdisjoint(relations_in(constraint))
     return bool(banned_side(constraint)) and CONVENTIONAL.isdisjoint(relations_in(constraint))
+
+
+def is_leading(constraint: Constraint) -> bool:
+    """Whether it is the agreement of a subject or an object, or the side of an adposition."""
+    if constraint.attribute:
+        return not set(CORE_ARGUMENTS).isdisjoint(relations_in(constraint))
+    return bool(banned_side(constraint)) and ADPOSITION in relations_in(constraint)
 
 
 def is_about_punctuation(constraint: Constraint) -> bool:

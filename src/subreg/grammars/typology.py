@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 
-from subreg.constraints.classes import ANY_LABEL, bundles
+from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.dependencies import (
     CORE_ARGUMENTS,
     RIGHT,
     banned_side,
     is_of_the_language,
+    named_value,
     relations_in,
+    without,
 )
 from subreg.constraints.printer import class_text
 from subreg.core.symbols import quoted
@@ -25,7 +27,8 @@ MAIN, FURTHER, SCHEME = SECTIONS = (
 def sections_of(support: Mapping[Constraint, Support]) -> dict[Constraint, str]:
     """Of the constraints that say one thing under different conditions, the widest leads."""
     leaders: dict[Hashable, Constraint] = {}
-    for constraint in sorted(filter(is_of_the_language, support), key=lambda c: -support[c].cases):
+    by_width = sorted(support, key=lambda c: (bool(named_value(c)), -support[c].cases))
+    for constraint in filter(is_of_the_language, by_width):
         topic = relations_in(constraint), constraint.factor.relation, constraint.attributes
         leaders.setdefault((*topic, banned_side(constraint)), constraint)
     sections = {c: FURTHER if is_of_the_language(c) else SCHEME for c in support}
@@ -52,8 +55,7 @@ def gloss(constraint: Constraint) -> str:
     first, second = constraint.positions
     head = "its head" if first == ANY_LABEL else f"its head {class_text(first)}"
     if not constraint.attribute:
-        (term,) = second.terms
-        dependent = bundles(term._replace(has=tuple(f for f in term.has if f != side)))
+        dependent = without(second, side)
         return f"{class_text(dependent)} {'precedes' if side == RIGHT else 'follows'} {head}"
     one, other = map(quoted, constraint.attributes)
     if constraint.factor.relation != "dominance":

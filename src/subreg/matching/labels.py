@@ -44,10 +44,10 @@ class Values:
         firsts, seconds = self._overlapping
         return np.bincount(firsts, amounts[seconds], self.size)
 
-    def chance_disagreements(self, pairs: Array) -> float:
-        """How many of these pairs of numbers would disagree, if they were paired anew."""
-        one, other = (np.bincount(numbers, minlength=self.size) for numbers in pairs.T)
-        return float(len(pairs) - one @ self.agreeing(other) / max(len(pairs), 1))
+    def chance_disagreements(self, numbers: Array, others: Array) -> float:
+        """How many of these would disagree, if each were paired with any one of the others."""
+        one, other = (np.bincount(each, minlength=self.size) for each in (numbers, others))
+        return float(len(numbers) - one @ self.agreeing(other) / max(len(others), 1))
 
 
 class Labels:

@@ -1,23 +1,29 @@
-"""A label as a series of choices. A slot is a set of features, of which a label has one or none."""
+"""A label as a series of choices. A slot is a set of features, of which a label has one or none.
 
+A mother is complete before her daughters are begun. They fill one slot from left to right, and
+then the next.
+"""
+
+import math
 from collections.abc import Hashable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
-from scipy.special import log_softmax
+from scipy.sparse import block_diag, csr_array, eye_array, hstack
 
 from subreg.constraints.bundles import attribute_of, bare_values, entails
-from subreg.constraints.classes import Description, bundles
+from subreg.constraints.classes import ANY_LABEL, SymbolClass
 from subreg.constraints.conditions import Agreement
 from subreg.constraints.constraint import Constraint
+from subreg.constraints.dependencies import CASE, without
+from subreg.constraints.relations import Relation
 from subreg.core.errors import InputError
 from subreg.core.reading import SIDE
 from subreg.matching.forests import Forest
 from subreg.matching.labels import Labels, Values
-from subreg.matching.steps import Array, numbered
+from subreg.matching.steps import Array, different_rows, numbered
 from subreg.maxent.fitting import LARGEST_NUMBER, NEAR_OPTIMUM, PAIR_SPREAD, WEIGHT_SPREAD
 
 # So many of the commonest features bear on other choices.
@@ -39,6 +45,7 @@ class Slots(NamedTuple):
         """The values of an attribute share one; so do features of one look that never meet.
 
         Words come last, since the other features all but settle them, and the side before those.
+        Case is the first attribute, since it decides what agrees with what.
         """
         groups: dict[Hashable, list[tuple[list[str], set[int]]]] = {}
         for feature in by_frequency:
@@ -55,6 +62,7 @@ class Slots(NamedTuple):
                 not attribute and spread <= 2 < len(slot) // 10,
                 attribute == SIDE,
                 bool(attribute),
+                attribute != CASE,
             )
 
         found = (tuple(features) for slots in groups.values() for features, _ in slots)
@@ -80,25 +88,48 @@ class Slots(NamedTuple):
         mothers = [attribute_of(feature) != attribute for feature in self.inputs]
         return np.flatnonzero([*nodes, *mothers, *[True] * _SHAPES])
 
-    def target(self, constraint: Constraint) -> tuple[int, Description, str]:
-        """The slot at which a violation is complete, what the node has by then, and the feature."""
-        is_ban = isinstance(constraint.condition, Agreement | None)
-        two = is_ban and constraint.factor.relations == ("dominance",)
-        if two and len(constraint.positions[1] or ()) == 1:
-            (lower,), attribute = constraint.positions[1], constraint.attribute
-            values = (f for slot in self.features for f in slot if attribute_of(f) == attribute)
-            last = next(values, "") if attribute else max(lower.has, key=self.number_of, default="")
-            rest = lower._replace(has=tuple(f for f in lower.has if f != last))
-            slot = self.number_of(last)
-            if slot < len(self.features) and all(
-                self.number_of(f) < slot for f in rest.has + rest.lacks
-            ):
-                return slot, rest, last
+    def slot_of(self, attribute: str) -> int:
+        """The first that has its values; past the last if none has."""
+        attributes = [attribute_of(features[0]) for features in self.features]
+        return [*attributes, attribute].index(attribute)
+
+    def turns(self, relation: Relation, agreement: Agreement) -> tuple[int, int]:
+        """For each node of an agreement: its other features must be in slots before this one."""
+        first, second = self.slot_of(agreement.attribute), self.slot_of(agreement.other)
+        if relation == "dominance":
+            return len(self.features), second
+        return max(first, second), max(first, second)
+
+    def target(self, constraint: Constraint) -> int:
+        """The slot at which a violation is complete. It must depend on no later choice."""
+        condition, relations = constraint.condition, constraint.factor.relations
+        is_local = relations == ("sisterhood",) and condition and constraint.tier == ANY_LABEL
+        is_ban = isinstance(condition, Agreement | None) and not constraint.guards
+        if is_ban and (is_local or relations == ("dominance",)):
+            first, second = constraint.positions
+            if isinstance(condition, Agreement):
+                slot = self.turns(relations[0], condition)[1]
+                known = all(self.slot_of(a) < len(self.features) for a in constraint.attributes)
+                if known and all(self._precedes(p, slot) for p in (first, second)[not is_local :]):
+                    return slot
+            elif len(second or ()) == 1:
+                slot = self.number_of(last := self.last_of(second))
+                if slot < len(self.features) and self._precedes(without(second, last), slot):
+                    return slot
         raise InputError(
-            f"{constraint}: on trees, weighted takes constraints such as `*[a] ◁ [b c]` and "
-            "`*[αCase] ◁ [amod -αCase]`, whose lower node is known by features that it has. "
-            "`robust` weighs others."
+            f"{constraint}: on trees, weighted takes constraints such as `*[a] ◁ [b c]`, "
+            "`*[αCase] ◁ [amod -αCase]` and `*[nsubj αNumber] ↔ [AUX -αNumber] on []`, with no "
+            "`if` or `unless`, whose nodes are known by features that they have. `robust` weighs "
+            "others."
         )
+
+    def last_of(self, position: SymbolClass) -> str:
+        """The feature of its description that is chosen last."""
+        return max(position.terms[0].has, key=self.number_of, default="")
+
+    def _precedes(self, position: SymbolClass, slot: int) -> bool:
+        named = (feature for term in position.terms for feature in (*term.has, *term.lacks))
+        return all(self.number_of(feature) < slot for feature in named)
 
 
 def _look(feature: str, mark: str | None) -> Hashable:
@@ -116,37 +147,70 @@ class Choices:
 
     def __init__(self, forest: Forest, slots: Slots, number: int) -> None:
         self.forest, self._slots, self._number = forest, slots, number
-        labels, features = forest.labels, slots.features[number]
+        labels = forest.labels
         # By code and value.
-        self._had = np.column_stack([labels.mask(None), *map(labels.written_with, features)])
-        self._had[:, 0] = ~self._had[:, 1:].any(axis=1)
+        self._had = _had(labels, slots.features[number])
         self.values: Array = self._had.argmax(axis=1)[forest.codes]
-        self._shapes = np.minimum(forest.whole.daughter_counts(), _SHAPES - 2)
-        keys = forest.codes.astype(np.int64) * labels.size + forest.codes[forest.mothers]
-        self.rows, self.firsts = numbered((keys * _SHAPES + self._shapes) * (forest.mothers >= 0))
+        shapes = np.minimum(forest.whole.daughter_counts(), _SHAPES - 2)
+        by_code = np.column_stack([*map(labels.written_with, slots.inputs)])
+        columns, size = slots.columns(number), len(slots.inputs)
+        of_node, of_mother = (columns[columns // size == part] % size for part in (0, 1))
+        # The three parts of the inputs: each one's different rows, and which each node has.
+        parts = [
+            (different_rows(np.column_stack([labels.mask(None), by_code[:, used]])), codes)
+            for used, codes in ((of_node, forest.codes), (of_mother, forest.codes[forest.mothers]))
+        ]
+        self._parts = [(csr_array(rows[:, 1:]), kinds[codes]) for (rows, kinds), codes in parts]
+        of_shapes = np.tile(np.eye(_SHAPES - 1, _SHAPES, dtype=np.bool_), (2, 1))
+        of_shapes[_SHAPES - 1 :, -1] = True
+        self._parts.append((csr_array(of_shapes), shapes + (_SHAPES - 1) * (forest.depths == 1)))
+        self.rows = np.zeros(len(forest.codes), np.int64)
+        for table, kinds in self._parts:
+            self.rows, self.firsts = numbered(self.rows * table.shape[0] + kinds)
         # For each constraint: each node's case, and by case the values that would violate it.
         self._terms: list[tuple[Array, Array]] = []
         # Whether the last fit came within a standard error of its optimum.
         self.converged = False
 
     def term(self, ban: Constraint) -> tuple[Array, Array]:
-        forest, (_, rest, last) = self.forest, self._slots.target(ban)
-        labels = forest.labels
-        above = forest.nearest_above(labels.mask(ban.tier))
-        applies = (
-            labels.mask(ban.positions[0])[forest.codes[above]]
-            & labels.mask(bundles(rest))[forest.codes]
-        )
+        if ban.factor.relation == "sisterhood":
+            return self._among_sisters(ban)
+        forest, (upper, lower) = self.forest, ban.positions
+        labels, last = forest.labels, "" if ban.attribute else self._slots.last_of(lower)
+        above = forest.codes[forest.nearest_above(labels.mask(ban.tier))]
+        applies = labels.mask(upper)[above] & labels.mask(without(lower, last))[forest.codes]
         if ban.attribute:
-            return applies * self.values[above], self.disagreement
+            values, table = self.against(ban.attribute)
+            return applies * values[above], table
         violating = self._slots.values_with(self._number, last)
         return applies.astype(np.int64), np.outer([False, True], violating)
 
-    @cached_property
-    def disagreement(self) -> Array:
-        """For the slot of an attribute: by two values, whether they disagree."""
-        values = Values([(), *map(bare_values, self._slots.features[self._number])])
-        return values.disagree(values.numbers[:, None], values.numbers)
+    def against(self, attribute: str) -> tuple[Array, Array]:
+        """By code, its value of this attribute; and by that, which of this slot's disagree."""
+        theirs = self._slots.features[self._slots.slot_of(attribute)]
+        table = disagreement(theirs, self._slots.features[self._number])
+        return _had(self.forest.labels, theirs).argmax(axis=1), table
+
+    def _among_sisters(self, ban: Constraint) -> tuple[Array, Array]:
+        """Of two that disagree, the one that chooses later is at fault."""
+        forest = self.forest
+        fitting = [forest.labels.mask(position)[forest.codes] for position in ban.positions]
+        nodes = np.flatnonzero(fitting[0] | fitting[1])
+        nodes = nodes[forest.mothers[nodes].argsort(kind="stable")]
+        mothers = forest.mothers[nodes]
+        starts, ends = mothers.searchsorted(mothers), mothers.searchsorted(mothers, "right")
+        violating = np.zeros((len(nodes) + 1, self._had.shape[1]), np.bool_)
+        slots = list(map(self._slots.slot_of, ban.attributes))
+        for place in (place for place in (0, 1) if slots[place] == self._number):
+            values, table = self.against(ban.attributes[1 - place])
+            ruled_out = table[values[forest.codes[nodes]] * fitting[1 - place][nodes]]
+            sums = np.pad(ruled_out.cumsum(axis=0), ((1, 0), (0, 0)))
+            before = sums[:-1] if slots[0] == slots[1] else sums[ends] - ruled_out
+            violating[1:] |= (before > sums[starts]) & fitting[place][nodes, None]
+        table, kinds = different_rows(violating)
+        cases = np.full(len(forest.codes), kinds[0])
+        cases[nodes] = kinds[1:]
+        return cases, table
 
     def add(self, ban: Constraint) -> None:
         self._terms.append(term := self.term(ban))
@@ -154,15 +218,15 @@ class Choices:
 
     def log_odds(self, local: Array, weights: Array) -> Array:
         """By row and value, the log probability."""
-        return self._log_odds(self._inputs(), self._violating(), local, weights)
+        return self._design().log_odds(local, weights).T
 
     def scores(self, local: Array, weights: Array) -> Array:
         """By node. A second value is charged on top, and all are scaled to leave room for that."""
-        logs, had = self.log_odds(local, weights), self._had[self.forest.codes[self.firsts]]
+        logs, had = self.log_odds(local, weights)[self.rows], self._had[self.forest.codes]
         found = (
             (logs * had).sum(axis=1) + (had.sum(axis=1) - 1) * np.log(_SECOND_VALUE) - _SECOND_VALUE
         )
-        return np.asarray(found[self.rows] * (self.forest.mothers >= 0))
+        return np.asarray(found * (self.forest.mothers >= 0))
 
     def fitted(
         self, local: Array, weights: Array, counts: Array, rounds: int
@@ -170,41 +234,76 @@ class Choices:
         """The most probable numbers under Gaussian penalties, starting from these."""
         from scipy.optimize import minimize
 
-        inputs, violating = self._inputs(), self._violating()
-        sizes = np.bincount(self.rows, counts)[:, None]
-        seen = sizes * (np.arange(local.shape[1]) == self.values[self.firsts, None])
+        design, shape = self._design(), (local.shape[1], len(self.firsts))
+        cells = self.values * shape[1] + self.rows
+        seen = np.bincount(cells, counts, math.prod(shape)).reshape(shape)
+        sizes, observed = seen.sum(axis=0), design.totals(seen)
         spreads = np.append(np.full(local.size, PAIR_SPREAD), np.full(len(weights), WEIGHT_SPREAD))
         # Each number is scaled by about its standard error.
-        scale = (np.append(inputs.T @ seen, np.tensordot(violating, seen, 2)) + 1) ** -0.5
+        scale = (abs(observed) + 1) ** -0.5
 
         def split(scaled: Array) -> tuple[Array, Array]:
             numbers = (scaled * scale).clip(-LARGEST_NUMBER, LARGEST_NUMBER)
             return numbers[: local.size].reshape(local.shape), numbers[local.size :]
 
         def loss(scaled: Array) -> tuple[float, Array]:
-            logs, pull = self._log_odds(inputs, violating, *split(scaled)), scaled * scale / spreads
-            excess = sizes * np.exp(logs) - seen
-            slope = np.append(inputs.T @ excess, -np.tensordot(violating, excess, 2))
-            return pull @ pull / 2 - (seen * logs).sum(), (slope + pull / spreads) * scale
+            logits, pull = design.logits(*split(scaled)), scaled * scale / spreads
+            odds = np.exp(logits)
+            sums = odds.sum(axis=0)
+            slope = design.totals(odds * (sizes / sums)) - observed
+            likelihood = np.vdot(seen, logits) - sizes @ np.log(sums)
+            return pull @ pull / 2 - likelihood, (slope + pull / spreads) * scale
 
         start, options = np.append(local, weights) / scale, {"maxiter": rounds, "ftol": 1e-7}
         result = minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
         self.converged = bool(abs(result.jac).max() < NEAR_OPTIMUM)
         return split(result.x)
 
-    @staticmethod
-    def _log_odds(inputs: csr_array, violating: Array, local: Array, weights: Array) -> Array:
-        return np.asarray(log_softmax(inputs @ local - np.tensordot(weights, violating, 1), axis=1))
+    def _design(self) -> "_Design":
+        firsts, width = self.firsts, self._had.shape[1]
+        tables = [table[cases[firsts]].T.ravel() for cases, table in self._terms]
+        violating = np.array(tables, np.bool_).reshape(len(tables), width * len(firsts))
+        return _Design([(table, kinds[firsts]) for table, kinds in self._parts], violating)
 
-    def _inputs(self) -> csr_array:
-        forest, nodes = self.forest, self.firsts
-        by_code = csr_array(np.column_stack([*map(forest.labels.written_with, self._slots.inputs)]))
-        shapes = np.eye(_SHAPES, dtype=np.bool_)[self._shapes[nodes]]
-        shapes[:, -1] = forest.depths[nodes] == 1
-        parts = [by_code[forest.codes[each]] for each in (nodes, forest.mothers[nodes])]
-        inputs = csr_array(hstack([*parts, csr_array(shapes)]), dtype=np.float64)
-        return inputs[:, self._slots.columns(self._number)]
 
-    def _violating(self) -> Array:
-        tables = [table[cases[self.firsts]] for cases, table in self._terms]
-        return np.array(tables, float).reshape(len(tables), len(self.firsts), self._had.shape[1])
+class _Design:
+    """What bears on each row's choice. Its tables are by value and row, which sums fastest."""
+
+    def __init__(self, parts: Sequence[tuple[csr_array, Array]], violating: Array) -> None:
+        """Each part of the inputs has far fewer different rows than the whole, so it is a factor."""
+        self._inputs = csr_array(block_diag([table for table, _ in parts]), dtype=np.float64)
+        chosen = [eye_array(table.shape[0], format="csr")[kinds] for table, kinds in parts]
+        self._kinds = csr_array(hstack(chosen))
+        self._violating = csr_array(violating, dtype=np.float64)
+        self._transposed = self._inputs.T, self._kinds.T, self._violating.T
+
+    def logits(self, local: Array, weights: Array) -> Array:
+        """The highest of each row is 0."""
+        logits = np.ascontiguousarray((self._kinds @ (self._inputs @ local)).T)
+        if len(weights):
+            logits -= (self._transposed[2] @ weights).reshape(logits.shape)
+        logits -= logits.max(axis=0)
+        return logits
+
+    def log_odds(self, local: Array, weights: Array) -> Array:
+        logits = self.logits(local, weights)
+        return np.asarray(logits - np.log(np.exp(logits).sum(axis=0)))
+
+    def totals(self, counts: Array) -> Array:
+        """For each local number and then each weight, its part in the logits of so many choices."""
+        inputs, kinds, _ = self._transposed
+        return np.append(inputs @ (kinds @ counts.T), -(self._violating @ counts.ravel()))
+
+
+def _had(labels: Labels, features: Sequence[str]) -> Array:
+    """By code and value."""
+    had = np.column_stack([labels.mask(None), *map(labels.written_with, features)])
+    had[:, 0] = ~had[:, 1:].any(axis=1)
+    return had
+
+
+@lru_cache(maxsize=1_000)
+def disagreement(slot: tuple[str, ...], other: tuple[str, ...]) -> Array:
+    """For the slots of two attributes: by a value of each, whether they disagree."""
+    values = Values([(), *map(bare_values, slot), (), *map(bare_values, other)])
+    return values.disagree(values.numbers[: len(slot) + 1, None], values.numbers[len(slot) + 1 :])

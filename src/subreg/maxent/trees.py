@@ -30,7 +30,7 @@ class TreeScorer:
     ) -> None:
         """`local` has a table for each slot, by input and value."""
         self._slots, self._local, self._mark, self.examples = slots, local, mark, trees
-        self._weights = [(slots.target(c)[0], c, weight) for c, weight in weights]
+        self._weights = [(slots.target(c), c, weight) for c, weight in weights]
 
     def scores(self, batch: Batch, coded: Coded) -> Array:
         forest, scores = Forest.of(batch, self._mark), np.zeros(len(coded))
@@ -49,7 +49,7 @@ class TreeScorer:
 
     def measured(self, constraint: Constraint) -> tuple[float, float, float]:
         """Its violations: observed, expected by the local part alone, and by the whole."""
-        forest, slot = self._forest, self._slots.target(constraint)[0]
+        forest, slot = self._forest, self._slots.target(constraint)
         choices, logs, violating = self._in_training(constraint)
         counts = np.array([tree.weight for tree in self.examples or ()])[forest.items]
         counts = counts * (forest.mothers >= 0)
@@ -88,7 +88,7 @@ class TreeScorer:
 
     def _in_training(self, constraint: Constraint) -> tuple[Choices, Array, Array]:
         """By node and value of its slot: the log probability, and whether it would violate it."""
-        slot = self._slots.target(constraint)[0]
+        slot = self._slots.target(constraint)
         choices, weights = self._choices(self._forest, slot)
         cases, table = choices.term(constraint)
         return choices, choices.log_odds(self._local[slot], weights)[choices.rows], table[cases]

@@ -13,6 +13,8 @@ from subreg.constraints.bundles import attribute_of
 from subreg.constraints.classes import ANY_LABEL, SymbolClass, bundle_union, bundles, having
 from subreg.constraints.conditions import Agreement, Count
 from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.dependencies import named_value, without
+from subreg.constraints.factors import Factor
 from subreg.core.reading import SIDE
 from subreg.learners.bundles.label_classes import LabelClasses, described
 from subreg.learners.bundles.tables import (
@@ -50,9 +52,21 @@ def tied_nodes(attribute: str, earlier: Sequence[Constraint], forest: Forest) ->
 
 
 def chance_disagreements(ban: Constraint, forest: Forest) -> float:
-    """If the values that its pairs of nodes have were paired anew."""
+    """If the values that its pairs of nodes have were paired anew.
+
+    If it names the value of one node, the other's is drawn from the pairs with any value there.
+    """
     values, numbers = forest.labels.compared(ban.attributes)
-    return values.chance_disagreements(numbers[[0, 1], forest.codes[cases_in(forest, ban)]])
+    pairs = wider = cases_in(forest, ban)
+    if named := named_value(ban):
+        place, value = named
+        positions = list(ban.positions)
+        positions[place] = without(positions[place], value)
+        wider = cases_in(forest, replace(ban, factor=Factor.of(positions, ban.factor.relations)))
+    one, other = (1, 0) if named and named[0] else (0, 1)
+    return values.chance_disagreements(
+        numbers[one, forest.codes[pairs[:, one]]], numbers[other, forest.codes[wider[:, other]]]
+    )
 
 
 @dataclass

@@ -8,12 +8,12 @@ import numpy as np
 from subreg.automata.trees.automaton import TooManyTreeStates
 from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.dependencies import banned_side
+from subreg.constraints.dependencies import banned_side, without
 from subreg.grammars.automata.trees import tree_automaton
 from subreg.learners.bundles.label_classes import is_treebank
 from subreg.learners.search.significance import Finding
 from subreg.matching.labels import Labels
-from subreg.matching.steps import different_rows
+from subreg.matching.steps import Array, different_rows
 
 # Past this, telling which constraints the others imply would take longer than finding them.
 _MOST_STATES = 600
@@ -41,16 +41,22 @@ def _without_covered(findings: Findings, given: Findings, labels: Labels) -> Fin
 
 def _is_covered(ban: Constraint, others: Sequence[Constraint], labels: Labels) -> bool:
     """Whether each two labels that it keeps apart are kept apart by another of its kind."""
+    side = banned_side(ban)
 
     def is_wider(other: Constraint) -> bool:
         same_kind = (other.tier, other.factor.relations) == (ban.tier, ban.factor.relations)
-        is_for_leaves = {each.positions[-1] is None for each in (ban, other)}
         return (
             same_kind
-            and len(is_for_leaves) == 1
+            and (other.positions[-1] is None) == (ban.positions[-1] is None)
             and other.condition in (ban.condition, *([None] if ban.attribute else []))
             and set(other.guards) <= set(ban.guards)
+            and banned_side(other) in ("", side)
         )
+
+    def mask(constraint: Constraint, place: int) -> Array:
+        """The sample need have no word on the banned side, so any that might stand there counts."""
+        position = constraint.positions[place]
+        return labels.mask(without(position, side) if side and place else position)
 
     if len(ban.positions) != 2 or (ban.condition and not ban.attribute):
         return False
@@ -58,12 +64,8 @@ def _is_covered(ban: Constraint, others: Sequence[Constraint], labels: Labels) -
         return False
     # For each position: the different sets of wider bans that its labels are in.
     firsts, seconds = (
-        different_rows(
-            np.column_stack([labels.mask(other.positions[place]) for other in wider])[
-                labels.mask(position)
-            ]
-        )[0]
-        for place, position in enumerate(ban.positions)
+        different_rows(np.column_stack([mask(other, place) for other in wider])[mask(ban, place)])[0]
+        for place in (0, 1)
     )
     return bool((firsts @ seconds.T).all())
 

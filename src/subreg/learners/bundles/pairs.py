@@ -6,8 +6,7 @@ that role agrees with its mother or with a sister of another role, or it keeps t
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -20,10 +19,12 @@ from subreg.constraints.constraint import Constraint, on_trees
 from subreg.constraints.dependencies import (
     AUXILIARY,
     LEFT,
+    OBJECT,
     OF_AUXILIARIES,
     PUNCTUATION,
     RIGHT,
     SIDES,
+    SUBJECT,
     is_relation,
 )
 from subreg.constraints.relations import Relation
@@ -33,6 +34,7 @@ from subreg.learners.bundles.splits import Splitter, Subset
 from subreg.learners.bundles.tables import KIND_LENGTH
 from subreg.learners.search.significance import SIGNIFICANCE, log_p_value
 from subreg.learners.search.vocabulary import CHOICE
+from subreg.matching.labels import Values
 from subreg.matching.steps import EDGE, Array
 
 # The search pairs a node with so many of the sisters on each side of it.
@@ -40,6 +42,11 @@ SISTER_REACH = 16
 # A tendency has at most this share of the violations that chance would give it. For word order,
 # that is Dryer's dominant order, which is twice as common as the other.
 AGREEMENT_SHARE, ORDER_SHARE = 1 / 3, 2 / 3
+# A linguist looks for these in any language, so their roles take next to nothing to name.
+_LOOKED_FOR = (("", SUBJECT), (SUBJECT, AUXILIARY), ("", OBJECT), (OBJECT, AUXILIARY))
+
+# For an agreement in a relation: by place and feature, whether it may be a condition.
+MayName = Callable[[Relation, Agreement], Array]
 
 
 class Pattern(NamedTuple):
@@ -69,14 +76,19 @@ class _Topic(NamedTuple):
     roles: tuple[str, str]
     agreement: Agreement | None
     length: float
+    # As places on the tier.
+    pairs: Array
 
 
 class PairSearch:
-    def __init__(self, classes: LabelClasses, tier: SymbolClass) -> None:
-        self._classes, self._tier = classes, tier
+    def __init__(
+        self, classes: LabelClasses, tier: SymbolClass, may_name: MayName | None = None
+    ) -> None:
+        """Given `may_name`, a condition is a feature that it allows, and never a daughter."""
+        self._classes, self._tier, self._may_name = classes, tier, may_name
         self._labels, self._projection = classes.forest.labels, classes.forest.on(tier)
         self._roles = _roles(classes)
-        self._guards = [role for role in self._roles if role not in ("", PUNCTUATION)]
+        self._guards = [] if may_name else [r for r in self._roles if r not in ("", PUNCTUATION)]
         # By node of the tier: its features, and then the roles that its daughters have.
         features = csr_array(classes.matrix.T)[classes.of_code[self._projection.codes]]
         daughters = [self._projection.daughter_counts(self._mask(role)) for role in self._guards]
@@ -84,43 +96,58 @@ class PairSearch:
         self._traits = csr_array(hstack([features, csr_array(had)]), dtype=np.float32)
         guard_length = math.log(len(self._guards) or 1) + 2 * CHOICE
         self._lengths = np.append(classes.lengths, [guard_length] * len(self._guards)) + CHOICE
+        self._attributes = [*map(attribute_of, classes.features), *[""] * len(self._guards)]
 
     def agreements(self) -> Iterator[Pattern]:
         """By chance, the values that the pairs have are paired anew."""
         agreements, codes = list(_comparable(self._classes)), self._projection.codes
-        for relation, all_pairs in (
-            ("dominance", self._daughters()),
-            ("sisterhood", self._sisters()),
-        ):
-            for agreement in agreements:
-                values, numbers = self._labels.compared((agreement.attribute, agreement.other))
-                by_pair = numbers[[0, 1], codes[all_pairs]]
-                valued = by_pair.all(axis=1)
-                pairs, by_pair = all_pairs[valued], by_pair[valued]
-                violated = values.disagree(*by_pair.T)
-                for topic, among in self._topics(relation, agreement, len(agreements), pairs):
-                    chance = partial(_of_cases, values.chance_disagreements, by_pair[among])
-                    if chance(slice(None)) > topic.length:
-                        splitter = self._splitter(topic, pairs[among], violated[among])
-                        for subset in splitter.subsets():
-                            yield from self._strong(
-                                topic, splitter, subset, pairs[among], violated[among], chance
-                            )
+        related: dict[Relation, Array] = {
+            "dominance": self._daughters(),
+            "sisterhood": self._sisters(),
+        }
+        for (relation, pairs), agreement in product(related.items(), agreements):
+            values, numbers = self._labels.compared((agreement.attribute, agreement.other))
+            valued = pairs[numbers[[0, 1], codes[pairs]].all(axis=1)]
+            for topic in self._topics(relation, agreement, len(agreements), valued):
+                by_place = numbers[[0, 1], codes[topic.pairs]].T
+                if values.chance_disagreements(*by_place) > topic.length:
+                    yield from self._agreeing(topic, values, by_place)
 
     def orders(self) -> Iterator[Pattern]:
         """By chance, a word is as likely to follow its head as to precede it."""
-        all_pairs = self._daughters()
-        left, right = (
-            self._mask(s)[self._projection.codes[all_pairs[:, 1]]] for s in (LEFT, RIGHT)
-        )
-        all_pairs, follows = all_pairs[left | right], right[left | right]
-        for topic, among in self._topics("dominance", None, 2, all_pairs):
-            pairs, outcomes = all_pairs[among], follows[among]
-            splitter = self._splitter(topic, pairs, outcomes)
+        pairs, codes = self._daughters(), self._projection.codes
+        sided = pairs[(self._mask(LEFT) | self._mask(RIGHT))[codes[pairs[:, 1]]]]
+        for topic in self._topics("dominance", None, 2, sided):
+            follows = self._mask(RIGHT)[codes[topic.pairs[:, 1]]]
+            splitter = self._splitter(topic, follows)
             for subset in splitter.subsets():
-                side = LEFT if outcomes[subset.cases].mean() > 0.5 else RIGHT
-                violated = outcomes == (side == RIGHT)
-                yield from self._strong(topic, splitter, subset, pairs, violated, _half, side)
+                side = LEFT if follows[subset.cases].mean() > 0.5 else RIGHT
+                violated = follows == (side == RIGHT)
+                yield from self._strong(topic, splitter, subset, violated, _half, side)
+
+    def _agreeing(self, topic: _Topic, values: Values, numbers: Array) -> Iterator[Pattern]:
+        """`numbers` are those of the values, by place and pair.
+
+        In many languages a plural subject need not agree, so each value of one is also tried alone.
+        """
+        assert topic.agreement
+        violated = values.disagree(*numbers)
+        splitter = self._splitter(topic, violated)
+        place = int(topic.relation == "dominance")
+        attribute = topic.agreement.other if place else topic.agreement.attribute
+        of_values = [
+            (place * len(self._attributes) + number, True)
+            for number, name in enumerate(self._attributes)
+            if name == attribute and topic.roles[place] == SUBJECT and not self._may_name
+        ]
+
+        def chance(subset: Subset) -> float:
+            wider = splitter.subset(test for test in subset.tests if test not in of_values)
+            one, other = numbers[place][subset.cases], numbers[1 - place][wider.cases]
+            return values.chance_disagreements(one, other)
+
+        for subset in chain(splitter.subsets(), *map(splitter.subsets, of_values)):
+            yield from self._strong(topic, splitter, subset, violated, chance)
 
     def _mask(self, role: str) -> Array:
         return self._labels.mask(having(role) if role else having())
@@ -142,52 +169,55 @@ class PairSearch:
 
     def _topics(
         self, relation: Relation, agreement: Agreement | None, choices: int, pairs: Array
-    ) -> Iterator[tuple[_Topic, Array]]:
-        """Those that enough of the pairs bear on, each with the numbers of those."""
+    ) -> Iterator[_Topic]:
+        """Those that enough of the pairs bear on."""
         firsts, seconds = [""], self._roles
-        length = KIND_LENGTH + math.log(choices * max(len(seconds), 1))
         if relation == "sisterhood":
             if self._classes.is_treebank:
                 seconds = [role for role in seconds if role not in OF_AUXILIARIES] + [AUXILIARY]
-            firsts, length = seconds, length + math.log(max(len(seconds), 1))
+            firsts = seconds
+        shortest = KIND_LENGTH + math.log(choices)
+        usual = shortest + math.log(max(len(firsts) * len(seconds), 1))
         codes = self._projection.codes[pairs]
         for number, first in enumerate(firsts):
             with_first = np.flatnonzero(self._mask(first)[codes[:, 0]])
             second_codes = codes[with_first, 1]
-            for second in seconds[number:] if len(with_first) > length else ():
+            for second in seconds[number:] if len(with_first) > shortest else ():
+                length = shortest + CHOICE if (first, second) in _LOOKED_FOR else usual
                 if len(among := with_first[self._mask(second)[second_codes]]) > length:
-                    yield _Topic(relation, (first, second), agreement, length), among
+                    yield _Topic(relation, (first, second), agreement, length, pairs[among])
 
-    def _splitter(self, topic: _Topic, pairs: Array, outcomes: Array) -> Splitter:
+    def _splitter(self, topic: _Topic, outcomes: Array) -> Splitter:
         """What a pattern predicts is not among its conditions, nor is the side of a mother."""
-        predicted = (
-            {topic.agreement.attribute, topic.agreement.other} if topic.agreement else {SIDE}
-        )
-        attributes = [*map(attribute_of, self._classes.features), *[""] * len(self._guards)]
+        agreement = topic.agreement
+        predicted = {agreement.attribute, agreement.other} if agreement else {SIDE}
         barred = [predicted | {SIDE} if topic.relation == "dominance" else predicted, predicted]
-        is_barred = [attribute in of_node for of_node in barred for attribute in attributes]
-        traits = csr_array(hstack([self._traits[nodes] for nodes in pairs.T]))
-        return Splitter(traits, np.where(is_barred, np.inf, np.tile(self._lengths, 2)), outcomes)
+        allowed = [[name not in of_node for name in self._attributes] for of_node in barred]
+        lengths = np.where(allowed, self._lengths, np.inf)
+        if self._may_name and agreement:
+            lengths[~self._may_name(topic.relation, agreement)] = np.inf
+        traits = csr_array(hstack([self._traits[nodes] for nodes in topic.pairs.T]))
+        trees = self._classes.forest.items[self._projection.nodes[topic.pairs[:, 0]]]
+        return Splitter(traits, lengths.ravel(), outcomes, trees)
 
     def _strong(
         self,
         topic: _Topic,
         splitter: Splitter,
         subset: Subset,
-        pairs: Array,
         violated: Array,
-        chance: Callable[[Array], float],
+        chance: Callable[[Subset], float],
         side: str = "",
     ) -> Iterator[Pattern]:
         """The pattern in this subset, if it is a tendency at least, and significant."""
         share = ORDER_SHARE if side else AGREEMENT_SHARE
-        if violated[subset.cases].sum() > share * chance(subset.cases):
+        if violated[subset.cases].sum() > share * chance(subset):
             return
-        tests, cases = splitter.pruned(subset, wanted=side == LEFT)
-        observed, expected = int(violated[cases].sum()), chance(cases)
+        tests, cases = subset = splitter.pruned(subset, wanted=side == LEFT)
+        observed, expected = int(violated[cases].sum()), chance(subset)
         length = topic.length + sum(self._lengths[t % len(self._lengths)] for t, _ in tests)
         if observed <= share * expected and is_significant(observed, expected, length):
-            nodes = self._projection.nodes[pairs[cases]]
+            nodes = self._projection.nodes[topic.pairs[cases]]
             yield Pattern(self._ban(topic, tests, side), nodes, violated[cases], expected, length)
 
     def _ban(self, topic: _Topic, tests: Sequence[tuple[int, bool]], side: str) -> Constraint:
@@ -235,9 +265,5 @@ def _comparable(classes: LabelClasses) -> Iterator[Agreement]:
             yield Agreement(first, second)
 
 
-def _of_cases(function: Callable[[Array], float], rows: Array, cases: Array | slice) -> float:
-    return function(rows[cases])
-
-
-def _half(cases: Array) -> float:
-    return np.count_nonzero(cases) / 2
+def _half(subset: Subset) -> float:
+    return int(np.count_nonzero(subset.cases)) / 2

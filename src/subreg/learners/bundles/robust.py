@@ -6,14 +6,13 @@ Its prices are those of the search over symbols. `docs/methods/real-data.md` giv
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, product
+from itertools import product
 
 import numpy as np
 
 from subreg.constraints.classes import ANY_LABEL, SymbolClass
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.dependencies import BY_CONSTRUCTION, is_of_the_language
-from subreg.learners.bundles.coverage import Coverage
 from subreg.learners.bundles.distant import (
     DistantNullModel,
     chance_disagreements,
@@ -21,8 +20,8 @@ from subreg.learners.bundles.distant import (
 )
 from subreg.learners.bundles.implied import without_implied
 from subreg.learners.bundles.label_classes import LabelClasses, is_treebank
-from subreg.learners.bundles.pairs import PairSearch, Pattern
-from subreg.learners.bundles.room import Room, bans_among, tendencies_among, without_indirect
+from subreg.learners.bundles.pairs import Pattern
+from subreg.learners.bundles.room import Room, bans_among, patterns_in, tendencies_among
 from subreg.learners.bundles.tables import BundleCandidate, OnTier, Prices, Source, joined_bounds
 from subreg.learners.bundles.typed import expected_violations
 from subreg.learners.robust import search
@@ -125,22 +124,15 @@ class BundleSearch:
         self._add_fitting(found, self._room(self._allowed))
 
     def _room(self, allowed: int) -> Room:
-        room = Room(len(self._forest), allowed)
+        room = Room(len(self._forest), allowed, self._is_treebank)
         for finding in self.findings:
             room.take(finding)
         return room
 
     def _add_pairs(self, classes: LabelClasses, tiers: Sequence[SymbolClass], room: Room) -> None:
         """Agreement and word order. The conventions of a treebank come after the language."""
-        searches = [PairSearch(classes, tier) for tier in (ANY_LABEL, *tiers)]
-        found = chain(*(each.agreements() for each in searches), searches[0].orders())
-        patterns = list({pattern.constraint: pattern for pattern in found}.values())
-        coverage, findings = (
-            Coverage(patterns, len(self._searched.codes)),
-            dict[Constraint, Finding](),
-        )
-
-        patterns = without_indirect(patterns, coverage)
+        patterns, coverage = patterns_in(classes, tiers)
+        findings: dict[Constraint, Finding] = {}
 
         def weighed(pattern: Pattern) -> Finding:
             ban, _, _, expected, length = pattern

@@ -5,53 +5,65 @@ coverage, and the greedy choice is the most new cases for each new exception.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 
+from subreg.constraints.classes import ANY_LABEL, SymbolClass
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.dependencies import AUXILIARY
+from subreg.constraints.dependencies import AUXILIARY, is_leading, named_value
 from subreg.learners.bundles.coverage import Coverage
-from subreg.learners.bundles.pairs import Pattern, is_significant
+from subreg.learners.bundles.label_classes import LabelClasses
+from subreg.learners.bundles.pairs import MayName, PairSearch, Pattern, is_significant
 from subreg.learners.search.greedy import LazyGreedy
 from subreg.learners.search.significance import Finding
 
-# For each new exception, and once more for the next that it will meet, a ban covers so many cases.
-LEAST_CASES = 15
+# For each new exception, and one more, a ban of agreement covers so many cases; one of order so.
+LEAST_AGREEING, LEAST_ORDERED = 8, 32
+# A case of word order is worth 1, one of agreement this, and one of a leading pattern this.
+AGREEMENT_WORTH, LEADING_WORTH = 4, 32
+# Beyond its share of exceptions, a ban rejects about so many trees of a new treebank of like size.
+UNSEEN_EXCEPTIONS = 0.5
 
 
 class Room:
     """The trees that bans reject so far, and how many they may."""
 
-    def __init__(self, tree_count: int, allowed: int) -> None:
-        self.allowed, self._rejected = allowed, np.zeros(tree_count, np.bool_)
-
-    @property
-    def left(self) -> int:
-        return self.allowed - int(np.count_nonzero(self._rejected))
+    def __init__(self, tree_count: int, allowed: int, is_treebank: bool) -> None:
+        self._allowed, self._rejected = float(allowed), np.zeros(tree_count, np.bool_)
+        self._reserved = UNSEEN_EXCEPTIONS if is_treebank else 0
 
     def cost(self, finding: Finding[Constraint]) -> int:
         return int(np.count_nonzero(~self._rejected[finding.exceptions]))
 
     def fits(self, finding: Finding[Constraint]) -> bool:
-        return self.cost(finding) <= max(self.left, 0)
+        return self.cost(finding) <= max(self._allowed - int(np.count_nonzero(self._rejected)), 0)
 
     def take(self, finding: Finding[Constraint]) -> None:
         self._rejected[finding.exceptions] = True
+        self._allowed -= self._reserved
 
 
-def without_indirect(patterns: Sequence[Pattern], coverage: Coverage) -> list[Pattern]:
-    """Less the sisters that agree only because each agrees with their mother.
+def patterns_in(
+    classes: LabelClasses, tiers: Sequence[SymbolClass], may_name: MayName | None = None
+) -> tuple[list[Pattern], Coverage]:
+    """The candidates, and a coverage that is empty as yet. With `may_name`, just agreement.
 
-    An auxiliary is no such sister: the guidelines hang it beside the subject that governs it.
+    Sisters that agree only because each agrees with their mother are left out. An auxiliary is no
+    such sister: the guidelines hang it beside the subject that governs it.
     """
 
     def is_direct(ban: Constraint) -> bool:
         return ban.factor.relation != "sisterhood" or AUXILIARY in ban.positions[1].terms[0].has
 
+    searches = [PairSearch(classes, tier, may_name) for tier in (ANY_LABEL, *tiers)]
+    found = chain(*(each.agreements() for each in searches), () if may_name else searches[0].orders())
+    patterns = list({pattern.constraint: pattern for pattern in found}.values())
+    coverage = Coverage(patterns, len(classes.forest.codes))
     coverage.reset(p for p in patterns if p.constraint.factor.relation != "sisterhood")
     kept = [p for p in patterns if is_direct(p.constraint) or _holds_in_new_cases(p, coverage)]
     coverage.reset([])
-    return kept
+    return kept, coverage
 
 
 def bans_among(
@@ -64,13 +76,14 @@ def bans_among(
 
     def worth(pattern: Pattern) -> tuple[float, None] | None:
         cases, violations = _new_counts(pattern, coverage)
-        if cases < LEAST_CASES * (violations + 1):
+        if cases < _least_cases(pattern.constraint) * (violations + 1):
             return None
         finding = weighed(pattern)
         if not (finding.is_significant and room.fits(finding)):
             return None
         # Of two that say the same, the shorter wins.
-        return (cases - pattern.length / LEAST_CASES) / (room.cost(finding) + 1), None
+        caught = (cases - pattern.length / LEAST_ORDERED) * _worth_of_a_case(pattern.constraint)
+        return caught / (room.cost(finding) + 1), None
 
     chosen = []
     for pattern, _ in (greedy := LazyGreedy(patterns, worth, 0)):
@@ -101,6 +114,17 @@ def tendencies_among(
     return chosen
 
 
+def _least_cases(ban: Constraint) -> int:
+    return LEAST_AGREEING if ban.attribute or is_leading(ban) else LEAST_ORDERED
+
+
+def _worth_of_a_case(ban: Constraint) -> float:
+    """An agreement that names the subject's value misses the slips that change that value."""
+    if is_leading(ban):
+        return LEADING_WORTH / 2 if named_value(ban) else LEADING_WORTH
+    return AGREEMENT_WORTH if ban.attribute else 1
+
+
 def _new_counts(pattern: Pattern, coverage: Coverage) -> tuple[int, int]:
     is_new = coverage.new_cases(pattern)
     return int(np.count_nonzero(is_new)), int(np.count_nonzero(is_new & pattern.violated))
@@ -118,8 +142,9 @@ def _without_needless(chosen: list[Pattern], coverage: Coverage) -> list[Pattern
     """An early choice may be a special case of later ones. The narrowest are tried first."""
     for pattern in sorted(chosen, key=lambda each: len(each.pairs)):
         others = [other for other in chosen if other is not pattern]
-        coverage.reset(others)
-        if _new_counts(pattern, coverage)[0] < LEAST_CASES:
+        is_general = not named_value(pattern.constraint)
+        coverage.reset(p for p in others if not (is_general and named_value(p.constraint)))
+        if _new_counts(pattern, coverage)[0] < _least_cases(pattern.constraint):
             chosen = others
     coverage.reset(chosen)
     return chosen

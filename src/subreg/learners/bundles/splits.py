@@ -5,7 +5,7 @@ the data alone, and not on how many exceptions a grammar may have.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,6 @@ from subreg.learners.search.significance import SIGNIFICANCE
 from subreg.matching.steps import Array
 
 MAX_CONDITIONS = 4
-# So many cases on each side of a split, or one odd sentence would make a condition.
-LEAST_SIDE = 6
 # Beyond the name of its trait, in nats.
 LEAST_GAIN = -math.log(SIGNIFICANCE)
 
@@ -32,13 +30,24 @@ class Subset(NamedTuple):
 
 
 class Splitter:
-    def __init__(self, traits: csr_array, lengths: Array, outcomes: Array) -> None:
-        """`traits` is by case and trait. One that may not be named has an infinite length."""
-        self._by_trait, self._lengths, self._outcomes = csr_array(traits.T), lengths, outcomes
+    def __init__(self, traits: csr_array, lengths: Array, outcomes: Array, trees: Array) -> None:
+        """`traits` is by case and trait. One that may not be named has an infinite length.
 
-    def subsets(self) -> Iterator[Subset]:
-        """All the cases, and each side of each split."""
-        pending = [Subset((), np.ones(len(self._outcomes), np.bool_))]
+        The cases of one tree with one outcome count as one, so that one odd list is no condition.
+        """
+        self._by_trait, self._lengths, self._outcomes = csr_array(traits.T), lengths, outcomes
+        alike = 2 * trees + outcomes
+        self._weights = 1 / np.bincount(alike)[alike]
+
+    def subset(self, tests: Iterable[Test]) -> Subset:
+        tests, cases = tuple(tests), np.ones(len(self._outcomes), np.bool_)
+        for test in tests:
+            cases &= self._passing(test)
+        return Subset(tests, cases)
+
+    def subsets(self, *given: Test) -> Iterator[Subset]:
+        """All the cases that pass the `given` tests, and each side of each split."""
+        pending = [self.subset(given)]
         for subset in pending:
             yield subset
             if len(subset.tests) < MAX_CONDITIONS and (trait := self._best_split(subset)) >= 0:
@@ -50,15 +59,15 @@ class Splitter:
     def pruned(self, subset: Subset, wanted: bool) -> Subset:
         """Less each test that later ones made needless for the `wanted` outcome, as in C4.5."""
         for test in subset.tests[:-1]:
-            others = tuple(other for other in subset.tests if other != test)
-            wider = np.all([self._passing(other) for other in others], axis=0)
+            others, wider = self.subset(other for other in subset.tests if other != test)
             cases, hits = (
-                np.array([np.count_nonzero(among & part) for part in (wider, subset.cases)])
+                np.array([self._weights @ (among & part) for part in (wider, subset.cases)])
                 for among in (True, self._outcomes == wanted)
             )
             is_purer = hits[1] * cases[0] > hits[0] * cases[1]
             gain = _split_gain(cases[0], hits[0], cases[1], hits[1])
-            if not is_purer or gain <= self._lengths[test[0]] / 2:
+            is_given = math.isinf(length := self._lengths[test[0]])
+            if not is_given and (not is_purer or gain <= length / 2):
                 subset = Subset(others, wider)
         return subset
 
@@ -71,10 +80,10 @@ class Splitter:
 
     def _best_split(self, subset: Subset) -> int:
         """The trait that pays best for its name, or -1 if none does."""
-        columns = np.column_stack([subset.cases, subset.cases & self._outcomes]).astype(float)
+        counted = self._weights * subset.cases
+        columns = np.column_stack([counted, counted * self._outcomes])
         (cases, hits), (parts, part_hits) = columns.sum(axis=0), (self._by_trait @ columns).T
         gains = _split_gain(cases, hits, parts, part_hits) - self._lengths
-        gains[np.minimum(parts, cases - parts) < LEAST_SIDE] = 0
         best = int(gains.round(3).argmax())
         return best if gains[best] > LEAST_GAIN else -1
 
@@ -86,5 +95,7 @@ def _split_gain(cases: float, hits: float, part: Array, part_hits: Array) -> Arr
 
 
 def _log_likelihood(cases: Array | float, hits: Array | float) -> Array:
-    misses = cases - hits
+    # Sums of fractions may fall just below zero.
+    hits, misses = np.maximum(hits, 0), np.maximum(cases - hits, 0)
+    cases = hits + misses
     return np.asarray(xlogy(hits, hits) + xlogy(misses, misses) - xlogy(cases, cases))

@@ -150,7 +150,9 @@ class OnTier:
         expected *= allowed
         yield Table(observed[:1], expected[:1], (no_literals(1), literals), self._root_ban)
         observed[EDGE] = expected[EDGE] = 0
-        yield Table(observed, expected, (literals, literals), self._ban, row_totals=totals)
+        # In a treebank most words need no daughter, so a ban of some makes no others likelier.
+        made_up = None if self._classes.is_treebank else totals
+        yield Table(observed, expected, (literals, literals), self._ban, row_totals=made_up)
 
     def counts(self, earlier: Sequence[Constraint]) -> Iterator[Source]:
         """By chance, any label has the daughters of any node."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,6 +14,7 @@ from subreg.constraints.bundles import attribute_of
 from subreg.constraints.classes import ANY_LABEL, SymbolClass, bundle_union, having
 from subreg.constraints.conditions import Agreement
 from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.relations import Relation
 from subreg.constraints.scope import Scope
 from subreg.core.batches import Batch
 from subreg.core.errors import InputError, LimitExceeded
@@ -27,6 +29,8 @@ from subreg.core.symbols import counted
 from subreg.grammars.weighted import WeightedGrammar, weights_of
 from subreg.grammars.weights import WeightedConstraint
 from subreg.learners.bundles.label_classes import LabelClasses, described, require_no_table
+from subreg.learners.bundles.pairs import Pattern
+from subreg.learners.bundles.room import patterns_in
 from subreg.learners.bundles.tables import KIND_LENGTH
 from subreg.learners.search.greedy import LazyGreedy
 from subreg.learners.search.samples import ItemKey, evenly_spaced, item_key
@@ -37,7 +41,7 @@ from subreg.matching.forests import Forest
 from subreg.matching.kernels.counts import best_block
 from subreg.matching.steps import EDGE, Array, numbered
 from subreg.maxent.fitting import note_unconverged
-from subreg.maxent.slots import Choices, Slots
+from subreg.maxent.slots import Choices, Slots, disagreement
 from subreg.maxent.trees import TreeScorer
 
 # A larger treebank is searched in trees with about so many nodes. All are then counted and fitted.
@@ -136,7 +140,7 @@ class _Fit:
 
     def counted(self, ban: Constraint) -> tuple[float, float, float]:
         """Observed, expected and gain."""
-        choices, chances = self.choices[slot := self.slots.target(ban)[0]], self.chances[slot]
+        choices, chances = self.choices[slot := self.slots.target(ban)], self.chances[slot]
         cases, table = choices.term(ban)
         observed = float(self.counts @ table[cases, choices.values])
         expected = self.counts @ (chances @ table.T)[choices.rows, cases]
@@ -144,7 +148,7 @@ class _Fit:
         return int(observed) if observed.is_integer() else observed, float(expected), gain
 
     def add(self, ban: Constraint) -> None:
-        slot, (observed, expected, gain) = self.slots.target(ban)[0], self.counted(ban)
+        slot, (observed, expected, gain) = self.slots.target(ban), self.counted(ban)
         self.choices[slot].add(ban)
         weight = math.log((expected + 1) / (observed + 1))
         self._weights[slot] = np.append(self._weights[slot], weight)
@@ -162,7 +166,7 @@ class _Fit:
             note_unconverged()
         weights = [iter(of_slot.round(4).tolist()) for of_slot in self._weights]
         return [
-            c._replace(weight=next(weights[self.slots.target(c.constraint)[0]])) for c in self.found
+            c._replace(weight=next(weights[self.slots.target(c.constraint)])) for c in self.found
         ]
 
     def _refitted(self, slot: int, rounds: int) -> Array:
@@ -188,9 +192,15 @@ class _TreeSearch:
         self._length_of = dict(zip(classes.features, classes.lengths, strict=True))
         # For each slot: the features that its values give a label, and that may be named.
         self._named: list[list[str]] = [[] for _ in fit.slots.features]
-        for feature in classes.features:
-            if (slot := fit.slots.number_of(feature)) < len(self._named):
+        self._slots_of_features = list(map(fit.slots.number_of, classes.features))
+        for feature, slot in zip(classes.features, self._slots_of_features, strict=True):
+            if slot < len(self._named):
                 self._named[slot].append(feature)
+        # Sisters have the same ancestors, so long-distance bans are sought by families.
+        self._families, self._members = numbered(fit.forest.mothers + 1)
+        cells = self._families, np.arange(len(fit.counts))
+        self._by_family = csr_array((fit.counts.astype(np.float32), cells))
+        self._sums: dict[int, tuple[Array, Array]] = {}
 
     def run(self, price: float) -> None:
         def best(source: Callable[[], Iterator[_Found]]) -> tuple[float, _Found] | None:
@@ -214,11 +224,25 @@ class _TreeSearch:
                 yield partial(self._distant_agreement, slot)
         for blocker in () if self._tiers else range(len(self._classes.common)):
             yield partial(self._below, blocker)
+        for pattern in patterns_in(self._classes, (), self._may_name)[0]:
+            yield partial(self._proposed, pattern)
+
+    def _may_name(self, relation: Relation, agreement: Agreement) -> Array:
+        slots = self._fit.slots
+        return np.greater.outer(slots.turns(relation, agreement), self._slots_of_features)
+
+    def _proposed(self, pattern: Pattern) -> Iterator[_Found]:
+        """An agreement as `robust` finds it: also of sisters, of two attributes, with conditions."""
+        with suppress(InputError):
+            observed, expected, gain = self._fit.counted(pattern.constraint)
+            if observed < expected:
+                yield gain / pattern.length, pattern.length, pattern.constraint
 
     def _on_tier(self, slot: int, tier: SymbolClass) -> Iterator[_Found]:
         forest, choices = self._fit.forest, self._fit.choices[slot]
         above = forest.nearest_above(forest.labels.mask(tier))
-        rows, nodes = numbered(choices.rows * self._classes.size + self._classes.of_node[above])
+        alike = choices.rows * self._classes.size + self._classes.of_node[above]
+        rows, nodes = numbered(alike * forest.labels.size + forest.codes)
         counts = np.bincount(rows, self._fit.counts).astype(np.float32)
         mothers = self._literals[self._classes.of_node[above[nodes]]] * counts[:, None]
         chances, values = self._fit.chances[slot][choices.rows[nodes]], choices.values[nodes]
@@ -247,41 +271,50 @@ class _TreeSearch:
     def _below(self, blocker: int) -> Iterator[_Found]:
         """For each slot, the best first position and value, and then what to add to the value."""
         fit, classes, (above, below, between, _) = self._fit, self._classes, self._classes.ancestry
-        unblocked = (between >> blocker & 1) == 0
-        cells = below[unblocked], classes.of_node[above[unblocked]]
-        shape = len(fit.counts), classes.size
-        ancestors = csr_array((np.ones(unblocked.sum(), np.float32), cells), shape=shape)
+        families = self._families[below]
+        kept = ((between >> blocker & 1) == 0) & (self._members[families] == below)
+        cells, shape = (families[kept], classes.of_node[above[kept]]), (len(self._members), classes.size)
+        ancestors = csr_array((np.ones(kept.sum(), np.float32), cells), shape=shape)
         # Here the first position is not any label but the edge.
         literals = self._literals ^ (np.arange(len(self._descriptions)) == 0)
         reached = ancestors @ literals.astype(np.float32) > 0
-        contexts = csr_array(reached * fit.counts[:, None].astype(np.float32)).T
-        extra = self._lengths[blocker + 1]
+        contexts, extra = reached.T.astype(np.float32), self._lengths[blocker + 1]
         for slot, (choices, features) in enumerate(zip(fit.choices, self._named, strict=True)):
             if not features:
                 continue
-            giving = np.array([fit.slots.values_with(slot, f) for f in features], np.float32).T
-            had, chances = giving[choices.values], (fit.chances[slot] @ giving)[choices.rows]
-            tables = contexts @ had, contexts @ chances
+            tables = map(np.ascontiguousarray, np.hsplit(contexts @ self._family_sums(slot), 2))
             lengths = np.array([self._length_of[feature] for feature in features])
             score, one, value = best_block(
                 *tables, self._lengths + KIND_LENGTH + extra, lengths, 0.0
             )
             if score > 0:
-                nodes, feature = np.flatnonzero(reached[:, one]), features[value]
+                nodes, feature = np.flatnonzero(reached[:, one][self._families]), features[value]
+                giving = fit.slots.values_with(slot, feature)
+                chances = fit.chances[slot][:, giving].sum(axis=1)[choices.rows[nodes]]
                 upper, counts = self._descriptions[one] if one else None, fit.counts[nodes, None]
                 rest = self._lengths[one] + extra + lengths[value]
-                figures = had[nodes, value] > 0, chances[nodes, value], rest
+                figures = giving[choices.values[nodes]], chances, rest
                 for score, length, _, lower in self._best(slot, nodes, counts, *figures):
                     positions = upper, self._with(lower, feature)
                     tier = bundle_union(*positions, self._descriptions[blocker + 1])
                     yield score, length, on_trees(tier, positions)
 
+    def _family_sums(self, slot: int) -> Array:
+        """By family: how many have each of the slot's named features, and then how many should."""
+        choices, chances = self._fit.choices[slot], self._fit.chances[slot]
+        if slot not in self._sums or self._sums[slot][0] is not chances:
+            named = [self._fit.slots.values_with(slot, f) for f in self._named[slot]]
+            giving = np.array(named, np.float32).T
+            by_node = np.hstack([giving[choices.values], (chances @ giving)[choices.rows]])
+            self._sums[slot] = chances, self._by_family @ by_node
+        return self._sums[slot][1]
+
     def _disagreeing(self, slot: int, nodes: Array, mothers: Array) -> tuple[Array, Array]:
         choices = self._fit.choices[slot]
         values, wanted = choices.values[nodes], choices.values[mothers]
-        chances = self._fit.chances[slot][choices.rows[nodes]]
-        expected = (chances * choices.disagreement[wanted]).sum(axis=1)
-        return choices.disagreement[wanted, values], expected
+        table = disagreement(*[self._fit.slots.features[slot]] * 2)
+        expected = (self._fit.chances[slot] @ table.T)[choices.rows[nodes], wanted]
+        return table[wanted, values], expected
 
     def _best(
         self,
