@@ -1,6 +1,7 @@
 """What the features of a dependency treebank mean, by the guidelines of Universal Dependencies."""
 
 import re
+from collections.abc import Hashable
 
 from subreg.constraints.bundles import VALUE, attribute_of
 from subreg.constraints.classes import ANY_LABEL, Description, SymbolClass, bundles, having
@@ -69,6 +70,11 @@ def without(position: SymbolClass, feature: str) -> SymbolClass:
     """The wider class that does not ask for this feature."""
     terms = (t._replace(has=tuple(f for f in t.has if f != feature)) for t in position.terms)
     return bundles(*terms)
+
+
+def topic_of(ban: Constraint) -> Hashable:
+    """The same for the agreements or orders that differ only in their conditions."""
+    return relations_in(ban), ban.factor.relation, ban.attributes, banned_side(ban)
 
 
 def is_of_the_language(constraint: Constraint) -> bool:

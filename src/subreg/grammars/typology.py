@@ -11,6 +11,7 @@ from subreg.constraints.dependencies import (
     is_of_the_language,
     named_value,
     relations_in,
+    topic_of,
     without,
 )
 from subreg.constraints.printer import class_text
@@ -29,8 +30,7 @@ def sections_of(support: Mapping[Constraint, Support]) -> dict[Constraint, str]:
     leaders: dict[Hashable, Constraint] = {}
     by_width = sorted(support, key=lambda c: (bool(named_value(c)), -support[c].cases))
     for constraint in filter(is_of_the_language, by_width):
-        topic = relations_in(constraint), constraint.factor.relation, constraint.attributes
-        leaders.setdefault((*topic, banned_side(constraint)), constraint)
+        leaders.setdefault(topic_of(constraint), constraint)
     sections = {c: FURTHER if is_of_the_language(c) else SCHEME for c in support}
     return sections | dict.fromkeys(leaders.values(), MAIN)
 

@@ -24,10 +24,12 @@ from subreg.core.reading import SIDE
 from subreg.matching.forests import Forest
 from subreg.matching.labels import Labels, Values
 from subreg.matching.steps import Array, different_rows, numbered
-from subreg.maxent.fitting import LARGEST_NUMBER, NEAR_OPTIMUM, PAIR_SPREAD, WEIGHT_SPREAD
+from subreg.maxent.fitting import LARGEST_NUMBER, NEAR_OPTIMUM, WEIGHT_SPREAD
 
 # So many of the commonest features bear on other choices.
 MOST_INPUTS = 200
+# The standard deviation of the Gaussian penalty on each number of the local part.
+LOCAL_SPREAD = 1.0
 # Beside features, a choice depends on whether the node is the root, and on its daughters' number.
 _SHAPES = 4
 # The odds that a label has a second feature of one slot, as no training label has.
@@ -44,8 +46,8 @@ class Slots(NamedTuple):
     def of(cls, labels: Labels, by_frequency: Sequence[str]) -> "Slots":
         """The values of an attribute share one; so do features of one look that never meet.
 
-        Words come last, since the other features all but settle them, and the side before those.
-        Case is the first attribute, since it decides what agrees with what.
+        Words come last, since the other features all but settle them. The side and the case
+        are the first attributes, since they decide what agrees with what.
         """
         groups: dict[Hashable, list[tuple[list[str], set[int]]]] = {}
         for feature in by_frequency:
@@ -60,8 +62,8 @@ class Slots(NamedTuple):
             attribute, spread = attribute_of(slot[0]), median(len(labels.written[f]) for f in slot)
             return (
                 not attribute and spread <= 2 < len(slot) // 10,
-                attribute == SIDE,
                 bool(attribute),
+                attribute != SIDE,
                 attribute != CASE,
             )
 
@@ -238,7 +240,7 @@ class Choices:
         cells = self.values * shape[1] + self.rows
         seen = np.bincount(cells, counts, math.prod(shape)).reshape(shape)
         sizes, observed = seen.sum(axis=0), design.totals(seen)
-        spreads = np.append(np.full(local.size, PAIR_SPREAD), np.full(len(weights), WEIGHT_SPREAD))
+        spreads = np.append(np.full(local.size, LOCAL_SPREAD), np.full(len(weights), WEIGHT_SPREAD))
         # Each number is scaled by about its standard error.
         scale = (abs(observed) + 1) ** -0.5
 

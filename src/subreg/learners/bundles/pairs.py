@@ -84,11 +84,11 @@ class PairSearch:
     def __init__(
         self, classes: LabelClasses, tier: SymbolClass, may_name: MayName | None = None
     ) -> None:
-        """Given `may_name`, a condition is a feature that it allows, and never a daughter."""
+        """Given `may_name`, a pattern names only the features that it allows, and has no guard."""
         self._classes, self._tier, self._may_name = classes, tier, may_name
         self._labels, self._projection = classes.forest.labels, classes.forest.on(tier)
         self._roles = _roles(classes)
-        self._guards = [] if may_name else [r for r in self._roles if r not in ("", PUNCTUATION)]
+        self._guards = [role for role in self._roles if role not in ("", PUNCTUATION)]
         # By node of the tier: its features, and then the roles that its daughters have.
         features = csr_array(classes.matrix.T)[classes.of_code[self._projection.codes]]
         daughters = [self._projection.daughter_counts(self._mask(role)) for role in self._guards]
@@ -195,7 +195,8 @@ class PairSearch:
         allowed = [[name not in of_node for name in self._attributes] for of_node in barred]
         lengths = np.where(allowed, self._lengths, np.inf)
         if self._may_name and agreement:
-            lengths[~self._may_name(topic.relation, agreement)] = np.inf
+            of_features = lengths[:, : len(self._classes.features)]
+            of_features[~self._may_name(topic.relation, agreement)] = np.inf
         traits = csr_array(hstack([self._traits[nodes] for nodes in topic.pairs.T]))
         trees = self._classes.forest.items[self._projection.nodes[topic.pairs[:, 0]]]
         return Splitter(traits, lengths.ravel(), outcomes, trees)
@@ -215,6 +216,10 @@ class PairSearch:
             return
         tests, cases = subset = splitter.pruned(subset, wanted=side == LEFT)
         observed, expected = int(violated[cases].sum()), chance(subset)
+        if self._may_name:
+            # A guard has still helped to find the other conditions.
+            features = len(self._classes.features)
+            tests = tuple(test for test in tests if test[0] % len(self._lengths) < features)
         length = topic.length + sum(self._lengths[t % len(self._lengths)] for t, _ in tests)
         if observed <= share * expected and is_significant(observed, expected, length):
             nodes = self._projection.nodes[topic.pairs[cases]]

@@ -155,16 +155,20 @@ class OnTier:
         yield Table(observed, expected, (literals, literals), self._ban, row_totals=made_up)
 
     def counts(self, earlier: Sequence[Constraint]) -> Iterator[Source]:
-        """By chance, any label has the daughters of any node."""
+        """By chance, any label has the daughters of any node, or all of them but one.
+
+        Without the second, nothing would speak for a subject where no node ever lacks just that.
+        In a treebank nearly any daughter is absent somewhere, so the first is enough.
+        """
         classes, tier = self._classes, self._projection
         counted = [ANY_LABEL, *map(having, classes.common)]
+        masks = np.array(list(map(classes.forest.labels.mask, counted)))
+        by_node = np.array(list(map(tier.daughter_counts, masks)), np.int32)
         mothers = np.flatnonzero(tier.codes != EDGE)
-        numbers = np.array(
-            [
-                tier.daughter_counts(classes.forest.labels.mask(daughter))[mothers]
-                for daughter in counted
-            ]
-        )
+        dropped = mothers[tier.codes[tier.mothers[mothers]] != EDGE]
+        dropped = dropped[:0] if classes.is_treebank else dropped
+        but_one = by_node[:, tier.mothers[dropped]] - masks[:, tier.codes[dropped]]
+        numbers = np.hstack([by_node[:, mothers], but_one])
         # A row for each class and each n: whether a node has n daughters in the class, or more.
         enough = np.vstack([numbers >= n for n in range(1, MOST_COUNTED + 1)])
         types, type_of = different_rows(enough.T)
@@ -177,11 +181,14 @@ class OnTier:
             + [(daughter, 0, n - 1) for daughter, n in bounds],
             max_literals=1,
         )
-        observed = tallied(self._of_node[mothers], type_of, (classes.size, len(types)))
-        expected = np.outer(observed.sum(axis=1), shares(observed.sum(axis=0)))
+        shape = classes.size, len(types)
+        observed = tallied(self._of_node[mothers], type_of[: len(mothers)], shape)
+        expected = np.outer(observed.sum(axis=1), shares(np.bincount(type_of)))
         for ban in self._bans(earlier, "dominance"):
             first, second = ban.positions
-            lacking = tier.daughter_counts(classes.forest.labels.mask(second))[mothers] == 0
+            mask = classes.forest.labels.mask(second)
+            had = tier.daughter_counts(mask)
+            lacking = np.append(had[mothers], had[tier.mothers[dropped]] - mask[tier.codes[dropped]]) == 0
             cells = np.ix_(classes.mask(first), np.bincount(type_of, lacking) == 0)
             observed[cells] = expected[cells] = 0
 

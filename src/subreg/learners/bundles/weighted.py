@@ -1,7 +1,7 @@
 """The search of `weighted` on trees: constraints one at a time, by gain for their description."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,6 +14,7 @@ from subreg.constraints.bundles import attribute_of
 from subreg.constraints.classes import ANY_LABEL, SymbolClass, bundle_union, having
 from subreg.constraints.conditions import Agreement
 from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.dependencies import topic_of
 from subreg.constraints.relations import Relation
 from subreg.constraints.scope import Scope
 from subreg.core.batches import Batch
@@ -200,7 +201,9 @@ class _TreeSearch:
         self._families, self._members = numbered(fit.forest.mothers + 1)
         cells = self._families, np.arange(len(fit.counts))
         self._by_family = csr_array((fit.counts.astype(np.float32), cells))
-        self._sums: dict[int, tuple[Array, Array]] = {}
+        self._ends = np.cumsum([len(features) for features in self._named])
+        self._sums = np.zeros((2, self._ends[-1], len(self._members)), np.float32)
+        self._summed: list[Array | None] = [None] * len(self._named)
 
     def run(self, price: float) -> None:
         def best(source: Callable[[], Iterator[_Found]]) -> tuple[float, _Found] | None:
@@ -224,19 +227,29 @@ class _TreeSearch:
                 yield partial(self._distant_agreement, slot)
         for blocker in () if self._tiers else range(len(self._classes.common)):
             yield partial(self._below, blocker)
+        by_topic: dict[Hashable, list[Pattern]] = {}
         for pattern in patterns_in(self._classes, (), self._may_name)[0]:
-            yield partial(self._proposed, pattern)
+            by_topic.setdefault(topic_of(pattern.constraint), []).append(pattern)
+        for patterns in by_topic.values():
+            yield partial(self._proposed, patterns)
 
     def _may_name(self, relation: Relation, agreement: Agreement) -> Array:
         slots = self._fit.slots
         return np.greater.outer(slots.turns(relation, agreement), self._slots_of_features)
 
-    def _proposed(self, pattern: Pattern) -> Iterator[_Found]:
-        """An agreement as `robust` finds it: also of sisters, of two attributes, with conditions."""
-        with suppress(InputError):
-            observed, expected, gain = self._fit.counted(pattern.constraint)
-            if observed < expected:
-                yield gain / pattern.length, pattern.length, pattern.constraint
+    def _proposed(self, patterns: list[Pattern]) -> Iterator[_Found]:
+        """Of one agreement as `robust` finds it, under the conditions that pay best for themselves.
+
+        That adds agreement between sisters and between attributes.
+        """
+        found = []
+        for ban, *_, length in patterns:
+            with suppress(InputError):
+                observed, expected, gain = self._fit.counted(ban)
+                found += [(gain, length, ban)] if observed < expected else []
+        if found:
+            gain, length, ban = max(found, key=lambda each: each[0] - each[1])
+            yield gain / length, length, ban
 
     def _on_tier(self, slot: int, tier: SymbolClass) -> Iterator[_Found]:
         forest, choices = self._fit.forest, self._fit.choices[slot]
@@ -278,11 +291,12 @@ class _TreeSearch:
         # Here the first position is not any label but the edge.
         literals = self._literals ^ (np.arange(len(self._descriptions)) == 0)
         reached = ancestors @ literals.astype(np.float32) > 0
-        contexts, extra = reached.T.astype(np.float32), self._lengths[blocker + 1]
+        extra = self._lengths[blocker + 1]
+        by_slot = np.split(self._family_sums() @ reached.astype(np.float32), self._ends, axis=1)
         for slot, (choices, features) in enumerate(zip(fit.choices, self._named, strict=True)):
             if not features:
                 continue
-            tables = map(np.ascontiguousarray, np.hsplit(contexts @ self._family_sums(slot), 2))
+            tables = (np.ascontiguousarray(table.T) for table in by_slot[slot])
             lengths = np.array([self._length_of[feature] for feature in features])
             score, one, value = best_block(
                 *tables, self._lengths + KIND_LENGTH + extra, lengths, 0.0
@@ -299,15 +313,17 @@ class _TreeSearch:
                     tier = bundle_union(*positions, self._descriptions[blocker + 1])
                     yield score, length, on_trees(tier, positions)
 
-    def _family_sums(self, slot: int) -> Array:
-        """By family: how many have each of the slot's named features, and then how many should."""
-        choices, chances = self._fit.choices[slot], self._fit.chances[slot]
-        if slot not in self._sums or self._sums[slot][0] is not chances:
-            named = [self._fit.slots.values_with(slot, f) for f in self._named[slot]]
-            giving = np.array(named, np.float32).T
-            by_node = np.hstack([giving[choices.values], (chances @ giving)[choices.rows]])
-            self._sums[slot] = chances, self._by_family @ by_node
-        return self._sums[slot][1]
+    def _family_sums(self) -> Array:
+        """By named feature and family: how many have it, and how many would by the fit so far."""
+        fit = self._fit
+        for slot, (choices, chances) in enumerate(zip(fit.choices, fit.chances, strict=True)):
+            if self._named[slot] and self._summed[slot] is not chances:
+                named = [fit.slots.values_with(slot, feature) for feature in self._named[slot]]
+                giving, end = np.array(named, np.float32).T, self._ends[slot]
+                by_node = giving[choices.values], (chances @ giving)[choices.rows]
+                self._sums[:, end - len(named) : end] = [(self._by_family @ n).T for n in by_node]
+                self._summed[slot] = chances
+        return self._sums
 
     def _disagreeing(self, slot: int, nodes: Array, mothers: Array) -> tuple[Array, Array]:
         choices = self._fit.choices[slot]
