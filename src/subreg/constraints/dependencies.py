@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from typing import Any
 
 from subreg.constraints.bundles import VALUE, attribute_of
 from subreg.constraints.classes import ANY_LABEL, Description, SymbolClass, bundles, having
@@ -66,7 +67,7 @@ def named_value(agreement: Constraint) -> tuple[int, str] | None:
     return None
 
 
-def without(position: SymbolClass, feature: str) -> SymbolClass:
+def without(position: Any, feature: str) -> SymbolClass:
     """The wider class that does not ask for this feature."""
     terms = (t._replace(has=tuple(f for f in t.has if f != feature)) for t in position.terms)
     return bundles(*terms)

@@ -8,13 +8,13 @@ import math
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import block_diag, csr_array, eye_array, hstack
 
 from subreg.constraints.bundles import attribute_of, bare_values, entails
-from subreg.constraints.classes import ANY_LABEL, SymbolClass
+from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.conditions import Agreement
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.dependencies import CASE, without
@@ -102,22 +102,13 @@ class Slots(NamedTuple):
             return len(self.features), second
         return max(first, second), max(first, second)
 
+    def takes(self, constraint: Constraint) -> bool:
+        return self._completing(constraint) < len(self.features)
+
     def target(self, constraint: Constraint) -> int:
-        """The slot at which a violation is complete. It must depend on no later choice."""
-        condition, relations = constraint.condition, constraint.factor.relations
-        is_local = relations == ("sisterhood",) and condition and constraint.tier == ANY_LABEL
-        is_ban = isinstance(condition, Agreement | None) and not constraint.guards
-        if is_ban and (is_local or relations == ("dominance",)):
-            first, second = constraint.positions
-            if isinstance(condition, Agreement):
-                slot = self.turns(relations[0], condition)[1]
-                known = all(self.slot_of(a) < len(self.features) for a in constraint.attributes)
-                if known and all(self._precedes(p, slot) for p in (first, second)[not is_local :]):
-                    return slot
-            elif len(second or ()) == 1:
-                slot = self.number_of(last := self.last_of(second))
-                if slot < len(self.features) and self._precedes(without(second, last), slot):
-                    return slot
+        """The slot at which a violation is complete."""
+        if (slot := self._completing(constraint)) < len(self.features):
+            return slot
         raise InputError(
             f"{constraint}: on trees, weighted takes constraints such as `*[a] ◁ [b c]`, "
             "`*[αCase] ◁ [amod -αCase]` and `*[nsubj αNumber] ↔ [AUX -αNumber] on []`, with no "
@@ -125,11 +116,31 @@ class Slots(NamedTuple):
             "others."
         )
 
-    def last_of(self, position: SymbolClass) -> str:
+    def _completing(self, ban: Constraint) -> int:
+        """Past the last slot if there is none, or if a violation would depend on a later choice."""
+        condition, relations, none = ban.condition, ban.factor.relations, len(self.features)
+        if ban.guards or len(relations) != 1 or len(ban.positions[1] or ()) != 1:
+            return none
+        if condition is None and relations == ("dominance",):
+            slot = self.number_of(last := self.last_of(ban.positions[1]))
+            settled = [without(ban.positions[1], last)]
+        elif isinstance(condition, Agreement) and none not in map(self.slot_of, ban.attributes):
+            slot = self.turns(relations[0], condition)[1]
+            if relations == ("dominance",):
+                settled = [ban.positions[1]]
+            elif relations == ("sisterhood",) and ban.tier == ANY_LABEL:
+                settled = list(ban.positions)
+            else:
+                return none
+        else:
+            return none
+        return slot if all(self._precedes(position, slot) for position in settled) else none
+
+    def last_of(self, position: Any) -> str:
         """The feature of its description that is chosen last."""
         return max(position.terms[0].has, key=self.number_of, default="")
 
-    def _precedes(self, position: SymbolClass, slot: int) -> bool:
+    def _precedes(self, position: Any, slot: int) -> bool:
         named = (feature for term in position.terms for feature in (*term.has, *term.lacks))
         return all(self.number_of(feature) < slot for feature in named)
 

@@ -64,7 +64,9 @@ def _is_covered(ban: Constraint, others: Sequence[Constraint], labels: Labels) -
         return False
     # For each position: the different sets of wider bans that its labels are in.
     firsts, seconds = (
-        different_rows(np.column_stack([mask(other, place) for other in wider])[mask(ban, place)])[0]
+        different_rows(np.column_stack([mask(other, place) for other in wider])[mask(ban, place)])[
+            0
+        ]
         for place in (0, 1)
     )
     return bool((firsts @ seconds.T).all())

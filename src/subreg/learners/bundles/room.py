@@ -57,7 +57,9 @@ def patterns_in(
         return ban.factor.relation != "sisterhood" or AUXILIARY in ban.positions[1].terms[0].has
 
     searches = [PairSearch(classes, tier, may_name) for tier in (ANY_LABEL, *tiers)]
-    found = chain(*(each.agreements() for each in searches), () if may_name else searches[0].orders())
+    found = chain(
+        *(each.agreements() for each in searches), () if may_name else searches[0].orders()
+    )
     patterns = list({pattern.constraint: pattern for pattern in found}.values())
     coverage = Coverage(patterns, len(classes.forest.codes))
     coverage.reset(p for p in patterns if p.constraint.factor.relation != "sisterhood")

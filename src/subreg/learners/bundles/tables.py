@@ -188,7 +188,9 @@ class OnTier:
             first, second = ban.positions
             mask = classes.forest.labels.mask(second)
             had = tier.daughter_counts(mask)
-            lacking = np.append(had[mothers], had[tier.mothers[dropped]] - mask[tier.codes[dropped]]) == 0
+            lacking = (
+                np.append(had[mothers], had[tier.mothers[dropped]] - mask[tier.codes[dropped]]) == 0
+            )
             cells = np.ix_(classes.mask(first), np.bincount(type_of, lacking) == 0)
             observed[cells] = expected[cells] = 0
 

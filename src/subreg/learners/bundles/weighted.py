@@ -1,8 +1,7 @@
 """The search of `weighted` on trees: constraints one at a time, by gain for their description."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,7 +13,7 @@ from subreg.constraints.bundles import attribute_of
 from subreg.constraints.classes import ANY_LABEL, SymbolClass, bundle_union, having
 from subreg.constraints.conditions import Agreement
 from subreg.constraints.constraint import Constraint, on_trees
-from subreg.constraints.dependencies import topic_of
+from subreg.constraints.dependencies import is_leading, topic_of
 from subreg.constraints.relations import Relation
 from subreg.constraints.scope import Scope
 from subreg.core.batches import Batch
@@ -197,6 +196,8 @@ class _TreeSearch:
         for feature, slot in zip(classes.features, self._slots_of_features, strict=True):
             if slot < len(self._named):
                 self._named[slot].append(feature)
+        patterns = patterns_in(classes, (), self._may_name)[0]
+        self._patterns = [pattern for pattern in patterns if fit.slots.takes(pattern.constraint)]
         # Sisters have the same ancestors, so long-distance bans are sought by families.
         self._families, self._members = numbered(fit.forest.mothers + 1)
         cells = self._families, np.arange(len(fit.counts))
@@ -218,6 +219,7 @@ class _TreeSearch:
             if observed <= expected and gain >= price * length and is_new:
                 fit.add(ban)
                 greedy.adopt()
+        self._add_conditions()
 
     def _sources(self) -> Iterator[Callable[[], Iterator[_Found]]]:
         for slot, features in enumerate(self._fit.slots.features):
@@ -227,29 +229,30 @@ class _TreeSearch:
                 yield partial(self._distant_agreement, slot)
         for blocker in () if self._tiers else range(len(self._classes.common)):
             yield partial(self._below, blocker)
-        by_topic: dict[Hashable, list[Pattern]] = {}
-        for pattern in patterns_in(self._classes, (), self._may_name)[0]:
-            by_topic.setdefault(topic_of(pattern.constraint), []).append(pattern)
-        for patterns in by_topic.values():
-            yield partial(self._proposed, patterns)
+        for pattern in self._patterns:
+            yield partial(self._proposed, pattern)
 
     def _may_name(self, relation: Relation, agreement: Agreement) -> Array:
         slots = self._fit.slots
         return np.greater.outer(slots.turns(relation, agreement), self._slots_of_features)
 
-    def _proposed(self, patterns: list[Pattern]) -> Iterator[_Found]:
-        """Of one agreement as `robust` finds it, under the conditions that pay best for themselves.
+    def _proposed(self, pattern: Pattern) -> Iterator[_Found]:
+        """An agreement as `robust` finds it, which may be of sisters or of two attributes."""
+        observed, expected, gain = self._fit.counted(pattern.constraint)
+        if observed < expected:
+            yield gain / pattern.length, pattern.length, pattern.constraint
 
-        That adds agreement between sisters and between attributes.
+    def _add_conditions(self) -> None:
+        """Where a subject or an object agrees at another rate, that has a weight of its own.
+
+        Its gain would understate it, since the weight of the wider agreement then falls.
         """
-        found = []
-        for ban, *_, length in patterns:
-            with suppress(InputError):
-                observed, expected, gain = self._fit.counted(ban)
-                found += [(gain, length, ban)] if observed < expected else []
-        if found:
-            gain, length, ban = max(found, key=lambda each: each[0] - each[1])
-            yield gain / length, length, ban
+        fit, adopted = self._fit, {weighted.constraint for weighted in self._fit.found}
+        topics = {topic_of(ban) for ban in adopted if ban.attribute and is_leading(ban)}
+        for pattern in self._patterns:
+            is_new = topic_of(ban := pattern.constraint) in topics and ban not in adopted
+            if is_new and any(self._proposed(pattern)):
+                fit.add(ban)
 
     def _on_tier(self, slot: int, tier: SymbolClass) -> Iterator[_Found]:
         forest, choices = self._fit.forest, self._fit.choices[slot]
@@ -286,7 +289,10 @@ class _TreeSearch:
         fit, classes, (above, below, between, _) = self._fit, self._classes, self._classes.ancestry
         families = self._families[below]
         kept = ((between >> blocker & 1) == 0) & (self._members[families] == below)
-        cells, shape = (families[kept], classes.of_node[above[kept]]), (len(self._members), classes.size)
+        cells, shape = (
+            (families[kept], classes.of_node[above[kept]]),
+            (len(self._members), classes.size),
+        )
         ancestors = csr_array((np.ones(kept.sum(), np.float32), cells), shape=shape)
         # Here the first position is not any label but the edge.
         literals = self._literals ^ (np.arange(len(self._descriptions)) == 0)
