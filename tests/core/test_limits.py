@@ -85,7 +85,7 @@ def test_an_item_of_just_ten_million():
     [
         ("core.text.brackets", "t.trees", "(a\nb\nc\nd)"),
         ("core.text.brackets", "t.trees", "( (a b) (ID x y z)) (a b c d)"),
-        ("formats.samples.conllu", "t.conllu", conllu("1 0", "2 1", "3 1", "4 1")),
+        ("core.text.conllu", "t.conllu", conllu("1 0", "2 1", "3 1", "4 1")),
     ],
 )
 def test_tree_readers_stop_just_past_the_limit(write, monkeypatch, module, name, text):

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from subreg.api.models import FileName
-from subreg.core.coercion import ItemLike, is_one_item, require_not_a_frame
+from subreg.core.coercion import ItemLike, as_many, is_one_item, require_not_a_frame
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.items import Kind
 from subreg.core.keywords import no_such
@@ -54,6 +54,7 @@ def as_sample(data: Any, given: Reading) -> Sample:
         )
     if isinstance(data, str | os.PathLike):
         return read(data, **given.options())
+    data = as_many(data)
     if is_one_item(data) or not isinstance(data, Iterable):
         raise InputError("the data is a file name, or a list of words or trees.")
     require_not_a_frame(data)

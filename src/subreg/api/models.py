@@ -29,7 +29,7 @@ from subreg.formats.text import STDIN, read_lines, source_name
 from subreg.grammars.tier_grammar import has_grammar_file
 from subreg.index.withheld import WHERE_EXAMPLES_ARE
 from subreg.languages.conversion import automaton_of, distribution_of
-from subreg.report.listings import LISTING_FORMATS, listing_lines
+from subreg.report.listings import GREW, LISTING_FORMATS, listing_lines
 from subreg.stress.system import StressSystem
 
 FileName = str | os.PathLike[str]
@@ -143,9 +143,9 @@ def show(
 ) -> Shown:
     """A grammar's constraints by tier, small tiers first, or an automaton's states and arcs.
 
-    The formats are `text`, `json`, `tsv` and `latex`; and `att`, `syms`, `jeff`, `pautomac` and
-    `dot`, for which a grammar of words becomes its minimal automaton. `limit=None` lists all. A
-    listing that is not the whole model says so.
+    The formats are `text`, `json`, `tsv`, `latex` and `grew`; and `att`, `syms`, `jeff`,
+    `pautomac` and `dot`, for which a grammar of words becomes its minimal automaton. `limit=None`
+    lists all. A listing that is not the whole model says so.
     """
     bounds = Bounds(limit, max_tier, symbols, budget, max_states)
     return Shown("\n".join(listed(as_model(model), format, bounds)[1]))
@@ -157,8 +157,8 @@ def listed(model: AnyModel, format: str, bounds: Bounds) -> tuple[Display | None
         bounds.require_no_tiers()
         parts = automaton_of(model, bounds.max_states).parts
         return None, MACHINE_FORMATS[format].write(one_part(parts, bounds.max_states))
-    if format not in LISTING_FORMATS:
-        raise InputError(no_such("format", format, [*LISTING_FORMATS, *MACHINE_FORMATS]))
+    if format not in (*LISTING_FORMATS, GREW):
+        raise InputError(no_such("format", format, [*LISTING_FORMATS, GREW, *MACHINE_FORMATS]))
     display = model.display(bounds)
     return display, listing_lines(display, format)
 

@@ -1,14 +1,17 @@
-"""Verdicts beside the rows of the user's sheet."""
+"""Verdicts beside the rows of the user's sheet, or in the sentences of a treebank."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from subreg.api.models import AnyModel
 from subreg.core.errors import InputError
+from subreg.core.messages import Option, Sentence
 from subreg.core.reading import Reading
 from subreg.core.symbols import json_line
 from subreg.core.text.item_text import item_cell
 from subreg.core.verdicts import UnknownSymbol, Verdict
+from subreg.formats.samples.conllu_faults import with_faults
 from subreg.formats.samples.file_sample import FileSample
 from subreg.formats.samples.word_lists import WordList
 from subreg.formats.text import read_lines, source_name, suffix_of
@@ -40,6 +43,26 @@ def checked_rows(
             yield verdict, sheet_line([*row[:width], *added, *filter(None, row[width:])], format)
     if not width:
         raise InputError(f"{source_name(path)}: there are no words in it.")
+
+
+def checked_sentences(
+    model: AnyModel, path: str, given: Reading, max_violations: int
+) -> Iterator[tuple[Verdict[Any] | None, str]]:
+    """Each verdict with its sentence in CoNLL-U, in which the faults are noted."""
+    if FileSample([path], given, model.known).formats != ["conllu"]:
+        message = "%s: %s writes faults into a CoNLL-U file, and this is not read as one."
+        raise InputError(
+            Sentence(message, source_name(path), Option("format", "conllu")),
+            Sentence("If it is one, add %s.", Option("input_format", "conllu")),
+        )
+    lines: Iterable[str] = read_lines(path, given.encoding)
+    texts = None
+    # A pipe can be read only once.
+    if not os.path.isfile(path):
+        lines = list(lines)
+        texts = {path: "\n".join(lines)}
+    verdicts = model.check(FileSample([path], given, texts=texts), max_violations)
+    return with_faults(lines, source_name(path), verdicts)
 
 
 def _item_rows(

@@ -24,15 +24,16 @@ def check(
     max_violations: int | None = options.option(
         None,
         f"How many violations to show for each item; by default {_VIOLATIONS_IN_TEXT}, "
-        f"or {_VIOLATIONS_IN_JSON} with --json.",
+        f"or {_VIOLATIONS_IN_JSON} with --json and for conllu.",
         min=0,
     ),
     format: str = options.formats(
         "text",
         "tsv",
         "csv",
-        help="text (default) or json; or tsv or csv, for the rows of DATA with the verdict and "
-        "score beside each.",
+        "conllu",
+        help="text (default) or json; tsv or csv, for the rows of DATA with the verdict and score "
+        "beside each; or conllu, for its sentences with each fault noted on its words.",
     ),
     weighted_acceptor: bool = options.WEIGHTED_ACCEPTOR,
 ) -> None:
@@ -43,7 +44,7 @@ def check(
 
     Example: subreg check model.json new.txt --rejected
     """
-    from subreg.api.sheets import checked_rows
+    from subreg.api.sheets import checked_rows, checked_sentences
     from subreg.core.reading import Reading
     from subreg.report.tableaux import SEPARATORS
     from subreg.report.verdicts import batch_text, verdict_text
@@ -51,7 +52,7 @@ def check(
     judge = subreg.load(model, weighted_acceptor=weighted_acceptor)
     sample, json = subreg.read(*data, **reading), format == "json"
     if max_violations is None:
-        max_violations = _VIOLATIONS_IN_JSON if json else _VIOLATIONS_IN_TEXT
+        max_violations = _VIOLATIONS_IN_JSON if json or format == "conllu" else _VIOLATIONS_IN_TEXT
     tally: Counter[str] = Counter()
 
     if format in SEPARATORS:
@@ -59,6 +60,10 @@ def check(
             raise InputError(Sentence("%s needs just one data file.", Option("format", format)))
         rows = checked_rows(judge, data[0], Reading.of(reading), format, max_violations)
         console.write_lines(_tallied(rows, tally, rejected))
+    elif format == "conllu":
+        for path in data:
+            sentences = checked_sentences(judge, path, Reading.of(reading), max_violations)
+            console.write_lines(_tallied(sentences, tally, rejected))
     else:
         for verdicts in judge.check_batches(sample, max_violations):
             refused = [verdict for verdict in verdicts.notable.values() if not verdict.accepted]

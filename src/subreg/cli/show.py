@@ -18,8 +18,10 @@ def show(
         "text",
         "tsv",
         "latex",
+        "grew",
         *MACHINE_FORMATS,
-        help="text (default), json, tsv or latex; or, as an automaton, att, syms, jeff or dot.",
+        help="text (default), json, tsv or latex; grew, for requests that find each constraint's "
+        "exceptions in a treebank; or, as an automaton, att, syms, jeff or dot.",
     ),
     limit: int | None = option(None, f"List this many; by default {DEFAULT_LISTED:,}.", min=0),
     everything: bool = switch("--all", "List every constraint or arc."),

@@ -1,7 +1,7 @@
 """Turning the words and trees that Python callers pass into items."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, TypeVar
 
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind
@@ -9,6 +9,8 @@ from subreg.core.limits import MAX_ITEM_SIZE, item_too_large
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.symbols import as_symbol, shortened
 from subreg.core.text.brackets import escaped, parse_tree
+from subreg.core.text.conllu import DEFAULT_LABEL, read_rows
+from subreg.core.text.parsed import is_parsed, parsed_sentences
 from subreg.core.text.spelling import Spelling
 from subreg.core.text.treebank_marks import TreeNotes
 from subreg.core.trees import Tree
@@ -17,6 +19,7 @@ ItemLike = str | Sequence[Any] | Tree | Item
 
 _DEFAULTS = Reading()
 _END = object()
+_OfSentence = TypeVar("_OfSentence")
 
 
 def is_nltk_tree(value: object) -> bool:
@@ -27,6 +30,11 @@ def is_nltk_tree(value: object) -> bool:
 def is_one_item(value: object) -> bool:
     """Whether what was passed for many items is plainly one."""
     return isinstance(value, Tree | Item) or is_nltk_tree(value)
+
+
+def as_many(values: Any) -> Any:
+    """A parsed document stands for its sentences, though going through it gives its words."""
+    return [values] if is_parsed(values) else values
 
 
 def require_not_a_frame(values: object) -> None:
@@ -54,6 +62,8 @@ def as_item(
         return value
     if isinstance(value, Tree):
         return value.item()._replace(line=number)
+    if is_parsed(value):
+        return only_sentence(list(dependency_trees(value, reading, number, set())))
     if isinstance(value, list | tuple) and (
         kind == "trees" or is_nltk_tree(value) or not {list, tuple}.isdisjoint(map(type, value))
     ):
@@ -66,6 +76,22 @@ def as_item(
             f"an item is a string, a list of symbols or a Tree, not {shortened(repr(value))}."
         )
     return Item(tuple(map(as_symbol, value)), None, "", number)
+
+
+def dependency_trees(
+    parsed: object, reading: Reading, first_number: int, features_seen: set[str]
+) -> Iterator[Item]:
+    """Those of a document or a sentence of spaCy, Stanza or `conllu`, as if from CoNLL-U."""
+    for number, (name, rows) in enumerate(parsed_sentences(parsed), first_number):
+        where = Item((), None, "", number).where
+        tree = read_rows(rows, reading.label or DEFAULT_LABEL, where, features_seen)
+        yield tree._replace(source="", line=number, name=name)
+
+
+def only_sentence(of_each: Sequence[_OfSentence]) -> _OfSentence:
+    if len(of_each) != 1:
+        raise InputError(f"this document has {len(of_each):,} sentences. Pass one at a time.")
+    return of_each[0]
 
 
 def _tokens(tree: Any, where: str) -> Iterator[str]:

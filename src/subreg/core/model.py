@@ -14,7 +14,7 @@ import numpy as np
 
 from subreg.core.batches import Batch
 from subreg.core.coded import Coded
-from subreg.core.coercion import ItemLike, is_one_item, require_not_a_frame
+from subreg.core.coercion import ItemLike, as_many, is_one_item, only_sentence, require_not_a_frame
 from subreg.core.displays import Bounds, Display, Table
 from subreg.core.errors import InputError, MissingAbility
 from subreg.core.items import Item, Kind
@@ -167,8 +167,7 @@ class Model(Generic[FaultType]):
 
     def score(self, item: ItemLike) -> float | None:
         """0 at best. None if the model grades no items, or this one has an unknown symbol."""
-        (verdict,) = self.check([item], max_violations=0)
-        return verdict.score
+        return only_sentence(list(self.check([item], max_violations=0))).score
 
     def check(
         self, items: Iterable[ItemLike], max_violations: int | None = None
@@ -186,7 +185,7 @@ class Model(Generic[FaultType]):
                 "check takes a list of items, or files as `subreg.read(name)`. "
                 "For one item, use accepts."
             )
-        require_not_a_frame(items)
+        require_not_a_frame(items := as_many(items))
         sample = items if isinstance(items, Sample) else ValueSample(items, Reading(), self.kind)
         sample, done = sample.knowing(self.known), 0
         mark = sample.reading.within if self.kind == "words" else None

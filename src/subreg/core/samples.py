@@ -12,7 +12,7 @@ import numpy as np
 
 from subreg.core.batches import Batch, Inventory, batches
 from subreg.core.coded import CODE, Coded, require_sample_size
-from subreg.core.coercion import as_item
+from subreg.core.coercion import as_item, dependency_trees
 from subreg.core.errors import InputError
 from subreg.core.items import Item, Kind, WordItems
 from subreg.core.log import notes
@@ -20,6 +20,8 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.reading import ReaderHints, Reading
 from subreg.core.stretches import all_stretches, stretches
 from subreg.core.symbols import as_symbol, counted
+from subreg.core.text.conllu import DEFAULT_LABEL, require_features
+from subreg.core.text.parsed import is_parsed
 from subreg.core.text.spelling import Spelling, chunked
 from subreg.core.text.treebank_marks import TreeNotes
 
@@ -158,6 +160,7 @@ class ValueSample(Sample):
         spelling = Spelling(self._given, self._known)
         # Many different leaves matter only to a model that is being learned.
         done, remarks = 0, TreeNotes(set() if self._known.judging else None)
+        has_parsed, features = False, set[str]()
         for value_type, run in groupby(self._values, type):
             # Only strings are read ahead, since other items may be large.
             if issubclass(value_type, str) and self._kind == "words":
@@ -177,9 +180,17 @@ class ValueSample(Sample):
                     done += len(values)
             else:
                 for value in run:
-                    done += 1
-                    yield [as_item(value, self.reading, self._kind, done, remarks)]
+                    if is_parsed(value):
+                        has_parsed, label = True, self.reading.label or DEFAULT_LABEL
+                        self.reading = replace(self.reading, label=label)
+                        items = list(dependency_trees(value, self.reading, done + 1, features))
+                    else:
+                        items = [as_item(value, self.reading, self._kind, done + 1, remarks)]
+                    done += len(items)
+                    yield items
         remarks.report("the trees")
+        if has_parsed and self._given.label and self._known.kind is None:
+            require_features(self._given.label, features)
 
     def _listed_words(
         self, values: list[tuple[Any, ...]], numbers: range, remarks: TreeNotes

@@ -61,7 +61,7 @@ FORMATS = (
            "core.text.brackets:parse_trees", options=_OF_TREES),
     Format("json", "sample", (".json",), "formats.samples.json_items:read_json_trees",
            options=_OF_TREES),
-    Format("conllu", "sample", (".conllu", ".conllup"), "formats.samples.conllu:read_conllu",
+    Format("conllu", "sample", (".conllu", ".conllup"), "core.text.conllu:read_conllu",
            options=("label", "split_labels")),
     Format("abbadingo", "sample", (".abbadingo", ".dat"),
            "formats.samples.abbadingo:read_abbadingo", options=("segment",)),

@@ -283,7 +283,7 @@ class _Design:
     """What bears on each row's choice. Its tables are by value and row, which sums fastest."""
 
     def __init__(self, parts: Sequence[tuple[csr_array, Array]], violating: Array) -> None:
-        """Each part of the inputs has far fewer different rows than the whole, so it is a factor."""
+        """Each part of the inputs has far fewer different rows than all have together."""
         self._inputs = csr_array(block_diag([table for table, _ in parts]), dtype=np.float64)
         chosen = [eye_array(table.shape[0], format="csr")[kinds] for table, kinds in parts]
         self._kinds = csr_array(hstack(chosen))

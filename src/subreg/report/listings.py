@@ -1,4 +1,4 @@
-"""A model's contents as text, JSON, TSV or LaTeX."""
+"""A model's contents as text, JSON, TSV, LaTeX or requests of Grew."""
 
 from collections.abc import Iterable, Iterator
 from numbers import Number
@@ -10,9 +10,16 @@ from subreg.report.latex import latex_lines
 from subreg.report.tables import table_lines
 
 LISTING_FORMATS = ("text", "json", "tsv", "latex")
+# This one is for grammars of dependency trees alone.
+GREW = "grew"
 
 
 def listing_lines(display: Display, format_name: str) -> Iterable[str]:
+    if format_name == GREW:
+        # It knows grammars, which a listing of an automaton need not load.
+        from subreg.report.grew import grew_lines
+
+        return grew_lines(display)
     lines = None if format_name == "latex" else display.lines(format_name)
     return _table_lines(display, format_name) if lines is None else lines
 

@@ -15,9 +15,9 @@ from subreg.core.messages import Option, Sentence
 from subreg.core.reading import SWITCHES, ReaderHints, Reading
 from subreg.core.samples import Sample, ValueSample
 from subreg.core.symbols import counted
+from subreg.core.text.conllu import DEFAULT_LABEL, require_features
 from subreg.core.text.spelling import is_long
 from subreg.core.text.treebank_marks import note_open_class
-from subreg.formats.samples.conllu import DEFAULT_LABEL, require_features
 from subreg.formats.samples.labelled_items import LABELS, Labelling, read_labelled
 from subreg.formats.samples.word_lists import WordList
 from subreg.formats.table import SAMPLE_FORMATS, SAMPLE_SUFFIXES

@@ -18,9 +18,9 @@ from subreg.core.symbols import normalised, shortened
 
 DEFAULT_LABEL = "upos"
 
-_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _LABEL_COLUMNS = ("upos", "xpos", "deprel", "form", "lemma", "feats")
-_NO_VALUE = "_"
+NO_VALUE = "_"
 _NOT_A_NODE = re.compile(r"[0-9]+[-.][0-9]+")
 _NAME = re.compile(r"#\s*sent_id\s*=(.*)")
 _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
@@ -31,21 +31,42 @@ def read_conllu(
     lines: Iterable[str], label: str, source: str, features_seen: set[str]
 ) -> Iterator[Item]:
     """Each sentence. The features of `label` that some word has go into `features_seen`."""
-    layout = _Layout(_COLUMNS, label, features_seen, source)
-    for first_line, block in _blocks(lines, source):
+    layout = _Layout(COLUMNS, label, features_seen, source)
+    for first_line, block in blocks(lines, source):
         sentence = _DependencyTree(source, first_line)
         for number, line in enumerate(block, first_line):
-            if line[0] != "#" or layout.is_row(line):
+            if is_row(line, layout.columns):
                 sentence.add_row(normalised(line).split("\t"), number, layout)
             elif match := _NAME.match(line):
                 sentence.name = match[1].strip()
-            elif match := _DECLARATION.match(line):
-                columns = tuple(match[1].lower().split())
+            elif (columns := declared_columns(line)) is not None:
                 layout = _Layout(columns, label, features_seen, located(source, number))
         if sentence.lines:
             yield sentence.item()
         elif not any(map(_DECLARATION.match, block)):
             notes.warning("%s: skipped a block that has no words.", located(source, first_line))
+
+
+def read_rows(rows: Iterable[list[str]], label: str, source: str, features_seen: set[str]) -> Item:
+    """One sentence whose words are already cut into the usual fields."""
+    layout, sentence = _Layout(COLUMNS, label, features_seen, source), _DependencyTree(source, 1)
+    for number, fields in enumerate(rows, 1):
+        if number > MAX_ITEM_SIZE:
+            raise item_too_large(source)
+        sentence.add_row(list(map(normalised, fields)), number, layout)
+    if not sentence.lines:
+        raise InputError(f"{source}: this sentence has no words.")
+    return sentence.item()
+
+
+def declared_columns(comment: str) -> tuple[str, ...] | None:
+    match = _DECLARATION.match(comment)
+    return tuple(match[1].lower().split()) if match else None
+
+
+def is_row(line: str, columns: tuple[str, ...]) -> bool:
+    """Where the first column is not the ID, a word such as `#` may begin a line."""
+    return line[0] != "#" or (columns[0] != "id" and line.count("\t") == len(columns) - 1 > 0)
 
 
 def require_features(label: str, features_seen: set[str]) -> None:
@@ -63,7 +84,7 @@ def require_features(label: str, features_seen: set[str]) -> None:
             )
 
 
-def _blocks(lines: Iterable[str], source: str) -> Iterator[tuple[int, list[str]]]:
+def blocks(lines: Iterable[str], source: str) -> Iterator[tuple[int, list[str]]]:
     """The runs of lines that are not blank. One past the limit is refused before it is parsed."""
     block: list[str] = []
     rows = 0
@@ -91,7 +112,7 @@ class _Layout:
         self.columns, self._where, self._features_seen = columns, where, features_seen
         self.id = columns.index("id") if "id" in columns else None
         self.head = self._place("head", "Use a file with dependency trees.")
-        self.form = self._part("form") if "form" in columns else lambda fields: _NO_VALUE
+        self.form = self._part("form") if "form" in columns else lambda fields: NO_VALUE
         self.parts = list(map(self._part, names := _label_names(label)))
         self.has_side = ALL_LABEL in names
         if self.has_side and len(names) > 1:
@@ -99,17 +120,13 @@ class _Layout:
                 Sentence("%s stands alone. Leave out the rest.", Option("label", "all"))
             )
 
-    def is_row(self, line: str) -> bool:
-        """Where the first column is not the ID, a word such as `#` may begin a line."""
-        return self.id != 0 and line.count("\t") == len(self.columns) - 1 > 0
-
     def _place(self, column: str, advice: str | Sentence = _NAME_A_COLUMN) -> int:
         if column not in self.columns:
             raise InputError(f"{self._where}: this file has no {column.upper()} column.", advice)
         return self.columns.index(column)
 
     def _part(self, name: str) -> Callable[[list[str]], str]:
-        if name in _LABEL_COLUMNS or (name in self.columns and name not in _COLUMNS):
+        if name in _LABEL_COLUMNS or (name in self.columns and name not in COLUMNS):
             place = self._place(name)
             self._features_seen.add(name)
             if name in ("form", "lemma"):
@@ -130,7 +147,7 @@ class _Layout:
                 if value and key.strip().lower() == name:
                     self._features_seen.add(name)
                     return value.strip()
-            return _NO_VALUE
+            return NO_VALUE
 
         return feature
 
@@ -139,10 +156,10 @@ def _bundle(upos: str, relation: str, features: str) -> str:
     """The features are put in order, so that equal bundles are one label."""
     in_order = sorted(map(str.strip, features.split("|")), key=str.lower)
     parts = [upos.strip(), relation.strip(), *in_order]
-    return ALL_MARK.join(part for part in parts if part not in ("", _NO_VALUE))
+    return ALL_MARK.join(part for part in parts if part not in ("", NO_VALUE))
 
 
-def _number(text: str) -> int | None:
+def word_number(text: str) -> int | None:
     text = text.strip()
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None
 
@@ -167,7 +184,7 @@ class _DependencyTree:
                 "spaces. Other columns must be named in a first line, `# global.columns = …`.",
             )
         id_text = str(len(self.lines) + 1) if layout.id is None else fields[layout.id]
-        number, head = _number(id_text), _number(fields[layout.head])
+        number, head = word_number(id_text), word_number(fields[layout.head])
         if not number:
             if _NOT_A_NODE.fullmatch(id_text.strip()):
                 return
@@ -186,7 +203,7 @@ class _DependencyTree:
                 f"the HEAD `{shortened(fields[layout.head])}` is not a number. "
                 "Give the ID of the word's head, or 0 for the root.",
             )
-        label = "+".join([part(fields) or _NO_VALUE for part in layout.parts])
+        label = "+".join([part(fields) or NO_VALUE for part in layout.parts])
         if layout.has_side and head:
             label += f"{ALL_MARK}{SIDE}={'Left' if number < head else 'Right'}"
         self.lines[number] = line
