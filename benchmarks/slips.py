@@ -1,4 +1,4 @@
-"""Errors planted in dependency trees that were read with `label="all"`. Each comes as a pair."""
+"""Errors planted in trees. Those of a treebank, read with `label="all"`, come as pairs."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -96,6 +96,19 @@ def moved_adpositions(trees, training):
             order = [*others[:place], word.node, *others[place:]]
             labels = relabelled(tree, word, f"Side={usual}", f"Side={rare}").symbols
             yield tree, subreg.Item(*(tuple(row[n] for n in order) for row in (labels, depths)))
+
+
+def without_subjects(trees):
+    """By the features of the verb: the trees of a Minimalist lexicon, each less one subject."""
+    found = {}
+    for tree in (tree.item() for tree in trees):
+        labels, depths = tree.symbols, tree.depths
+        for word in (word for word in words_of(tree) if ":nom-" in labels[word.node]):
+            later = range(word.node + 1, len(labels))
+            end = next((node for node in later if depths[node] <= depths[word.node]), len(labels))
+            rest = subreg.Item(*(row[: word.node] + row[end:] for row in (labels, depths)))
+            found.setdefault(labels[word.head].partition("::")[2], []).append(rest)
+    return found
 
 
 def planted(trees, training, rng):

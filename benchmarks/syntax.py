@@ -2,18 +2,23 @@
 
 import random
 import time
+from collections import defaultdict
+from itertools import pairwise, product
 from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
 
 from measure import row, run_command, run_parts
+from slips import planted, without_subjects
 
 import subreg
 from subreg.automata.trees.sampling import TreeCounts
 from subreg.languages.trees import automaton_of_trees
 
 LEXICON = Path(__file__).parents[1] / "examples/english.lexicon"
-TREEBANKS = {"Finnish TDT": "ud/finnish-tdt/fi_tdt", "English EWT": "ud/english-ewt/en_ewt"}
+SHAPING = {"German": "german-gsd", "Finnish": "finnish-tdt", "English": "english-ewt"}
+SET_ASIDE = {"French": "french-sequoia", "Czech": "czech-pud", "Basque": "basque-bdt"}
+TREEBANKS = SHAPING | SET_ASIDE
 WH = "on {wh+, wh-}"
 ONE_MOVER, ONE_SUBJECT = f"under [wh+] exactly 1 [wh-] {WH}", "under [nom+] exactly 1 [nom-]"
 SOME_MOVER, NO_SECOND = (f"under [wh+] at {end} 1 [wh-] {WH}" for end in ("least", "most"))
@@ -91,91 +96,81 @@ def fragment(data, scratch, sizes=(100, 300, 1_000, 3_000, 10_000, 100_000), see
                 row(f"  {kind}, of {len(bad[kind])}", "", f"{share:.1%}")
 
 
-def relabelled(tree, node, old, new):
-    labels = list(tree.symbols)
-    labels[node] = labels[node].replace(old, new)
-    return tree._replace(symbols=tuple(labels))
+def halves(data, name):
+    """The training and the test sentences. A treebank with one file is cut in the middle."""
+    files = [
+        sorted((data / "ud" / TREEBANKS[name]).glob(f"*-{p}.conllu*")) for p in ("dev", "test")
+    ]
+    parts = [list(subreg.read(*paths, label="all")) for paths in files if paths]
+    middle = len(parts[0]) // 2
+    return parts if parts[1:] else (parts[0][:middle], parts[0][middle:])
 
 
-def nodes_of(tree):
-    """Each node with its features, its mother, and hers."""
-    open_nodes = []
-    for node, (label, depth) in enumerate(zip(tree.symbols, tree.depths, strict=True)):
-        open_nodes[depth:] = [(node, label.split("|"))]
-        if depth:
-            yield *open_nodes[-1], *open_nodes[-2]
+def thirds(data, name):
+    """Each third of the training sentences in turn is held out."""
+    trees = halves(data, name)[0]
+    ends = [len(trees) * n // 3 for n in range(4)]
+    return [(trees[:start] + trees[end:], trees[start:end]) for start, end in pairwise(ends)]
 
 
-def flipped(trees, training, rng):
-    """A determiner or adjective gets another value of a feature that it shares with its head."""
-    values = {}
-    for feature in (f for tree in training for label in tree.symbols for f in label.split("|")):
-        values.setdefault(feature.partition("=")[0], set()).add(feature)
-    for tree in trees:
-        for node, own, _, head in nodes_of(tree):
-            for feature in sorted(set(own) & set(head)) if own[1] in ("det", "amod") else ():
-                if (name := feature.partition("=")[0]) in ("Case", "Number", "Gender"):
-                    other = rng.choice(sorted(values[name] - {feature}))
-                    yield tree, relabelled(tree, node, feature, other)
+def outcomes(learner, splits):
+    """By kind, whether each test sentence is accepted, and whether each planted error is found."""
+    found = defaultdict(list)
+    for training, test in splits:
+        model = subreg.learn(training, learner, label="all")
+        originals = dict(zip(map(id, test), model.check(test, 0), strict=True))
+        found["accepted"] += [verdict.accepted for verdict in originals.values()]
+        for kind, pairs in planted(test, training, random.Random(0)).items():
+            verdicts = model.check([bad for _, bad in pairs], 0)
+            for (tree, _), bad in zip(pairs, verdicts, strict=True):
+                good = originals[id(tree)]
+                if learner == "weighted":
+                    found[kind].append(good.score > bad.score)
+                elif good.accepted:
+                    found[kind].append(not bad.accepted)
+    return found
 
 
-def postposed(trees):
-    """A preposition without daughters is put right after its noun."""
-    for tree in trees:
-        nodes = list(nodes_of(tree))
-        for node, own, mother, head in nodes:
-            leaf = not any(other == node for _, _, other, _ in nodes)
-            if own == ["ADP", "case", "Side=Left"] and head[0] in ("NOUN", "PROPN") and leaf:
-                depths, later = tree.depths, range(node + 1, len(tree.depths))
-                rights = [n for n, f, m, _ in nodes if m == mother and "Side=Right" in f]
-                end = next(
-                    (n for n in later if n in rights or depths[n] < depths[node]), len(depths)
-                )
-                order = [*range(node), *range(node + 1, end), node, *range(end, len(depths))]
-                labels = relabelled(tree, node, "Left", "Right").symbols
-                yield (
-                    tree,
-                    subreg.Item(tuple(labels[n] for n in order), tuple(depths[n] for n in order)),
-                )
-
-
-def treebank_rows(name, training, test, learners=("robust", "weighted")):
-    tests = {"flipped": list(flipped(test, training, random.Random(0)))}
-    if "English" in name:
-        tests["postposed"] = list(postposed(test))
-    for learner in learners:
-        options = {"max_exceptions": "10%"} if learner == "robust" else {}
-        model = subreg.learn(training, learner, label="all", **options)
-        accepted = subreg.evaluate(model, test).good_accepted
-        row(f"{name}, {learner}: accepted", f"{accepted:.1%}", len(model.all_constraints()))
-        for kind, pairs in tests.items():
-            verdicts = list(
-                zip(*(model.check(own, 0) for own in zip(*pairs, strict=True)), strict=True)
-            )
-            if learner == "robust":
-                results = [not bad.accepted for good, bad in verdicts if good.accepted]
-            else:
-                results = [good.score > bad.score for good, bad in verdicts]
-            row(f"  {kind}, of {len(results):,}", f"{sum(results) / len(results):.1%}")
-        for constraint in model.all_constraints()[:5] if learner == "weighted" else ():
-            row(f"  {constraint}")
-
-
-def sentences(data, stem, part):
-    return list(subreg.read(data / f"{stem}-ud-{part}.conllu", label="all"))
+def treebank_rows(data, names, splits):
+    for name, learner in product(names, ("robust", "weighted")):
+        row(f"{name}, {learner}")
+        for kind, results in outcomes(learner, splits(data, name)).items():
+            row(f"  {kind}, of {len(results):,}", f"{fmean(results):.1%}")
 
 
 def treebanks(data, scratch):
     """From dev to test. Of pairs whose original robust accepts, those caught; those preferred"""
-    for name, stem in TREEBANKS.items():
-        treebank_rows(name, sentences(data, stem, "dev"), sentences(data, stem, "test"))
+    treebank_rows(data, SHAPING, lambda *which: [halves(*which)])
+
+
+def set_aside(data, scratch):
+    """The same for the treebanks that the method was not shaped on"""
+    treebank_rows(data, SET_ASIDE, lambda *which: [halves(*which)])
 
 
 def held_out(data, scratch):
-    """The same within the dev files, a fifth of which is held out"""
-    for name, stem in TREEBANKS.items():
-        trees = sentences(data, stem, "dev")
-        treebank_rows(name, [tree for n, tree in enumerate(trees) if n % 5], trees[::5])
+    """The same within the dev files, by thirds"""
+    treebank_rows(data, SHAPING, thirds)
+
+
+def listings(data, scratch):
+    """The first 20 lines of robust, and its first 20 candidates for errors"""
+    for name in TREEBANKS:
+        model = subreg.learn(halves(data, name)[0], "robust", label="all")
+        print(name, subreg.show(model, "tsv", limit=20), sep="\n")
+        print(*subreg.explain(model, "all", limit=20).lines(), sep="\n")
+
+
+def missing_subjects(data, scratch):
+    """A lexicon with ditransitives, whose objects have no feature of their own: those caught"""
+    path = scratch / "ditransitive.lexicon"
+    text = LEXICON.read_text(encoding="utf-8").replace(" acc ", " ")
+    path.write_text(f"{text}give :: D+ D+ D+ V-\ntell :: C+ D+ D+ V-\n", encoding="utf-8")
+    model = subreg.learn(subreg.sample(path, 3_000, seed=100), "robust", split_labels=":")
+    good = subreg.sample(path, 1_000, seed=101)
+    row("good trees accepted", f"{subreg.evaluate(model, good).good_accepted:.1%}")
+    for verb, bad in without_subjects(good).items():
+        row(f"{verb}, of {len(bad):,}", f"{caught(model, bad):.1%}")
 
 
 def german(data, scratch):
@@ -190,36 +185,46 @@ def german(data, scratch):
 
 
 def constants(data, scratch):
-    """Development data only: robust on 500 trees of the fragment and within Finnish dev"""
-    lexicon, trees = subreg.load(LEXICON), sentences(data, TREEBANKS["Finnish TDT"], "dev")
+    """robust on 500 trees of the fragment: accepted, caught, constraints"""
+    lexicon = subreg.load(LEXICON)
     sample, bad = subreg.sample(lexicon, 5_000, seed=1), bad_trees(lexicon, 1, 100)
-    training, held = [tree for n, tree in enumerate(trees) if n % 5], trees[::5]
-    flips = [own for _, own in flipped(held, training, random.Random(0))]
-
-    def measure(name):
-        start = time.process_time()
-        model = subreg.learn(sample[:500], "robust", split_labels=":")
-        shares = [subreg.evaluate(model, sample[3_000:]).good_accepted]
-        shares.append(fmean(caught(model, own) for own in bad.values()))
-        other = subreg.learn(training, "robust", label="all", max_exceptions="10%")
-        shares += [subreg.evaluate(other, held).good_accepted, caught(other, flips)]
-        row(
-            name,
-            *(f"{n:.1%}" for n in shares),
-            len(model.all_constraints()),
-            f"{time.process_time() - start:.0f} s",
-        )
-
-    row("", "accepted", "caught", "accepted", "flips", "constraints")
-    measure("the defaults")
-    for name, value in {
+    changes = {
         "blocks.BEAM": 1,
         "label_classes.MOST_COMMON": 16,
         "label_classes.REACH": 3,
         "tables.MOST_COUNTED": 1,
-    }.items():
+    }
+    for name in changed(changes):
+        model = subreg.learn(sample[:500], "robust", split_labels=":")
+        accepted = subreg.evaluate(model, sample[3_000:]).good_accepted
+        share = fmean(caught(model, trees) for trees in bad.values())
+        row(name, f"{accepted:.1%}", f"{share:.1%}", len(model.all_constraints()))
+
+
+def treebank_constants(data, scratch):
+    """robust by thirds of German and Finnish dev: accepted; subjects, adpositions, modifiers"""
+    splits = {name: thirds(data, name) for name in ("German", "Finnish")}
+    changes = {
+        "room.LEADING_WORTH": 1,
+        "room.AGREEMENT_WORTH": 1,
+        "room.LEAST_AGREEING": 32,
+        "room.LEAST_ORDERED": 8,
+        "room.UNSEEN_EXCEPTIONS": 0,
+        "splits.MAX_CONDITIONS": 0,
+        "robust.SELECTION_SCORE": 0.01,
+    }
+    kinds = "accepted", "subject's number", "adposition", "determiner or adjective"
+    for name, (language, parts) in ((n, each) for n in changed(changes) for each in splits.items()):
+        found = outcomes("robust", parts)
+        row(f"{name}, {language}", *(f"{fmean(found[kind]):.1%}" for kind in kinds))
+
+
+def changed(changes):
+    """The name of each change while it is in force, after the defaults."""
+    yield "the defaults"
+    for name, value in changes.items():
         with patch(f"subreg.learners.bundles.{name}", value):
-            measure(f"{name.split('.')[-1]} = {value}")
+            yield f"{name.split('.')[-1]} = {value}"
 
 
 def speed(data, scratch):
@@ -236,14 +241,29 @@ def speed(data, scratch):
             "robust",
         ]
     }
-    for name, stem in TREEBANKS.items():
-        given = [data / f"{stem}-ud-dev.conllu", "--label", "all", "--learner"]
-        jobs[f"{name}, robust"] = [*given, "robust", "--max-exceptions", "10%"]
-        jobs[f"{name}, weighted"] = [*given, "weighted"]
+    for (name, folder), learner in product(TREEBANKS.items(), ("robust", "weighted")):
+        path = min((data / "ud" / folder).glob("*.conllu*"))
+        jobs[f"{name}, {learner}"] = [path, "--label", "all", "--learner", learner]
     for name, arguments in jobs.items():
         seconds, peak = run_command("learn", *arguments, rounds=1)
         row(name, f"{seconds:.1f} s", f"{peak:.0f} MB")
 
 
+def growth(data, scratch):
+    """CPU seconds for a tenth of a treebank's sentences, and for all; the ratio"""
+    for name, learner in product(("Finnish", "English"), ("robust", "weighted")):
+        trees, seconds = [tree for part in halves(data, name) for tree in part], []
+        subreg.learn(trees[:20], learner, label="all")
+        for sample in (trees[::10], trees):
+            start = time.process_time()
+            subreg.learn(sample, learner, label="all")
+            seconds.append(time.process_time() - start)
+        figures = (f"{each:.1f}" for each in (*seconds, seconds[1] / seconds[0]))
+        row(f"{name}, {len(trees):,} trees, {learner}", *figures)
+
+
 if __name__ == "__main__":
-    run_parts(fragment, treebanks, held_out, german, constants, speed)
+    run_parts(
+        *(fragment, missing_subjects, treebanks, set_aside, held_out, listings, german),
+        *(constants, treebank_constants, speed, growth),
+    )

@@ -75,11 +75,9 @@ def test_robust_finds_agreement_and_word_order_and_lists_the_slips(run, write):
     assert run("explain", "m.json", AGREEMENT).out.count("at: NOUN|obl") == 2
     rows = ["1 v _ VERB _ _ 0 root", "2 n _ NOUN _ Case=Ela 1 obl", "3 a _ ADJ _ Case=Ela 2 amod"]
     after = "".join(f"{row} _ _\n".replace(" ", "\t") for row in rows)
-    assert "◁ [¬Side=Left]" in run("check", "m.json", write("after.conllu", after)).out
-    strict = run(
-        "learn", "t.conllu", "--label", "all", "--learner", "robust", "--max-exceptions", 0
-    )
-    assert f"{AGREEMENT} is strong (observed 2" in strict.err
+    assert "*[] ◁ [amod Side=Right]" in run("check", "m.json", write("after.conllu", after)).out
+    strict = subreg.learn("t.conllu", "robust", label="all", max_exceptions=0)
+    assert (AGREEMENT in map(str, strict.tendencies), strict.exceptions) == (True, [])
     Path("m.json.examples").unlink()
     assert run("show", "m.json", "--json").json["constraints"] == list(listed.values())
     assert "lacks" in run("explain", "m.json", "all").err

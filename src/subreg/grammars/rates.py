@@ -17,7 +17,9 @@ _RATE_KEY = {
     "Cases": "How many pairs of nodes an agreement or a word order speaks of.",
     "Rate": "The share of those in which it holds.",
 }
-_TENDENCY_KEY = {"A tendency": "It has too many exceptions to be a ban, so it rejects nothing."}
+_TENDENCY_KEY = {
+    "A tendency": "It rejects nothing, since it has too many exceptions or too few cases for a ban."
+}
 _HEADER = ["Rank", "Constraint", "Rate", "Cases", "Observed", "Expected", "log10 p"]
 
 

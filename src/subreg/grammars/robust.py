@@ -9,7 +9,7 @@ from types import MappingProxyType
 
 from subreg.constraints.classes import ANY_LABEL, Description
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.dependencies import SIDES, is_about_punctuation
+from subreg.constraints.dependencies import SIDES
 from subreg.constraints.features import FeatureTable
 from subreg.constraints.printer import members_gloss
 from subreg.core.advice import FEATURES, TENDENCIES, WIDER
@@ -196,21 +196,16 @@ class RobustGrammar(ListedGrammar):
         return support.is_ban or support.observed <= _STRONG * support.expected
 
     def _violating(self, constraints: Iterable[Constraint]) -> list[tuple[Item, Constraint]]:
-        """Each exception once, with the constraint that it violates most surprisingly, or first.
-
-        Treebanks attach punctuation in many ways, so what is about that comes last.
-        """
+        """Each exception once, with the constraint that it violates most surprisingly, or first."""
         if any(support.withheld for support in self._support.values()):
             raise lack_of_examples()
-        found = []
+        found: list[tuple[float, Item, Constraint]] = []
         for constraint in constraints:
             support = self._support[constraint]
-            is_last = bool(self.sections) and is_about_punctuation(constraint)
             surprises = support.surprises or repeat(0.0)
-            for item, surprise in zip(support.exceptions, surprises, strict=False):
-                found.append(((is_last, -surprise), item, constraint))
+            found += zip(surprises, support.exceptions, repeat(constraint), strict=False)
         firsts: dict[int, tuple[Item, Constraint]] = {}
-        for _, item, constraint in sorted(found, key=lambda entry: entry[0]):
+        for _, item, constraint in sorted(found, key=lambda entry: -entry[0]):
             firsts.setdefault(fingerprint(item), (item, constraint))
         return list(firsts.values())
 

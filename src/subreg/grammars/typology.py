@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 
 from subreg.constraints.classes import ANY_LABEL
+from subreg.constraints.conditions import GUARD_WORDS
 from subreg.constraints.constraint import Constraint
 from subreg.constraints.dependencies import (
     CORE_ARGUMENTS,
@@ -49,14 +50,23 @@ def in_typological_order(support: Mapping[Constraint, Support]) -> list[Constrai
 
 
 def gloss(constraint: Constraint) -> str:
-    """What an agreement or a word order says, but for its guards. Nothing for other constraints."""
-    if not (constraint.attribute or (side := banned_side(constraint))):
+    """What an agreement or a word order says. Nothing for other constraints."""
+    if not (constraint.attribute or banned_side(constraint)):
         return ""
+    nodes = "the head" if constraint.factor.relation == "dominance" else "that sister", "it"
+    conditions = (
+        f"{GUARD_WORDS[required]} {nodes[position]} has a dependent {class_text(daughter)}"
+        for position, daughter, required in constraint.guards
+    )
+    return ", ".join([_statement(constraint), *conditions])
+
+
+def _statement(constraint: Constraint) -> str:
     first, second = constraint.positions
     head = "its head" if first == ANY_LABEL else f"its head {class_text(first)}"
-    if not constraint.attribute:
-        dependent = without(second, side)
-        return f"{class_text(dependent)} {'precedes' if side == RIGHT else 'follows'} {head}"
+    if side := banned_side(constraint):
+        verb = "precedes" if side == RIGHT else "follows"
+        return f"{class_text(without(second, side))} {verb} {head}"
     one, other = map(quoted, constraint.attributes)
     if constraint.factor.relation != "dominance":
         head = f"its sister {class_text(first)}"

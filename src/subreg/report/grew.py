@@ -141,7 +141,8 @@ class _Request:
         if mother and not direct:
             self.pattern.append(f"{mother} ->> {node}")
             for blocker in self._tier.terms:
-                self.add_filter([*self.clauses("B", blocker), f"{mother} ->> B", f"B ->> {node}"])
+                between = f"{mother} ->> B$", f"B$ ->> {node}"
+                self.add_filter([*self.clauses("B$", blocker), *between])
 
     def add_edge_of_tree(self, node: str, is_above: bool) -> None:
         """Nothing on the tier is above it, or nothing is below it."""

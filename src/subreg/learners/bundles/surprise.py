@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from subreg.constraints.bundles import features_of
 from subreg.constraints.constraint import Constraint
+from subreg.constraints.dependencies import PUNCTUATION, is_about_punctuation
 from subreg.core.items import Item
 from subreg.matching.forests import Forest
 from subreg.matching.on_forests import violations_in
@@ -24,6 +25,7 @@ class Surprises:
 
         A trait is a feature or the form of one of its words, and counts by the share of the
         words with that trait which violate the constraint. The violation itself counts for half.
+        Treebanks attach punctuation in many ways, so nothing about that is a surprise.
         """
         rows = violations_in(self._forest, constraint).tolist()
         traits = [
@@ -36,6 +38,8 @@ class Surprises:
         )
         for row, of_row in zip(rows, traits, strict=True):
             share = max(((violating[t] - 0.5) / self._counts[t[1]] for t in of_row), default=1)
+            if is_about_punctuation(constraint) or any(t[1] == PUNCTUATION for t in of_row):
+                share = 1
             tree = int(self._forest.items[row[0]])
             found[tree] = max(found.get(tree, 0.0), round(-math.log(min(share, 1)), 3))
         return found
