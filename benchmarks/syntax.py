@@ -205,7 +205,7 @@ def treebank_constants(data, scratch):
     """robust by thirds of German and Finnish dev: accepted; subjects, adpositions, modifiers"""
     splits = {name: thirds(data, name) for name in ("German", "Finnish")}
     changes = {
-        "room.LEADING_WORTH": 1,
+        "room.LEADING_WORTH": 16,
         "room.AGREEMENT_WORTH": 1,
         "room.LEAST_AGREEING": 32,
         "room.LEAST_ORDERED": 8,

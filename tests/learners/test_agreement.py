@@ -199,10 +199,11 @@ def test_a_slip_in_punctuation_comes_after_one_in_agreement(write):
 
 
 SISTERS = ["*[a αn] ↔ [b -αn] on []", "*[a αn] ↔ [-αm] on []", "*[αm] ↔ [b -αn] on []"]
+OF_ONE_VALUE = ["*[a n=1 αn] ↔ [b -αn] on []", "*[αm] ◁ [n=2 -αn] on []"]
 LABELS = [":".join(filter(None, p)) for p in product("ab", ["n=1", "n=2", ""], ["m=1", "m=2", ""])]
 
 
-@pytest.mark.parametrize("text", [*SISTERS, "*[αm] ◁ [b -αn] on []"])
+@pytest.mark.parametrize("text", [*SISTERS, "*[αm] ◁ [b -αn] on []", *OF_ONE_VALUE])
 def test_weighted_sisters_and_attributes_keep_a_probability_and_the_literal_meaning(text, write):
     rng = random.Random(1)
     trees = [random_tree(rng, LABELS, 6) for _ in range(300)]

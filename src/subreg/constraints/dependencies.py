@@ -18,7 +18,7 @@ CONVENTIONAL = frozenset(
     "appos cc conj dep fixed flat goeswith list orphan parataxis punct reparandum".split()
 )
 # Of those, these join two phrases whose agreement is the language's own.
-_PARALLEL = frozenset(["appos", "conj"])
+PARALLEL = frozenset(["appos", "conj"])
 # A typologist asks first for the order of these.
 SUBJECT, OBJECT = CORE_ARGUMENTS = ("nsubj", "obj")
 # The relation of an adposition, and the attribute of a case.
@@ -81,7 +81,7 @@ def topic_of(ban: Constraint) -> Hashable:
 def is_of_the_language(constraint: Constraint) -> bool:
     """Whether it is about an agreement or an order that the guidelines leave open."""
     if constraint.attribute:
-        return (CONVENTIONAL - _PARALLEL).isdisjoint(relations_in(constraint))
+        return (CONVENTIONAL - PARALLEL).isdisjoint(relations_in(constraint))
     return bool(banned_side(constraint)) and CONVENTIONAL.isdisjoint(relations_in(constraint))
 
 

@@ -17,7 +17,7 @@ from subreg.constraints.bundles import attribute_of, bare_values, entails
 from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.conditions import Agreement
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.dependencies import CASE, without
+from subreg.constraints.dependencies import CASE, named_value, without
 from subreg.constraints.relations import Relation
 from subreg.core.errors import InputError
 from subreg.core.reading import SIDE
@@ -127,9 +127,9 @@ class Slots(NamedTuple):
         elif isinstance(condition, Agreement) and none not in map(self.slot_of, ban.attributes):
             slot = self.turns(relations[0], condition)[1]
             if relations == ("dominance",):
-                settled = [ban.positions[1]]
+                settled = [_but_for_value(ban, 1)[0]]
             elif relations == ("sisterhood",) and ban.tier == ANY_LABEL:
-                settled = list(ban.positions)
+                settled = [_but_for_value(ban, place)[0] for place in (0, 1)]
             else:
                 return none
         else:
@@ -143,6 +143,13 @@ class Slots(NamedTuple):
     def _precedes(self, position: Any, slot: int) -> bool:
         named = (feature for term in position.terms for feature in (*term.has, *term.lacks))
         return all(self.number_of(feature) < slot for feature in named)
+
+
+def _but_for_value(agreement: Constraint, place: int) -> tuple[Any, str]:
+    """A position, less the value that it names of its own attribute; and that value, if any."""
+    named = named_value(agreement)
+    value = named[1] if named and named[0] == place else ""
+    return without(agreement.positions[place], value), value
 
 
 def _look(feature: str, mark: str | None) -> Hashable:
@@ -188,17 +195,23 @@ class Choices:
     def term(self, ban: Constraint) -> tuple[Array, Array]:
         if ban.factor.relation == "sisterhood":
             return self._among_sisters(ban)
-        forest, (upper, lower) = self.forest, ban.positions
-        labels, last = forest.labels, "" if ban.attribute else self._slots.last_of(lower)
+        forest, labels, (upper, lower) = self.forest, self.forest.labels, ban.positions
         above = forest.codes[forest.nearest_above(labels.mask(ban.tier))]
-        applies = labels.mask(upper)[above] & labels.mask(without(lower, last))[forest.codes]
         if ban.attribute:
-            values, table = self.against(ban.attribute)
-            return applies * values[above], table
+            (fits, chosen), (values, table) = self._choosing(ban, 1), self._against(ban.attribute)
+            return (labels.mask(upper)[above] & fits) * values[above], table & chosen
+        last = self._slots.last_of(lower)
+        applies = labels.mask(upper)[above] & labels.mask(without(lower, last))[forest.codes]
         violating = self._slots.values_with(self._number, last)
         return applies.astype(np.int64), np.outer([False, True], violating)
 
-    def against(self, attribute: str) -> tuple[Array, Array]:
+    def _choosing(self, agreement: Constraint, place: int) -> tuple[Array, Array | bool]:
+        """The nodes that may still come to stand in this position, and with which values."""
+        position, value = _but_for_value(agreement, place)
+        chosen = self._slots.values_with(self._number, value) if value else True
+        return self.forest.labels.mask(position)[self.forest.codes], chosen
+
+    def _against(self, attribute: str) -> tuple[Array, Array]:
         """By code, its value of this attribute; and by that, which of this slot's disagree."""
         theirs = self._slots.features[self._slots.slot_of(attribute)]
         table = disagreement(theirs, self._slots.features[self._number])
@@ -208,18 +221,20 @@ class Choices:
         """Of two that disagree, the one that chooses later is at fault."""
         forest = self.forest
         fitting = [forest.labels.mask(position)[forest.codes] for position in ban.positions]
-        nodes = np.flatnonzero(fitting[0] | fitting[1])
+        choosing = [self._choosing(ban, place) for place in (0, 1)]
+        nodes = np.flatnonzero(choosing[0][0] | choosing[1][0])
         nodes = nodes[forest.mothers[nodes].argsort(kind="stable")]
         mothers = forest.mothers[nodes]
         starts, ends = mothers.searchsorted(mothers), mothers.searchsorted(mothers, "right")
         violating = np.zeros((len(nodes) + 1, self._had.shape[1]), np.bool_)
         slots = list(map(self._slots.slot_of, ban.attributes))
         for place in (place for place in (0, 1) if slots[place] == self._number):
-            values, table = self.against(ban.attributes[1 - place])
+            values, table = self._against(ban.attributes[1 - place])
             ruled_out = table[values[forest.codes[nodes]] * fitting[1 - place][nodes]]
             sums = np.pad(ruled_out.cumsum(axis=0), ((1, 0), (0, 0)))
             before = sums[:-1] if slots[0] == slots[1] else sums[ends] - ruled_out
-            violating[1:] |= (before > sums[starts]) & fitting[place][nodes, None]
+            fits, chosen = choosing[place]
+            violating[1:] |= (before > sums[starts]) & fits[nodes, None] & chosen
         table, kinds = different_rows(violating)
         cases = np.full(len(forest.codes), kinds[0])
         cases[nodes] = kinds[1:]

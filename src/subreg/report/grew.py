@@ -262,7 +262,7 @@ def _of_count(
 
 def _within(position: Any, tier: Any) -> list[Description]:
     """The ways to be both in the position and on the tier."""
-    found = []
+    found: list[Description] = []
     for term in position.terms:
         both = [
             Description(

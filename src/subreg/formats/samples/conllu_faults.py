@@ -22,7 +22,8 @@ def with_faults(
     lines: Iterable[str], source: str, verdicts: Iterable[Verdict[Any]]
 ) -> Iterator[tuple[Verdict[Any] | None, str]]:
     """Each sentence with its blank line. What an earlier check noted in it is replaced."""
-    columns, pending = COLUMNS, blocks(lines, source)
+    columns: tuple[str, ...] = COLUMNS
+    pending = blocks(lines, source)
     for verdict in verdicts:
         for first_line, block in pending:
             comments = [line for line in block if not is_row(line, columns)]
@@ -50,10 +51,10 @@ def _noted(block: list[str], columns: tuple[str, ...], verdict: Verdict[Any]) ->
         yield f"{_COMMENT}more_faults = yes"
     places = count(1)
     for fields in (line.split("\t") for line in block if is_row(line, columns)):
-        word = word_number(fields[columns.index("id")]) if "id" in columns else next(places)
+        word_id = word_number(fields[columns.index("id")]) if "id" in columns else next(places)
         if "misc" in columns:
             misc = columns.index("misc")
-            fields[misc] = _with_mark(fields[misc], marks.get(word, []))
+            fields[misc] = _with_mark(fields[misc], marks.get(word_id, []))
         yield "\t".join(fields)
 
 

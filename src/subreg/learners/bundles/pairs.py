@@ -138,7 +138,7 @@ class PairSearch:
         of_values = [
             (place * len(self._attributes) + number, True)
             for number, name in enumerate(self._attributes)
-            if name == attribute and topic.roles[place] == SUBJECT and not self._may_name
+            if name == attribute and topic.roles[place] == SUBJECT
         ]
 
         def chance(subset: Subset) -> float:

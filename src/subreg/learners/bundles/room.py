@@ -11,7 +11,13 @@ import numpy as np
 
 from subreg.constraints.classes import ANY_LABEL, SymbolClass
 from subreg.constraints.constraint import Constraint
-from subreg.constraints.dependencies import AUXILIARY, is_leading, named_value
+from subreg.constraints.dependencies import (
+    AUXILIARY,
+    PARALLEL,
+    is_leading,
+    named_value,
+    relations_in,
+)
 from subreg.learners.bundles.coverage import Coverage
 from subreg.learners.bundles.label_classes import LabelClasses
 from subreg.learners.bundles.pairs import MayName, PairSearch, Pattern, is_significant
@@ -19,9 +25,11 @@ from subreg.learners.search.greedy import LazyGreedy
 from subreg.learners.search.significance import Finding
 
 # For each new exception, and one more, a ban of agreement covers so many cases; one of order so.
+# Where it widens earlier bans, half as many are enough among the cases that it adds.
 LEAST_AGREEING, LEAST_ORDERED = 8, 32
-# A case of word order is worth 1, one of agreement this, and one of a leading pattern this.
-AGREEMENT_WORTH, LEADING_WORTH = 4, 32
+# A case of word order is worth 1, as is the likeness of conjuncts. Other agreement is worth this,
+# and the agreement of a subject or the side of an adposition this.
+AGREEMENT_WORTH, LEADING_WORTH = 16, 128
 # Beyond its share of exceptions, a ban rejects about so many trees of a new treebank of like size.
 UNSEEN_EXCEPTIONS = 0.5
 
@@ -78,7 +86,9 @@ def bans_among(
 
     def worth(pattern: Pattern) -> tuple[float, None] | None:
         cases, violations = _new_counts(pattern, coverage)
-        if cases < _least_cases(pattern.constraint) * (violations + 1):
+        least = _least_cases(pattern.constraint)
+        is_reliable = len(pattern.pairs) >= least * (pattern.violated.sum() + 1)
+        if not is_reliable or cases < least / 2 * (violations + 1):
             return None
         finding = weighed(pattern)
         if not (finding.is_significant and room.fits(finding)):
@@ -124,7 +134,7 @@ def _worth_of_a_case(ban: Constraint) -> float:
     """An agreement that names the subject's value misses the slips that change that value."""
     if is_leading(ban):
         return LEADING_WORTH / 2 if named_value(ban) else LEADING_WORTH
-    return AGREEMENT_WORTH if ban.attribute else 1
+    return AGREEMENT_WORTH if ban.attribute and PARALLEL.isdisjoint(relations_in(ban)) else 1
 
 
 def _new_counts(pattern: Pattern, coverage: Coverage) -> tuple[int, int]:

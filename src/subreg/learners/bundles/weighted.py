@@ -46,6 +46,8 @@ from subreg.maxent.trees import TreeScorer
 
 # A larger treebank is searched in trees with about so many nodes. All are then counted and fitted.
 SEARCHED_NODES = 40_000
+# In nats. With less, it would only lengthen the listing.
+_LEAST_GAIN_OF_A_CONDITION = 0.1
 _ROUGH, _THOROUGH, _UTMOST = 10, 60, 2_000
 
 # A constraint with its gain for each nat of its description, and that length.
@@ -245,14 +247,16 @@ class _TreeSearch:
     def _add_conditions(self) -> None:
         """Where a subject or an object agrees at another rate, that has a weight of its own.
 
-        Its gain would understate it, since the weight of the wider agreement then falls.
+        Its gain would understate it, since the weight of the wider agreement then falls. The
+        most reliable conditions are tried first.
         """
         fit, adopted = self._fit, {weighted.constraint for weighted in self._fit.found}
         topics = {topic_of(ban) for ban in adopted if ban.attribute and is_leading(ban)}
-        for pattern in self._patterns:
-            is_new = topic_of(ban := pattern.constraint) in topics and ban not in adopted
-            if is_new and any(self._proposed(pattern)):
-                fit.add(ban)
+        for pattern in sorted(self._patterns, key=lambda each: each.violated.mean()):
+            if topic_of(ban := pattern.constraint) in topics and ban not in adopted:
+                observed, expected, gain = fit.counted(ban)
+                if observed < expected and gain > _LEAST_GAIN_OF_A_CONDITION:
+                    fit.add(ban)
 
     def _on_tier(self, slot: int, tier: SymbolClass) -> Iterator[_Found]:
         forest, choices = self._fit.forest, self._fit.choices[slot]
@@ -302,10 +306,10 @@ class _TreeSearch:
         for slot, (choices, features) in enumerate(zip(fit.choices, self._named, strict=True)):
             if not features:
                 continue
-            tables = (np.ascontiguousarray(table.T) for table in by_slot[slot])
+            observed, expected = (np.ascontiguousarray(table.T) for table in by_slot[slot])
             lengths = np.array([self._length_of[feature] for feature in features])
             score, one, value = best_block(
-                *tables, self._lengths + KIND_LENGTH + extra, lengths, 0.0
+                observed, expected, self._lengths + KIND_LENGTH + extra, lengths, 0.0
             )
             if score > 0:
                 nodes, feature = np.flatnonzero(reached[:, one][self._families]), features[value]
