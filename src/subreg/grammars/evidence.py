@@ -146,7 +146,7 @@ class TrainingEvidence(NamedTuple):
             for support in self.supports
         ]
         kept = {"constraints": examples, "fingerprints": sorted(self.fingerprints)}
-        return fields, kept | ({"items": list(map(item_fields, shared))} if shared else {})
+        return fields, kept | ({"numbered": list(map(item_fields, shared))} if shared else {})
 
     @classmethod
     def restored(cls, saved: Saved) -> "TrainingEvidence":
@@ -158,8 +158,8 @@ class TrainingEvidence(NamedTuple):
             found = numbers(examples, "fingerprints", 0, 256**FINGERPRINT_BYTES)
             require(fingerprints := frozenset(found.tolist()), "fingerprints")
             require(len(examples["constraints"]) == len(fields["constraints"]), "constraints")
-            if "items" in examples:
-                shared = items_from_fields(examples, "items", saved.kind, saved.alphabet)
+            if "numbered" in examples:
+                shared = items_from_fields(examples, "numbered", saved.kind, saved.alphabet)
         for number, entry in enumerate(fields["constraints"]):
             expected, log10_p = float(entry["expected"]), float(entry["log10_p"])
             require(0 <= expected < math.inf, "expected")
