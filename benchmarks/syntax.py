@@ -211,7 +211,6 @@ def treebank_constants(data, scratch):
         "room.LEAST_ORDERED": 8,
         "room.UNSEEN_EXCEPTIONS": 0,
         "splits.MAX_CONDITIONS": 0,
-        "robust.SELECTION_SCORE": 0.01,
     }
     kinds = "accepted", "subject's number", "adposition", "determiner or adjective"
     for name, (language, parts) in ((n, each) for n in changed(changes) for each in splits.items()):
@@ -251,7 +250,7 @@ def speed(data, scratch):
 
 def growth(data, scratch):
     """CPU seconds for a tenth of a treebank's sentences, and for all; the ratio"""
-    for name, learner in product(("Finnish", "English"), ("robust", "weighted")):
+    for name, learner in product(["Finnish"], ("robust", "weighted")):
         trees, seconds = [tree for part in halves(data, name) for tree in part], []
         subreg.learn(trees[:20], learner, label="all")
         for sample in (trees[::10], trees):

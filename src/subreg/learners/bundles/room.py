@@ -31,7 +31,7 @@ LEAST_AGREEING, LEAST_ORDERED = 8, 32
 # and the agreement of a subject or the side of an adposition this.
 AGREEMENT_WORTH, LEADING_WORTH = 16, 128
 # Beyond its share of exceptions, a ban rejects about so many trees of a new treebank of like size.
-UNSEEN_EXCEPTIONS = 0.5
+UNSEEN_EXCEPTIONS = 0.75
 
 
 class Room:
@@ -151,12 +151,16 @@ def _holds_in_new_cases(pattern: Pattern, coverage: Coverage) -> bool:
 
 
 def _without_needless(chosen: list[Pattern], coverage: Coverage) -> list[Pattern]:
-    """An early choice may be a special case of later ones. The narrowest are tried first."""
+    """An early choice may be a special case of later ones. The narrowest are tried first.
+
+    An agreement of one value displaces none of all values, and must itself add more to stay.
+    """
     for pattern in sorted(chosen, key=lambda each: len(each.pairs)):
         others = [other for other in chosen if other is not pattern]
         is_general = not named_value(pattern.constraint)
         coverage.reset(p for p in others if not (is_general and named_value(p.constraint)))
-        if _new_counts(pattern, coverage)[0] < _least_cases(pattern.constraint):
+        least = _least_cases(pattern.constraint) if is_general else LEAST_ORDERED
+        if _new_counts(pattern, coverage)[0] < least:
             chosen = others
     coverage.reset(chosen)
     return chosen
