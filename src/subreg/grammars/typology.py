@@ -53,12 +53,13 @@ def gloss(constraint: Constraint) -> str:
     """What an agreement or a word order says. Nothing for other constraints."""
     if not (constraint.attribute or banned_side(constraint)):
         return ""
-    nodes = "the head" if constraint.factor.relation == "dominance" else "that sister", "it"
-    conditions = (
+    first = "the head" if constraint.factor.relation == "dominance" else "that sister"
+    nodes = first, class_text(without(constraint.positions[1], banned_side(constraint)))
+    conditions = " and ".join(
         f"{GUARD_WORDS[required]} {nodes[position]} has a dependent {class_text(daughter)}"
         for position, daughter, required in constraint.guards
     )
-    return ", ".join([_statement(constraint), *conditions])
+    return ", ".join(filter(None, [_statement(constraint), conditions]))
 
 
 def _statement(constraint: Constraint) -> str:

@@ -24,6 +24,7 @@ _ESCAPES = str.maketrans(
         START: r"$\rtimes$",
         END: r"$\ltimes$",
         "◁": r"$\vartriangleleft$",
+        "↔": r"$\leftrightarrow$",
         "¬": r"$\neg$",
         "×": r"$\times$",
         "α": r"$\alpha$",

@@ -2,7 +2,7 @@
 // Which tiers and constraints a search finds. `constraints.js` describes the listing.
 function matcher(listing) {
   const places = new Map([listing.symbols, listing.written].flatMap((all) => all.map((s, n) => [s, n])));
-  const EDGES = ["⋊", "⋉", "#"], SIGNS = ["◁", "Y", "…"];
+  const EDGES = ["⋊", "⋉", "#"], SIGNS = ["◁", "Y", "↔", "…"];
   const tokens = (text) => text.split(/[\s[\]{},/_*¬]+/);
   const squeezed = (text) => text.replace(/\s/g, "");
 
@@ -67,7 +67,7 @@ function matcher(listing) {
       fitsFactor: byFactor(factor),
       fitsTier: byTier(tier),
       symbols: [...new Set(words.filter((word) => places.has(word)).map((word) => listing.symbols[places.get(word)]))],
-      unknown: listing.features ? [] : words.filter((word) => !places.has(word) && !/^[+-]|[[\]/⋊⋉#◁…]|^Y$/.test(word)),
+      unknown: listing.features ? [] : words.filter((word) => !places.has(word) && !/^[+-]|[[\]/⋊⋉#◁↔…]|^Y$/.test(word)),
     };
   };
 }
