@@ -126,6 +126,9 @@ def test_a_tendency_is_saved_and_explained_and_rejects_nothing(grammar, run):
     assert sum(opened.accepts(violation.item) for violation in found.shown) > 20
     for format in ("text", "tsv", "latex"):
         assert "tendency" in run("show", "m.json", "--format", format).out
+    assert r"\leftrightarrow" in run("show", "m.json", "--format", "latex").out
+    ranked = [match.name for match in subreg.compare_constraints(opened, grammar)]
+    assert ranked == list(map(str, grammar.support))
 
 
 def noisy_agreement(count):

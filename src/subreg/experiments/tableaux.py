@@ -94,7 +94,8 @@ def matches(first: Model[Any], second: Model[Any]) -> list[Match]:
         )
     shared = frozenset(first.alphabet).intersection(second.alphabet)
     one, two = as_grammar(first), as_grammar(second)
-    ours, theirs = one.all_constraints(), two.all_constraints()
+    # A ranked listing may have tendencies between its bans, and they have numbers too.
+    ours, theirs = (list(g.support) if g.is_ranked else g.all_constraints() for g in (one, two))
     meaning_of = partial(meaning, symbols=shared, mark=one.mark or two.mark)
     pairs = {
         *_pairs(ours, theirs, meaning_of),
