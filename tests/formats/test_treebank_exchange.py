@@ -132,6 +132,8 @@ def test_check_notes_each_fault_on_its_words_and_changes_nothing_else(model, run
     assert kept.replace("|SubregFault=1", "").replace("SubregFault=1", "_") == SENTENCES
     again = run("check", "g.grammar", write("again.conllu", checked.out), "--format", "conllu")
     assert again.out == checked.out
+    spaced = write("spaced.conllu", SENTENCES.replace("0:root\t_", "0:root\t_ "))
+    assert run("check", "g.grammar", spaced, "--format", "conllu").out == checked.out
     mended = write("mended.conllu", checked.out.replace("Number=Sing", "Number=Plur"))
     assert "ault" not in run("check", "g.grammar", mended, "--format", "conllu").out
     rejected = run("check", "g.grammar", "t.conllu", "--format", "conllu", "--rejected").out

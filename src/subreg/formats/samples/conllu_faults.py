@@ -72,6 +72,6 @@ def _faults(verdict: Verdict[Any]) -> list[tuple[str, list[int]]]:
 def _with_mark(misc: str, faults: list[str]) -> str:
     if not faults and _MARK not in misc:
         return misc
-    kept = [part for part in misc.split("|") if part not in ("", NO_VALUE)]
+    kept = [part for part in misc.strip().split("|") if part not in ("", NO_VALUE)]
     kept = [part for part in kept if not part.startswith(_MARK)]
     return "|".join([*kept, _MARK + ",".join(faults)] if faults else kept) or NO_VALUE
