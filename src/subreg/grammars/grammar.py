@@ -21,10 +21,17 @@ from subreg.core.limits import DEFAULT_BUDGET, MAX_TYPED_CONSTRAINTS
 from subreg.core.messages import Option, Sentence
 from subreg.core.model import Model
 from subreg.core.samples import Sample
-from subreg.core.symbols import as_symbol, shortened
+from subreg.core.symbols import shortened
 from subreg.core.verdicts import Verdicts
 from subreg.grammars.display import GrammarDisplay
-from subreg.grammars.listing import Listing, has_part, mentioned, take_listing, take_ranked
+from subreg.grammars.listing import (
+    Listing,
+    has_part,
+    mentioned,
+    take_listing,
+    take_ranked,
+    wanted_symbols,
+)
 from subreg.grammars.vacuous import note_vacuous
 from subreg.index.hitting_sets import Budget
 from subreg.matching.on_paths import PossibleViolation
@@ -117,7 +124,7 @@ class Grammar(Model[Violation]):
         With `factors`, such as `["a b"]`, a constraint's factor must contain one of them.
         """
         parts = list(map(self._part, [factors] if isinstance(factors, str) else factors))
-        wanted = frozenset(map(as_symbol, [symbols] if isinstance(symbols, str) else symbols))
+        wanted = wanted_symbols(symbols)
         if self._is_short_list:
             return take_ranked(list(self.constraints()), limit, max_tier, wanted)
         require_known(wanted, self.known.symbols)

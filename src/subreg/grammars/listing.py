@@ -1,6 +1,6 @@
 """Some or all of a grammar's constraints, with the truth about what is left out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -8,7 +8,7 @@ from subreg.constraints.classes import ANY_LABEL
 from subreg.constraints.constraint import Constraint, grammar_size
 from subreg.constraints.factors import Factor, Position, members
 from subreg.constraints.pairs import named_pair
-from subreg.core.symbols import counted, spaced
+from subreg.core.symbols import as_symbol, counted, spaced
 from subreg.index.hitting_sets import BudgetSpent
 
 
@@ -102,6 +102,11 @@ def _overlap(one: Position, other: Position) -> bool:
 
 def _are_sisters(factor: Factor) -> list[bool]:
     return [relation == "sibling" for relation in factor.relations]
+
+
+def wanted_symbols(symbols: Iterable[str]) -> frozenset[str]:
+    """Those of a filter, which may be given as one."""
+    return frozenset(map(as_symbol, [symbols] if isinstance(symbols, str) else symbols))
 
 
 def mentioned(constraint: Constraint) -> frozenset[str]:

@@ -13,6 +13,8 @@ from subreg.constraints.bundles import attribute_of
 from subreg.constraints.classes import ANY_LABEL, SymbolClass, bundle_union, bundles, having
 from subreg.constraints.conditions import Agreement, Count
 from subreg.constraints.constraint import Constraint, on_trees
+from subreg.constraints.dependencies import named_value, without
+from subreg.constraints.factors import Factor
 from subreg.core.reading import SIDE
 from subreg.learners.bundles.label_classes import LabelClasses, described
 from subreg.learners.bundles.tables import (
@@ -27,7 +29,7 @@ from subreg.learners.bundles.tables import (
     tallied,
 )
 from subreg.matching.forests import Forest
-from subreg.matching.on_forests import violations_in
+from subreg.matching.on_forests import cases_in
 from subreg.matching.steps import EDGE, Array, numbered
 
 
@@ -44,24 +46,27 @@ def tied_nodes(attribute: str, earlier: Sequence[Constraint], forest: Forest) ->
     """Those whose value an earlier agreement explains. A value needs only one explanation."""
     tied = np.zeros(len(forest.codes), np.bool_)
     for ban in earlier:
-        if ban.attribute == attribute:
-            tied[agreeing_pairs(ban, forest)[:, 1]] = True
+        if ban.attributes[1:] == (attribute,):
+            tied[cases_in(forest, ban)[:, 1]] = True
     return tied
 
 
-def agreeing_pairs(ban: Constraint, forest: Forest) -> Array:
-    """The pairs of nodes that it speaks of."""
-    pairs = violations_in(forest, replace(ban, condition=None))
-    numbers = forest.labels.values(ban.attribute).numbers
-    return np.asarray(pairs[numbers[forest.codes[pairs]].all(axis=1)])
-
-
 def chance_disagreements(ban: Constraint, forest: Forest) -> float:
-    """If the values that its pairs of nodes have were paired anew."""
-    values = forest.labels.values(ban.attribute)
-    pairs = values.numbers[forest.codes[agreeing_pairs(ban, forest)]]
-    one, other = (np.bincount(numbers, minlength=values.size) for numbers in pairs.T)
-    return float(len(pairs) - one @ values.agreeing(other) / max(len(pairs), 1))
+    """If the values that its pairs of nodes have were paired anew.
+
+    If it names the value of one node, the other's is drawn from the pairs with any value there.
+    """
+    values, numbers = forest.labels.compared(ban.attributes)
+    pairs = wider = cases_in(forest, ban)
+    if named := named_value(ban):
+        place, value = named
+        positions = list(ban.positions)
+        positions[place] = without(positions[place], value)
+        wider = cases_in(forest, replace(ban, factor=Factor.of(positions, ban.factor.relations)))
+    one, other = (1, 0) if named and named[0] else (0, 1)
+    return values.chance_disagreements(
+        numbers[one, forest.codes[pairs[:, one]]], numbers[other, forest.codes[wider[:, other]]]
+    )
 
 
 @dataclass

@@ -2,7 +2,7 @@
 // Which tiers and constraints a search finds. `constraints.js` describes the listing.
 function matcher(listing) {
   const places = new Map([listing.symbols, listing.written].flatMap((all) => all.map((s, n) => [s, n])));
-  const EDGES = ["⋊", "⋉", "#"], SIGNS = ["◁", "Y", "…"];
+  const EDGES = ["⋊", "⋉", "#"], SIGNS = ["◁", "Y", "↔", "…"];
   const tokens = (text) => text.split(/[\s[\]{},/_*¬]+/);
   const squeezed = (text) => text.replace(/\s/g, "");
 
@@ -82,7 +82,7 @@ function matcher(listing) {
     const [factor, tier] = (pasted ? [pasted[1] + pasted[3], `${pasted[2]} ${tierText}`] : [typed, tierText]).map(inOwnCase);
     const [inFactor, onTier] = [factor.replace(/^\*/, ""), tier].map(wordsOf);
     const symbolsOf = (words) => words.filter((word) => places.has(word)).map((word) => places.get(word));
-    const isUnknown = (word) => !listing.features && !places.has(word) && !/^[+-]|[[\]/⋊⋉#◁…]|^Y$/.test(word);
+    const isUnknown = (word) => !listing.features && !places.has(word) && !/^[+-]|[[\]/⋊⋉#◁↔…]|^Y$/.test(word);
     return {
       fitsFactor: byFactor(factor),
       fitsTier: byTier(tier),
