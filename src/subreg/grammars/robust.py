@@ -101,7 +101,7 @@ class RobustGrammar(ListedGrammar):
         return [item for item, _ in self._violating(self._listed)]
 
     def display(self, bounds: Bounds) -> GrammarDisplay:
-        if not self.tendencies:
+        if bounds.factors or not self.tendencies:
             return super().display(bounds)
         wanted = wanted_symbols(bounds.symbols)
         listing = take_ranked(list(self._support), bounds.limit, bounds.max_tier, wanted)
