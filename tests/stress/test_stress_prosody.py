@@ -149,5 +149,14 @@ def test_the_rule_file_keeps_the_syllables():
     assert str(system_of(learned.rules).apply("masjot͡ʃɾaðɾe")[0]) == "ma.sjo.ˈt͡ʃɾa.ðɾe"
 
 
-def test_old_rule_files_divide_as_they_did():
-    assert str(subreg.stress_system("latin").apply("rasjopaðɾe")[0]) == "ras.jo.ˈpað.ɾe"
+def test_a_rule_file_of_the_first_release_keeps_its_meaning():
+    """The answers are that release's."""
+    system = system_of(
+        'weights = ["L", "H", "S"]\n[weighing]\n'
+        'H = ["nasal vowel", "vowel other than ə ʊ and coda", "sonorant coda"]\nS = "diphthong"\n'
+        'diphthongs = "ia uo"\nhiatus = "ai"\nonsets = "maximal"\nignore_final_consonant = true\n'
+        '[[rules]]\nmain = ["S final", "heavy penult", "antepenult"]'
+    )
+    answers = "ra.sjo.ˈpað.ɾe pa.ˈstia.ta pa.ta.ˈka.i.ta ta.ˈkuo.i.man man.ˈdən.tə.ta pa.tap.ˈtuo"
+    for answer in answers.split():
+        assert str(system.apply(answer.replace(".", "").replace("ˈ", ""))[0]) == answer
