@@ -11,6 +11,7 @@ from subreg.learners.registry import BUILT_IN, registered
 
 PAGE = Path(__file__).parents[1] / "docs/reference/commands.md"
 READING = "Reading the data"
+LONG_ROW = 90
 OPENING = """\
 <!-- tools/command_reference.py writes this page from the commands' help. -->
 
@@ -49,6 +50,15 @@ def row(parameter):
     return f"| {written} | {text(parameter.help)}{by_default} |"
 
 
+def row_once(parameter, name, first_with):
+    """A long row stands under the first command that has it, and the others point there."""
+    whole = row(parameter)
+    first = first_with.setdefault(whole, name)
+    if first == name or len(whole) < LONG_ROW:
+        return whole
+    return f"{whole.split(' | ')[0]} | As for [`{first}`](#{first.replace(' ', '-')}). |"
+
+
 def table(heading, rows):
     return "\n".join([f"| {heading} | Meaning |", "|---|---|", *rows])
 
@@ -68,10 +78,10 @@ def commands():
 def page():
     found = dict(commands())
     reading = list(filter(is_reading, found["learn"].params))
-    blocks = [OPENING.strip()]
+    blocks, first_with = [OPENING.strip()], {}
     for name, command in found.items():
         about = (" ".join(block.split()) for block in inspect.cleandoc(command.help).split("\n\n"))
-        rows = [row(each) for each in command.params if not is_reading(each)]
+        rows = [row_once(each, name, first_with) for each in command.params if not is_reading(each)]
         blocks += [f"## {name}", *map(paragraph, about), table(f"`subreg {name}`", rows)]
         if flags := [f"`{each.opts[0]}`" for each in command.params if is_reading(each)]:
             which = "all the" if len(flags) == len(reading) else "these"

@@ -82,3 +82,5 @@ def test_bans_on_codas_and_tones_come_back_in_those_terms(run, write):
     listing = run("show", "m.json", "--all").out
     assert "*[-son +voi] ᶜ on []" in listing
     assert "*˦ ˦ on [+tone]" in listing
+    weighted = subreg.learn(words, "weighted", features="f.tsv", **options)
+    assert weighted.weighted[0].name == "*˦ ˦ on [+tone]"

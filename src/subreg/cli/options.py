@@ -53,9 +53,9 @@ def formats(*names: str, default: str | None = "text", help: str) -> Any:
 
 
 MODELS = (
-    "A saved model (.json), grammar (.grammar, .lexicon), automaton (.att, .jeff) or file of "
-    "stress rules (.toml); a regular expression, as regex:PATTERN; or a built-in stress system, "
-    "as stress:NAME or heinz:NAME."
+    "A saved model (.json), grammar (.grammar, .lexicon), formula (.formula), automaton (.att, "
+    ".jeff) or file of stress rules (.toml); a regular expression, as regex:PATTERN; or a built-in "
+    "stress system, as stress:NAME or heinz:NAME."
 )
 MODEL = argument(..., MODELS, "MODEL")
 DATA = argument(..., "Word lists or treebanks; - is standard input.", "DATA...")

@@ -85,12 +85,13 @@ def show(
 
 
 def explain(
-    model: str = argument(..., "A .json model of mtsl, cutia, robust or weighted.", "MODEL"),
+    model: str = argument(
+        ..., "A .json model of mtsl, cutia, robust, weighted or islands.", "MODEL"
+    ),
     constraint: str = argument(
         ...,
         "A constraint in quotes, such as '*a d on {a c d}'. For robust and weighted, its number "
-        "in the listing will do. For robust on trees with features, all gives the exceptions to "
-        "every constraint.",
+        "in the listing will do. For robust, all gives the exceptions to every constraint.",
         "CONSTRAINT",
     ),
     limit: int = option(

@@ -93,6 +93,9 @@ class WeightedCandidate(NamedTuple):
         if not self.variable:
             return Constraint(factor, tier)
         instances = tuple(Constraint(each, frozenset(tier)) for each in self.instances(vocabulary))
+        # `*a a` is plainer than `*[] a if identical`.
+        if self.variable.condition == IDENTICAL and len(instances) == 1:
+            return Constraint(instances[0].factor, tier)
         return Constraint(factor, tier, condition=Instances(instances, self.variable.condition))
 
 
