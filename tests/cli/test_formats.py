@@ -39,8 +39,8 @@ USES = {
     "alternations fill": ["alternations fill r.rules pairs.tsv"],
     "alternations transducer": ["alternations transducer r.rules"],
 }
-# They only write a file.
-WITHOUT_JSON = {"draw", "report"}
+# They only write a file, or serve a page.
+WITHOUT_JSON = {"app", "draw", "report"}
 
 
 @pytest.fixture(autouse=True)

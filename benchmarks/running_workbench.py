@@ -1,4 +1,4 @@
-"""A workbench that a test starts on loopback, and a client for it."""
+"""A workbench on loopback and a client for it, for the benchmark and the tests."""
 
 import base64
 import http.client
@@ -8,8 +8,6 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 from urllib.parse import parse_qs, urlencode, urlsplit
-
-import pytest
 
 
 class Server:
@@ -68,9 +66,7 @@ class Tab:
 
 @contextmanager
 def running(folder):
-    """Its temporary files, and its cache of checksums, go in this folder."""
-    for package in ("flask", "waitress", "panphon"):
-        pytest.importorskip(package, reason="needs the extra app")
+    """Its temporary files go in this folder."""
     command = [sys.executable, "-m", "subreg", "app", "--no-browser"]
     names = ("TMPDIR", "TEMP", "TMP")
     environment = os.environ | dict.fromkeys(names, str(folder))
