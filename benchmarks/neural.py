@@ -197,9 +197,9 @@ def brackets(tree):
 
 
 def trees(data, scratch):
-    """The English fragment, good trees above bad ones of their size: robust, weighted, GRU"""
+    """From 1,000 English trees, good trees above bad ones of their size: robust, weighted, GRU"""
     lexicon = subreg.load(LEXICON)
-    sample = subreg.sample(lexicon, 10_000, seed=100)
+    sample = subreg.sample(lexicon, 1_000, seed=100)
     seen = set(sample)
 
     def judged_trees(seed, count):
@@ -216,7 +216,7 @@ def trees(data, scratch):
                     found[kind].append(fmean((o > value) + (o == value) / 2 for o in others))
         return {kind: fmean(shares) for kind, shares in found.items()}
 
-    development, test = judged_trees(101, 40), judged_trees(102, 150)
+    development, test = judged_trees(101, 40), judged_trees(102, 100)
     learned = [timed(subreg.learn, sample, n, split_labels=":") for n in ("robust", "weighted")]
     gru, taken = timed(language_model, list(map(brackets, sample)))
 
