@@ -14,8 +14,9 @@ from statistics import mean, median
 from unittest.mock import patch
 
 import planted_rules
-import subreg
 from measure import row, run_command, run_parts
+
+import subreg
 from subreg.alternations.learning.pairs import learn_from_pairs
 from subreg.alternations.rules import Pair
 

@@ -1,7 +1,7 @@
 """The segments that rules work on, by code, and what a change of features makes of each."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -199,7 +199,7 @@ class Inventory:
         inside = np.ones(starts[-1], np.bool_)
         inside[starts[:-1]] = inside[starts[1:] - 1] = False
         codes = np.zeros(starts[-1], np.int32)
-        codes[inside] = [self.codes[symbol] for word in words for symbol in word]
+        codes[inside] = list(map(self.codes.__getitem__, chain.from_iterable(words)))
         return Corpus(codes, starts)
 
     def spelled(self, corpus: Corpus) -> list[tuple[str, ...]]:

@@ -142,24 +142,26 @@ class RuleSet:
 
     def apply(self, word: str | Sequence[str]) -> Form:
         """The surface form of a word, which is text or a list of symbols."""
-        (derivation,) = self.derive([word])
+        (derivation,) = self.derive([word], steps=False)
         if derivation.output is None:
             unknown = shortened(spaced(derivation.unknown))
             raise InputError(f"the rules have no symbol {unknown}. Add it to their alphabet.")
         return derivation.output
 
-    def derive(self, words: Iterable[str | Sequence[str]]) -> Iterator[Derivation]:
-        """Each word with its steps. They are rewritten many at a time."""
+    def derive(
+        self, words: Iterable[str | Sequence[str]], steps: bool = True
+    ) -> Iterator[Derivation]:
+        """Each word with its output, and its `steps` if they are wanted."""
         stream = iter([words] if isinstance(words, str) else words)
         while chunk := list(islice(stream, _CHUNK)):
-            yield from self._derivations(list(map(self.form, chunk)))
+            yield from self._derivations(list(map(self.form, chunk)), steps)
 
     def form(self, word: str | Sequence[str]) -> Form:
         if isinstance(word, str) and (word := word.strip()):
             word = Spelling(Reading(), self.known).words([word], [0])[0].symbols
         return with_boundaries(word, self.known.symbols)
 
-    def _derivations(self, forms: list[Form]) -> Iterator[Derivation]:
+    def _derivations(self, forms: list[Form], with_steps: bool) -> Iterator[Derivation]:
         symbols = self.known.symbols
         is_known = list(map(symbols.issuperset, forms))
         before = self.inventory.coded(
@@ -167,17 +169,18 @@ class RuleSet:
         )
         steps: list[list[Step]] = [[] for _ in forms]
         for number, after in enumerate(self.stages(before), 1):
-            changed = differing(before, after) if number <= len(self.rules) else np.arange(0)
-            results = self.inventory.spelled(after.chosen(changed))
-            for word, result in zip(changed.tolist(), results, strict=True):
-                steps[word].append(Step(number, result))
+            if with_steps and number <= len(self.rules):
+                changed = differing(before, after)
+                results = self.inventory.spelled(after.chosen(changed))
+                for word, result in zip(changed.tolist(), results, strict=True):
+                    steps[word].append(Step(number, result))
             before = after
         outputs = self.inventory.spelled(before)
         for form, known, output, taken in zip(forms, is_known, outputs, steps, strict=True):
             if known:
                 yield Derivation(form, output, taken)
             elif (wider := self.knowing(form)) is not self:
-                yield from wider.derive([form])
+                yield from wider.derive([form], with_steps)
             else:
                 yield Derivation(form, None, unknown=tuple(sorted(set(form) - symbols)))
 

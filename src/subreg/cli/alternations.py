@@ -54,10 +54,11 @@ def learn(
 
     Example: subreg alternations learn pairs.tsv --features ipa -o polish.rules
     """
+    from subreg.api import alternations as api
     from subreg.report import alternations as report
     from subreg.report.latex import latex_lines
 
-    learner: Any = subreg.learn_paradigms if paradigms else subreg.learn_rules
+    learner: Any = api.learn_paradigms if paradigms else api.learn_rules
     learned = learner(data, output, features=features, columns=columns, **reading)
     if format == "latex":
         console.write_lines(latex_lines(report.rules_table(learned.rules, learned.evidence)))
@@ -92,6 +93,7 @@ def apply(
 
     Example: subreg alternations apply polish.rules bɔb klub+ɨ
     """
+    from subreg.api import alternations as api
     from subreg.formats.output import require_output, write_atomically
     from subreg.report.derivations import derivations_page
 
@@ -99,12 +101,12 @@ def apply(
         raise InputError(f"{output}: a page's name ends in .html. For a sheet, use --format tsv.")
     if output:
         require_output(output)
-    rule_set = subreg.load_rules(rules)
+    rule_set = api.load_rules(rules)
     forms = chain.from_iterable(_forms(text, rule_set, reading) for text in words)
     unknown, unnamed = Counter[tuple[str, ...]](), set[str]()
 
     def watched() -> Iterator["Derivation"]:
-        for derivation in rule_set.derive(forms):
+        for derivation in rule_set.derive(forms, steps=format != "tsv" or bool(output)):
             if derivation.output is None:
                 unknown[derivation.unknown] += 1
             elif not rule_set.known.symbols.issuperset(derivation.output):
@@ -174,12 +176,12 @@ def fill(
 
     Example: subreg alternations fill polish.rules nouns.tsv
     """
-    from subreg.api.alternations import filled_table
+    from subreg.api import alternations as api
     from subreg.core.reading import Reading
     from subreg.formats.text import note_lines
     from subreg.report.alternations import filled_json, filled_lines
 
-    given, rows = filled_table(subreg.load_rules(rules), table, columns, Reading.of(reading))
+    given, rows = api.filled_table(api.load_rules(rules), table, columns, Reading.of(reading))
     numbered = list(zip(given.lines, rows, strict=True))
     if json:
         console.write_lines(
@@ -211,15 +213,16 @@ def transducer(
 
     Example: subreg alternations transducer polish.rules -o polish.foma
     """
-    from subreg.api.alternations import exported_lines
+    from subreg.api import alternations as api
 
-    rule_set = subreg.load_rules(rules)
+    rule_set = api.load_rules(rules)
     if output:
-        subreg.save_rules(rule_set, output, max_states=max_states)
+        api.save_rules(rule_set, output, max_states=max_states)
     elif format == "json":
         texts = {
-            f: "\n".join(exported_lines(rule_set, f, max_states)) + "\n" for f in ("att", "foma")
+            f: "\n".join(api.exported_lines(rule_set, f, max_states)) + "\n"
+            for f in ("att", "foma")
         }
         console.write_lines([json_line(texts)])
     else:
-        console.write_lines(exported_lines(rule_set, format, max_states))
+        console.write_lines(api.exported_lines(rule_set, format, max_states))

@@ -30,9 +30,9 @@ Rules = tuple[Rule, ...]
 
 # A smaller saving is an error of rounding.
 TOLERANCE = 1e-3
-# These bound the time: the changes that are tried for one place, and the features that an
-# archiphoneme may get one by one.
-_TRIED_CHANGES, _FILLED_IN_STEPS = 16, 3
+# These bound the time: the changes that are tried for one place, the features that an archiphoneme
+# may get one by one, and the rules of which each is tried in each place.
+_TRIED_CHANGES, _FILLED_IN_STEPS, _FREELY_MOVED = 16, 3, 6
 # The work that restarts may take, in segments gone through; and what each try adds to them.
 RESTART_EFFORT, _OVERHEAD = 1_000_000, 2_000
 
@@ -171,14 +171,13 @@ class RuleSearch:
 
     def extended(self, rules: Rules, most: int = MAX_REWRITE_RULES) -> Rules:
         """With new rules, each found as the first or as the last, and then moved."""
-        while True:
-            rules = self.tidied(rules)
-            if len(rules) >= most:
-                return rules
+        rules = self.tidied(rules)
+        while len(rules) < most:
             progress.info("looking for rule %d", len(rules) + 1)
             if (found := self.with_one_more(rules)) == rules:
-                return rules
-            rules = found
+                break
+            rules = self.tidied(found, rules)
+        return rules
 
     def with_one_more(self, rules: Rules, least_gain: float = 0.0) -> Rules:
         """With the best new first or last rule, if that gains so much."""
@@ -193,14 +192,16 @@ class RuleSearch:
             if rule in rules:
                 place = rules.index(rule)
                 progress.info("revising rule %d of %d", place + 1, len(rules))
-                rules = self.tidied(self._with_new_rule(rules[:place], rules[place + 1 :], rules))
+                rules = self.tidied(
+                    self._with_new_rule(rules[:place], rules[place + 1 :], rules), rules
+                )
         for one, other in combinations(rules, 2):
             for replaced in (one, other):
                 if one in rules and other in rules and self.are_related(one, other):
                     rest = [rule for rule in rules if rule == replaced or rule not in (one, other)]
                     place = rest.index(replaced)
                     before, after = tuple(rest[:place]), tuple(rest[place + 1 :])
-                    rules = self.tidied(self._with_new_rule(before, after, rules))
+                    rules = self.tidied(self._with_new_rule(before, after, rules), rules)
         return rules
 
     def are_related(self, one: Rule, other: Rule) -> bool:
@@ -214,10 +215,11 @@ class RuleSearch:
             touched.append({*targets, *table.outcomes[table.masks[:, 0]].tolist()})
         return any(code >= FIRST_SEGMENT or code == DELETED for code in touched[0] & touched[1])
 
-    def tidied(self, rules: Rules) -> Rules:
-        """After the moves that need no new rule."""
+    def tidied(self, rules: Rules, old: Rules = ()) -> Rules:
+        """After the moves that need no new rule. Among many rules, the `old` keep their order."""
+        fixed = old if len(rules) > _FREELY_MOVED else ()
         while True:
-            best = min(_rearrangements(rules), key=self.length, default=rules)
+            best = min(_rearrangements(rules, fixed), key=self.length, default=rules)
             if self.length(best) > self.length(rules) - TOLERANCE:
                 return rules
             rules = best
@@ -262,11 +264,11 @@ def _in_each_direction(rule: Rule) -> list[Rule]:
     return [rule._replace(direction=direction) for direction in directions]
 
 
-def _rearrangements(rules: Rules) -> Iterator[Rules]:
+def _rearrangements(rules: Rules, fixed: Rules) -> Iterator[Rules]:
     for place, rule in enumerate(rules):
         rest = rules[:place] + rules[place + 1 :]
         yield rest
-        for other in range(len(rules)):
+        for other in () if rule in fixed else range(len(rules)):
             if other not in (place, place - 1):
                 yield (*rest[:other], rule, *rest[other:])
         for directed in _in_each_direction(rule):

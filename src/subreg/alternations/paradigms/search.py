@@ -19,11 +19,12 @@ from subreg.alternations.paradigms.lexicon import Analysis, Candidates, pairs_of
 from subreg.alternations.rules import Form
 from subreg.core.log import progress
 
-# The work after which the search stops revising and restarting, as `RuleSearch` counts it.
+# The work after which the search stops revising and restarting, as `RuleSearch` counts it. At twice
+# as much, it adds no more rules.
 EFFORT = 8_000_000
-# These bound the time: the guesses at the stems under which a rule is sought, and how many of the
-# analyses that keep to one guess are then revised.
-_GUESSES, _COMMITTED = 7, 2
+# These bound the time: the guesses at the stems under which a rule is sought; and of the analyses
+# that keep to one guess, how many are taken further, and how many rules they have by then.
+_GUESSES, _COMMITTED, _COMMITTED_RULES = 7, 2, 6
 _FREE, _NATURAL = Handicap(), Handicap(natural_only=True)
 _length = attrgetter("length")
 
@@ -44,27 +45,29 @@ class ParadigmSearch:
         cuts = map(
             self._affixes.without_rules, (self._language.with_regular_edits(), self._language)
         )
-        starts = [self._candidates(affixes).analysis(()) for affixes in dict.fromkeys(cuts)]
-        committed = (each for start in starts for each in self._committed(start.affixes))
-        starts += sorted(committed, key=_length)[:_COMMITTED]
-        first, *others = sorted((self._extended(start, _NATURAL) for start in starts), key=_length)
-        best = self._settled(first, _NATURAL)
+        committed = sorted(
+            chain.from_iterable(map(self._committed, dict.fromkeys(cuts))), key=_length
+        )
+        bare = (self._candidates(each.affixes).analysis(()) for each in committed)
+        starts = {each[1:3]: each for each in (committed[0], *bare, *committed[1:_COMMITTED])}
+        others = iter(starts.values())
+        best = self._settled(next(others), _NATURAL)
         restarts = chain(others, self._restarts(best))
         while self._effort < EFFORT and (found := next(restarts, None)):
             if (set(found.rules), found.affixes) != (set(best.rules), best.affixes):
                 found = self._settled(found, _NATURAL, best.length)
             if found.length < best.length - TOLERANCE:
-                best, restarts = found, self._restarts(found)
+                best, restarts = found, chain(others, self._restarts(found))
         # The last revision has some effort of its own.
         self._effort = min(self._effort, EFFORT * 3 // 4)
         return self._settled(best, _FREE)
 
     def _committed(self, affixes: Morphology) -> Iterator[Analysis]:
-        """With all the rules for one guess at the stems, as when one column is taken for basic."""
+        """With several rules for one guess at the stems, as when one column is taken for basic."""
         candidates = self._candidates(affixes)
         for guess in islice(candidates.guesses(()), _GUESSES):
             with self._searching(guess, _NATURAL) as search:
-                rules = search.extended(())
+                rules = search.extended((), _COMMITTED_RULES)
             yield candidates.analysis(rules)
 
     def _restarts(self, analysis: Analysis) -> Iterator[Analysis]:
@@ -135,12 +138,12 @@ class ParadigmSearch:
                 rules = search.with_one_more(guess.rules, (guess.length - best.length) / 2)
             if rules != guess.rules:
                 best = min(best, self._candidates(guess.affixes).analysis(rules), key=_length)
-        rules = self._searches(best.affixes, best.stems).tidied(best.rules)
+        rules = self._searches(best.affixes, best.stems).tidied(best.rules, analysis.rules)
         return min(best, self._candidates(best.affixes).analysis(rules), key=_length)
 
     def _guesses(self, analysis: Analysis) -> Iterator[Analysis]:
         """The analysis itself; then with other stems where it has errors, or with another affix."""
-        if not analysis.errors.any():
+        if not analysis.errors.any() or self._effort > 2 * EFFORT:
             return
         yield from islice(self._candidates(analysis.affixes).guesses(analysis.rules), _GUESSES)
         wrong = (analysis.errors > 0).sum(axis=0)
