@@ -10,7 +10,9 @@ import pytest
 import subreg
 from helpers import all_words
 from rule_oracle import random_rule, random_words, rewritten, rule_set
+from subreg.alternations.surface import constraint_lines
 from subreg.automata.transduction import Transducer
+from subreg.formats.models.rule_files import rule_file_lines
 
 needs_foma = pytest.mark.skipif(not shutil.which("flookup"), reason="needs foma")
 
@@ -139,3 +141,22 @@ def test_a_transducer_stops_at_its_limit():
 )
 def test_rules_mean_what_the_manual_says(rule, word, output):
     assert rule_set(rule).apply(word) == tuple(output)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "[-syl] → [-voi] / _ {[-voi] #}, right to left",
+        "[+syl] → [αback βvoi] / [αback βvoi] _ on [+syl], left to right",
+        "∅ → a / t _ k",
+        "{t k} → ∅ / # _ o",
+    ],
+)
+def test_the_bans_of_a_rule_hold_of_just_the_words_that_it_leaves(write, rule):
+    rules = rule_set(rule)
+    classes = [line for line in rule_file_lines(rules) if line.startswith(("class", "alphabet"))]
+    lines = ["items: words", *classes, *constraint_lines(rules), "end"]
+    grammar = subreg.load(write("g.grammar", "\n".join(lines)))
+    words = all_words("ouaebgtk", 3)
+    verdicts = [verdict.accepted for verdict in grammar.check(words)]
+    assert verdicts == [not each.steps for each in rules.derive(map(tuple, words))]

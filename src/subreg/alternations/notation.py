@@ -42,8 +42,7 @@ def rule_text(rule: Rule) -> str:
     if rule.left or rule.right:
         parts += ["/", *map(written_text, rule.left), "_", *map(written_text, rule.right)]
     if rule.tier:
-        is_listed = isinstance(rule.tier.terms[0], str)
-        parts += ["on", written_text(rule.tier._replace(in_braces=is_listed))]
+        parts += ["on", tier_text(rule.tier)]
     if rule.if_identical:
         parts.append(IDENTICAL)
     text = " ".join(parts)
@@ -58,6 +57,11 @@ def written_text(written: Written | None) -> str:
         return EDGE if first == EDGE else class_text(first)
     text = class_text(SymbolClass.of((), written.terms, excepted=written.excepted))
     return text.replace(_QUOTED_EDGE, EDGE)
+
+
+def tier_text(tier: Written) -> str:
+    """One symbol too stands in braces."""
+    return written_text(tier._replace(in_braces=isinstance(tier.terms[0], str)))
 
 
 def affixes_text(affixes: Affixes) -> str:

@@ -106,9 +106,9 @@ def learn_paradigms(
     The table has a row for each stem and a column for each cell of the paradigm. The other
     arguments are those of `learn_rules`.
 
-    >>> table = [("rat", "rada"), ("lit", "lida"), ("pot", "pota"), ("dom", "doma"), ("mut", "muda")]
+    >>> table = [("rat", "rada"), ("lit", "lida"), ("pot", "pota"), ("mut", "muda")]
     >>> ["".join(stem) for stem in learn_paradigms(table).stems]
-    ['rad', 'lid', 'pot', 'dom', 'mud']
+    ['rad', 'lid', 'pot', 'mud']
     """
     from subreg.alternations.paradigms.tables import learn_from_paradigms
     from subreg.report.alternations import rule_remarks

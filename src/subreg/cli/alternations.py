@@ -199,6 +199,22 @@ def fill(
 
 
 @alternations.command()
+def constraints(rules: str = _RULES, json: bool = options.JSON) -> None:
+    """Print the surface constraints that the rules enforce: a ban on what each rule mends.
+
+    `subreg learn --learner weighted --constraints FILE` weighs them in a list of words.
+
+    Example: subreg alternations constraints polish.rules
+    """
+    from subreg.alternations.surface import constraint_lines
+    from subreg.api import alternations as api
+
+    lines = list(constraint_lines(api.load_rules(rules)))
+    bans = [line for line in lines if not line.startswith("#")]
+    console.write_lines([json_line({"constraints": bans})] if json else lines)
+
+
+@alternations.command()
 def transducer(
     rules: str = _RULES,
     output: Path | None = options.output(

@@ -13,7 +13,7 @@ from subreg.alternations.rules import SYLLABLE_BOUNDARY, Form, Pair, Rule
 from subreg.core.log import notes
 
 # Restarts are made on so many pairs, and the rules are then revised on at most so many.
-_FIRST_PAIRS, MAX_SEARCHED_PAIRS = 1_000, 20_000
+_FIRST_PAIRS, MAX_SEARCHED_PAIRS = 1_000, 22_000
 # A tenth is held out. If that is under so many pairs, a fifth is, in turns.
 _HELD_OUT, _FOLDS = 100, 5
 
@@ -44,12 +44,12 @@ def learn_from_pairs(pairs: Sequence[Pair], blank: RuleSet) -> LearnedRules:
         by_form.setdefault(pair.underlying, []).append(pair)
     groups = list(by_form.values())
     random.Random(0).shuffle(groups)
-    if len(groups) > MAX_SEARCHED_PAIRS * 1.1:
+    if len(groups) > MAX_SEARCHED_PAIRS:
         notes.warning(
-            "The rules were sought in %s of the pairs, and counted in all.",
+            "The rules were sought in %s of the underlying forms, and counted in all.",
             f"{MAX_SEARCHED_PAIRS:,}",
         )
-        groups = groups[: int(MAX_SEARCHED_PAIRS * 1.1)]
+        groups = groups[:MAX_SEARCHED_PAIRS]
     size = max(len(groups) // 10, min(_HELD_OUT, len(groups) // _FOLDS))
     folds = min(_FOLDS, math.ceil(_HELD_OUT / size)) if size else 0
     language = language_of(pairs, blank)

@@ -67,12 +67,12 @@ class Allomorphs:
             costs, above = self._replacing[self._codes[symbol]], row
             row = [(above[0][0] + self._gap, (*above[0][1], (place, place + 1, ())))]
             for column, new in enumerate(other):
+                (diagonal, kept), up, left = above[column], above[column + 1], row[-1]
                 cost, edits, edit = min(
-                    (above[column][0] + costs[self._codes[new]], above[column][1], (place, place + 1, (new,))),
-                    (above[column + 1][0] + self._gap, above[column + 1][1], (place, place + 1, ())),
-                    (row[-1][0] + self._gap, row[-1][1], (place + 1, place + 1, (new,))),
-                )  # fmt: skip
-                row.append(
-                    (cost, edits if edit == (place, place + 1, (symbol,)) else (*edits, edit))
+                    (diagonal + costs[self._codes[new]], kept, (place, place + 1, (new,))),
+                    (up[0] + self._gap, up[1], (place, place + 1, ())),
+                    (left[0] + self._gap, left[1], (place + 1, place + 1, (new,))),
                 )
+                is_match = edit == (place, place + 1, (symbol,))
+                row.append((cost, edits if is_match else (*edits, edit)))
         return row[-1]
