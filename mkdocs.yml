@@ -16,6 +16,7 @@ nav:
   - concepts.md
   - Tutorials:
       - tutorials/phonology.md
+      - tutorials/alternations.md
       - tutorials/syntax.md
       - tutorials/stress.md
       - tutorials/learnability.md
@@ -25,6 +26,7 @@ nav:
       - how-to/robust.md
       - how-to/hypotheses.md
       - how-to/nonce-words.md
+      - how-to/alternations.md
       - how-to/syntax.md
       - how-to/stress-learning.md
       - how-to/stress-systems.md
@@ -46,6 +48,7 @@ nav:
       - reference/treebanks.md
       - reference/ipa.md
       - reference/notation.md
+      - reference/rewrite-rules.md
       - reference/model-files.md
       - reference/python.md
       - reference/limits.md
@@ -54,6 +57,7 @@ nav:
       - methods/real-data.md
   - Results:
       - results/lexicons.md
+      - results/alternations.md
       - results/syntax.md
       - results/stress-rules.md
       - results/merging.md

@@ -35,6 +35,7 @@ USES = {
     "stress transducer": ["stress transducer latin"],
     "alternations learn": ["alternations learn pairs.tsv"],
     "alternations apply": ["alternations apply r.rules ab"],
+    "alternations constraints": ["alternations constraints r.rules"],
     "alternations fill": ["alternations fill r.rules pairs.tsv"],
     "alternations transducer": ["alternations transducer r.rules"],
 }
