@@ -4,12 +4,14 @@ Run as `python benchmarks/alternations.py [PART...]`, with SUBREG_DATA set. Time
 """
 
 import logging
+import math
 import random
 import resource
 import shutil
 import subprocess
 import time
 from collections import Counter
+from itertools import filterfalse
 from statistics import mean, median
 from unittest.mock import patch
 
@@ -95,14 +97,17 @@ def stems_right(path):
 def hidden_right(path):
     """One cell of each row is hidden. Where rows have two, that is done to half of them in turn."""
     table, chance, right = cells(path), random.Random(0), []
+    if len(table[0]) == 1:
+        return math.nan
     hidden = [chance.choice([n for n, cell in enumerate(forms) if cell]) for forms in table]
     turns = 1 if median(sum(map(bool, forms)) for forms in table) > 2 else 2
     for turn in range(turns):
         given = [forms.copy() for forms in table]
         numbers = range(turn, len(table), turns)
         for number in numbers:
-            # A column keeps its last form.
-            if sum(bool(forms[hidden[number]]) for forms in given) > 1:
+            # A row and a column keep their last form.
+            column = [forms[hidden[number]] for forms in given]
+            if min(sum(map(bool, forms)) for forms in (column, given[number])) > 1:
                 given[number][hidden[number]] = ""
         rules = subreg.learn_paradigms(given, features="ipa", header=False).rules
         filled = subreg.fill_paradigms(rules, given, header=False)
@@ -125,7 +130,12 @@ def solved(paths):
         results.append((stems, hidden_right(path), seconds))
         row(path.stem, *(f"{figure:.2f}" for figure in results[-1]))
     stems, hidden, seconds = zip(*results, strict=True)
-    row("mean, mean, median", f"{mean(stems):.3f}", f"{mean(hidden):.3f}", f"{median(seconds):.1f}")
+    row(
+        "mean, mean, median",
+        f"{mean(stems):.3f}",
+        f"{mean(filterfalse(math.isnan, hidden)):.3f}",
+        f"{median(seconds):.1f}",
+    )
 
 
 def shaping(data, _):

@@ -99,7 +99,6 @@ def test_fill_undoes_rules_and_owns_up_to_a_bad_fit(run, write):
             "`dual` has no form",
         ),
         (TABLE, ["--columns", "singular,dual"], "does not name one column"),
-        ("rat\nlit\n", [], "only one column"),
     ],
 )
 def test_a_bad_table_gets_a_message(run, write, text, options, message):
@@ -114,3 +113,18 @@ def test_a_textbook_problem(data):
     found = subreg.learn_paradigms(path, features="ipa", header=True)
     wanted = path.with_suffix(".stems").read_text(encoding="utf-8").replace(" ", "").split()
     assert list(map("".join, found.stems)) == wanted
+
+
+def test_rules_with_diacritics_and_three_variables_read_back(write):
+    pytest.importorskip("panphon")
+    rules = "[+◌́] → [-◌́] / _ [+◌́] on [+syl]\nm → [αcor βhi γback] / _ [-syl αcor βhi γback]\n"
+    typed = subreg.load_rules(write("t.rules", f"features: ipa\nalphabet: a á m n ŋ t k\n{rules}"))
+    subreg.save_rules(typed, "s.rules")
+    assert subreg.load_rules("s.rules").rules == typed.rules
+    assert "".join(subreg.load_rules("s.rules").apply("ámtámká")) == "antaŋká"
+
+
+def test_one_column_still_has_its_affix(run, write):
+    done = run(*LEARN, write("t.txt", "kutan\nkulem\nkupir\nkusod\nkubag\n"), "--json")
+    assert (done.json["prefixes"], done.json["stems"][0]) == ([["k", "u"]], ["t", "a", "n"])
+    assert "no row has two forms" in done.err

@@ -88,6 +88,7 @@ def test_a_sheet_as_people_save_it_gives_the_same(run, write, name, text, option
         ([("Lemma", "Word"), *PAIRS], "looks like a header"),
         ([(*pair, pair[0]) for pair in PAIRS], "--columns"),
         ([("pa", "ti"), ("ba", "di"), ("ma", "it")], "few symbols in common"),
+        ([("pa",), ("ta",)], "only one column"),
         ([("UF", "SF")], "no forms"),
         ([("pa" * 51, "pa")], "over 100 symbols"),
     ],

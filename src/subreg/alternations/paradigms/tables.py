@@ -92,6 +92,7 @@ def _language(rules: RuleSet, searched: Sequence[Row], rows: Sequence[Row]) -> L
     forms = [cell for row in searched for cell in row if cell]
     # The symbols of the other rows count as spoken.
     forms.append(tuple(sorted(symbols.difference(*forms))))
+    symbols.update(symbol for each in rules.affixes for symbol in each.around(()))
     return Language(
         rules.alphabet, rules.features, {*symbols, MORPHEME_BOUNDARY}, forms, ERROR_WEIGHT
     )

@@ -72,7 +72,13 @@ class FormSheet:
     def pairs(self, columns: Sequence[str] = ()) -> list[Pair]:
         if columns and len(columns) != 2:
             raise InputError(Sentence("%s takes two: the underlying, then the surface.", _COLUMNS))
-        self._require_columns()
+        if len(self._table.columns) < 2:
+            raise InputError(
+                f"{self.source}: there is only one column.",
+                Sentence(
+                    "Put a tab between the forms of a row, or name the %s.", Option("separator")
+                ),
+            )
         header, rows = self._split(columns, self._header_of_pairs())
         places = self._chosen(columns, header) or _named_pair(header)
         if not places and len(places := self._with_forms(header, rows)) != 2:
@@ -102,7 +108,6 @@ class FormSheet:
 
     def paradigms(self, columns: Sequence[str] = ()) -> ParadigmTable:
         """A table to learn from."""
-        self._require_columns()
         header, rows = self._split(columns, None)
         places = self._chosen(columns, header) or self._with_forms(header, rows)
         if not header:
@@ -175,15 +180,6 @@ class FormSheet:
         return ParadigmTable(
             self.source, self._separator, header, cells, rows.lines, places, names, forms
         )
-
-    def _require_columns(self) -> None:
-        if len(self._table.columns) < 2:
-            raise InputError(
-                f"{self.source}: there is only one column.",
-                Sentence(
-                    "Put a tab between the forms of a row, or name the %s.", Option("separator")
-                ),
-            )
 
     def _top_rows(self) -> list[list[str]]:
         return [self._table.row(n) for n in range(min(_TOP_ROWS, len(self._table.lines)))]
