@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from subreg.alternations.coding import DELETED, FOLLOWS, PRECEDES, REPLACES
 from subreg.alternations.inventory import EDGE_CODE, NOWHERE, Array
 from subreg.alternations.rule_set import RuleSet
 from subreg.alternations.rules import BOUNDARIES
-from subreg.alternations.tables import DELETED, FOLLOWS, PRECEDES, REPLACES, RuleTable
+from subreg.alternations.tables import RuleTable
 
 
 def foma_lines(rules: RuleSet) -> Iterator[str]:

@@ -6,14 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from subreg.alternations.coding import DELETED, FOLLOWS, PRECEDES, REPLACES
 from subreg.alternations.inventory import EDGE_CODE, NOWHERE, Array, Corpus, Inventory, Values
 from subreg.alternations.rules import ANY_SEGMENT, Rule
 from subreg.constraints.classes import Description, Variable, variables_in
 from subreg.constraints.parser import Written
-
-DELETED = -1
-# What a rule does with its outcome: it replaces the target, or stands after it or before it.
-REPLACES, FOLLOWS, PRECEDES = 0, 1, 2
 
 
 class Shape(NamedTuple):

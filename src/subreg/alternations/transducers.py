@@ -9,8 +9,9 @@ from functools import cache
 
 import numpy as np
 
+from subreg.alternations.coding import DELETED, FOLLOWS, PRECEDES
 from subreg.alternations.inventory import EDGE_CODE, NOWHERE, Array
-from subreg.alternations.tables import DELETED, FOLLOWS, PRECEDES, RuleTable
+from subreg.alternations.tables import RuleTable
 from subreg.automata.functions import composed, smallest
 from subreg.automata.transduction import Label, Transducer, Word
 from subreg.automata.walks import explored

@@ -107,8 +107,9 @@ def learn_paradigms(
     arguments are those of `learn_rules`.
 
     >>> table = [("rat", "rada"), ("lit", "lida"), ("pot", "pota"), ("mut", "muda")]
+    >>> table += [("dom", "doma"), ("sel", "sela")]
     >>> ["".join(stem) for stem in learn_paradigms(table).stems]
-    ['rad', 'lid', 'pot', 'mud']
+    ['rad', 'lid', 'pot', 'mud', 'dom', 'sel']
     """
     from subreg.alternations.paradigms.tables import learn_from_paradigms
     from subreg.report.alternations import rule_remarks

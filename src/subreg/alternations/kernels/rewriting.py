@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from subreg.alternations.tables import DELETED, FOLLOWS, PRECEDES, REPLACES
+from subreg.alternations.coding import DELETED, FOLLOWS, PRECEDES, REPLACES
 from subreg.core.compiler import inlined, kernel
 
 

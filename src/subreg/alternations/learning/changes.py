@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from subreg.alternations.coding import DELETED
 from subreg.alternations.inventory import EDGE_CODE, FIRST_SEGMENT, Array
 from subreg.alternations.learning.descriptions import Descriptions
 from subreg.alternations.learning.objective import Stage
 from subreg.alternations.rules import LETTERS
-from subreg.alternations.tables import DELETED
 from subreg.constraints.classes import Description, Variable
 
 # These bound the time: the wrong words that are looked at, and the commonest edits among theirs.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from subreg.alternations.coding import DELETED
 from subreg.alternations.inventory import EDGE_CODE, FIRST_SEGMENT, NOWHERE, Array
 from subreg.alternations.learning.changes import Change
 from subreg.alternations.learning.descriptions import Descriptions
@@ -16,7 +17,6 @@ from subreg.alternations.learning.kernels import contexts
 from subreg.alternations.learning.kernels.contexts import LEFT, NO_PART, REACH, RIGHT, SLOTS
 from subreg.alternations.learning.objective import Stage
 from subreg.alternations.rules import ANY_SEGMENT, BOUNDARIES, Direction, Rule
-from subreg.alternations.tables import DELETED
 from subreg.constraints.classes import Description
 from subreg.constraints.parser import Written
 from subreg.learners.search.vocabulary import CHOICE
@@ -164,9 +164,9 @@ class Environments:
         starts: list[tuple[Array, int, tuple[int, ...]]] = [
             (np.array([balance, balance**0.5, 1.0]), 0, ())
         ]
-        for number, seeded in enumerate(_SEEDS[: len(gaining)]):
+        for number, filled in enumerate(_SEEDS[: len(gaining)]):
             row = gaining[(2 * number + 1) * len(gaining) // (2 * len(_SEEDS))]
-            starts.append((np.ones(1), row, seeded[inserts:]))
+            starts.append((np.ones(1), row, filled[inserts:]))
         best = None
         for loss_weights, row, seeded in starts:
             members = np.ones((SLOTS, self._inventory.size), np.bool_)

@@ -6,7 +6,6 @@ An edit says where it applies among all segments of the surface forms, and what 
 import math
 from collections.abc import Collection
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -58,15 +57,15 @@ class Edits:
         self.replacing, self.deleting = weight * replacing, weight * deleting
         self.inserting = self.place + weight * symbol
 
-    def arrays(self, surface: Corpus) -> tuple[Any, ...]:
+    def arrays(self, surface: Corpus) -> tuple[Array, Array, Array, Array, float, Array]:
         """What the kernels need to compare words with these."""
         row = np.empty(np.diff(surface.starts).max(initial=0) + 1)
-        return *surface, self.replacing, self.deleting, self.inserting, row
+        return surface.codes, surface.starts, self.replacing, self.deleting, self.inserting, row
 
     def costs(self, outputs: Corpus, surface: Corpus) -> Array:
         """By word."""
         costs = np.empty(outputs.size)
-        edit_costs(*outputs, *self.arrays(surface), costs)
+        edit_costs(outputs.codes, outputs.starts, *self.arrays(surface), costs)
         return costs
 
 
@@ -115,7 +114,7 @@ class Stage:
                 known[np.arange(len(self.words)), self.forms.codes] = 0
         known = self._gains[inserts]
         edit_gains(
-            *self._later, *self.forms, *self._compared, self.costs,
-            *self._room, self.words, places, results.astype(np.int32), inserts, known,
+            *self._later, *self.forms, *self._compared, self.costs, self._room[0], self._room[1],
+            self.words, places, results.astype(np.int32), inserts, known,
         )  # fmt: skip
         return known[places, results]

@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from subreg.alternations.coding import DELETED
 from subreg.alternations.inventory import FIRST_SEGMENT, Array, Corpus, Inventory
 from subreg.alternations.learning.changes import Changes
 from subreg.alternations.learning.descriptions import Descriptions
 from subreg.alternations.learning.environments import Environments
 from subreg.alternations.learning.objective import Edits, Stage
 from subreg.alternations.rules import DIRECTIONS, Form, Pair, Rule
-from subreg.alternations.tables import DELETED
 from subreg.constraints.classes import Description, variables_in
 from subreg.constraints.features import FeatureTable
 from subreg.constraints.parser import Written

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from subreg.alternations.coding import DELETED
 from subreg.alternations.inventory import FIRST_SEGMENT, Array
 from subreg.alternations.learning.search import Language, Rules, RuleSearch
 from subreg.alternations.paradigms.allomorphs import Allomorphs, Row
 from subreg.alternations.rules import Affixes, Form, Pair
-from subreg.alternations.tables import DELETED
 from subreg.learners.search.vocabulary import CHOICE
 
 # Far above any cost, and far below.
@@ -97,7 +97,8 @@ class Candidates:
     def _keys(self, errors: Array) -> Array:
         """Of stems that do equally well, the first. But an unexplained sound stays in its stem."""
         totals: Array = errors.sum(axis=1)
-        return totals - _TIE * self._sizes * (totals > 0)
+        totals -= _TIE * self._sizes * (totals > 0)
+        return totals
 
     def _analysis(self, rules: Rules, errors: Array, chosen: Array) -> Analysis:
         stems = tuple(map(self._stems.__getitem__, chosen))
@@ -155,7 +156,7 @@ def with_rules_undone(language: Language, rows: Sequence[Row], best: Analysis) -
     for _ in range(_UNDONE_RULES):
         stems = [
             [stem, *(_undone(stem, sources) if is_wrong else ())]
-            for stem, is_wrong in zip(best.stems, best.errors.any(axis=1), strict=True)
+            for stem, is_wrong in zip(best.stems, map(np.any, best.errors), strict=True)
         ]
         found = Candidates(language, rows, best.affixes, stems).analysis(best.rules)
         gains = best.errors.sum(axis=1) - found.errors.sum(axis=1) > _TIE
