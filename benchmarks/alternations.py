@@ -62,10 +62,9 @@ def pairs(data, _):
     """From pairs, over ten seeds: accuracy on the other pairs, the most rules, and seconds."""
     for language, size in SIZES.items():
         row(f"{language}, {size:,} pairs", *from_samples(data, language))
-    row("latin, over a hundred seeds", *from_samples(data, "latin", range(100)))
 
 
-def planted(*_, seeds=range(1_000, 1_040)):
+def planted(*_, seeds=range(1_000, 1_020)):
     """Random rule sets, from 1,000 pairs: trials with 99% of new words right, and seconds."""
     shown, results = Counter(), {0: [], 0.02: []}
     for seed in seeds:

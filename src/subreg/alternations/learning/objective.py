@@ -112,9 +112,11 @@ class Stage:
             self._gains[inserts] = known = np.full(shape, np.nan, np.float32)
             if not inserts:
                 known[np.arange(len(self.words)), self.forms.codes] = 0
-        known = self._gains[inserts]
+        known, later = self._gains[inserts], self._later
         edit_gains(
-            *self._later, *self.forms, *self._compared, self.costs, self._room[0], self._room[1],
-            self.words, places, results.astype(np.int32), inserts, known,
+            later.shapes, later.tiers, later.targets, later.masks, later.outcomes,
+            self.forms.codes, self.forms.starts, *self._compared, self.costs,
+            self._room[0], self._room[1], self.words,
+            places, results.astype(np.int32), inserts, known,
         )  # fmt: skip
         return known[places, results]
