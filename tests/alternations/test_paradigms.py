@@ -70,6 +70,8 @@ def test_learn_and_fill_by_the_commands(run, write):
     assert ([rule["rule"] for rule in found["rules"]], found["exceptions"]) == (["d → t / _ #"], [])
     whole = TABLE.replace("muda\t", "muda\tmuding").replace("-", "kata")
     assert run("alternations", "fill", "m.rules", "t.tsv").out == whole
+    quoted = write("q.tsv", TABLE.replace("muda\t", 'muda\t""'))
+    assert run("alternations", "fill", "m.rules", quoted).out == whole
     new = run("alternations", "fill", "m.rules", write("n.csv", "Plural,note\nnoda,=1\nxa,\n"))
     assert new.out == "Plural,note,singular,diminutive\nnoda,'=1,not,noding\nxa,,,\n"
     assert (new.status, "left gaps in 1 row, the first on line 3" in new.err) == (1, True)

@@ -22,7 +22,7 @@ _FORM = r"([ _-]?(form|representation)s?)?"
 _UNDERLYING = re.compile(rf"(underlying|u\.?[fr]\.?|input|phonemic|lexical){_FORM}")
 _SURFACE = re.compile(rf"(surface|s\.?[fr]\.?|output|phonetic){_FORM}")
 _REMARKS = re.compile(r"(gloss|meaning|translation|english|note|comment|remark|source|id)(e?s)?")
-_GAPS = frozenset(["", "-", "–", "—", "?", "NA", "N/A", "n/a"])
+_GAPS = frozenset(["", '""', "-", "–", "—", "?", "NA", "N/A", "n/a"])
 _COLUMNS = Option("columns")
 # A header is looked for in this many rows.
 _TOP_ROWS = 10
