@@ -18,6 +18,7 @@ nav:
   - concepts.md
   - Tutorials:
       - tutorials/phonology.md
+      - tutorials/alternations.md
       - tutorials/syntax.md
       - tutorials/stress.md
       - tutorials/learnability.md
@@ -29,6 +30,7 @@ nav:
       - how-to/hypotheses.md
       - how-to/nonce-words.md
       - how-to/formulas.md
+      - how-to/alternations.md
       - how-to/syntax.md
       - how-to/islands.md
       - how-to/stress-learning.md
@@ -51,6 +53,7 @@ nav:
       - reference/ipa.md
       - reference/notation.md
       - reference/formulas.md
+      - reference/rewrite-rules.md
       - reference/model-files.md
       - reference/python.md
       - reference/limits.md
@@ -60,6 +63,7 @@ nav:
       - methods/formulas.md
   - Results:
       - results/lexicons.md
+      - results/alternations.md
       - results/syntax.md
       - results/islands.md
       - results/stress-rules.md

@@ -56,9 +56,10 @@ def learn(
 
     Example: subreg alternations learn pairs.tsv --features ipa -o polish.rules
     """
+    from subreg.api import alternations as api
     from subreg.api.descriptions import learned_lines
 
-    learner: Any = subreg.learn_paradigms if paradigms else subreg.learn_rules
+    learner: Any = api.learn_paradigms if paradigms else api.learn_rules
     learned = learner(data, output, features=features, columns=columns, **reading)
     console.write_lines(learned_lines(learned, format))
     if output:
@@ -86,6 +87,7 @@ def apply(
 
     Example: subreg alternations apply polish.rules bɔb klub+ɨ
     """
+    from subreg.api import alternations as api
     from subreg.formats.output import require_output, write_atomically
     from subreg.report.derivations import derivations_page
 
@@ -93,12 +95,12 @@ def apply(
         raise InputError(f"{output}: a page's name ends in .html. For a sheet, use --format tsv.")
     if output:
         require_output(output)
-    rule_set = subreg.load_rules(rules)
+    rule_set = api.load_rules(rules)
     forms = chain.from_iterable(_forms(text, rule_set, reading) for text in words)
     unknown, unnamed = Counter[tuple[str, ...]](), set[str]()
 
     def watched() -> Iterator["Derivation"]:
-        for derivation in rule_set.derive(forms):
+        for derivation in rule_set.derive(forms, steps=format != "tsv" or bool(output)):
             if derivation.output is None:
                 unknown[derivation.unknown] += 1
             elif not rule_set.known.symbols.issuperset(derivation.output):
@@ -168,12 +170,12 @@ def fill(
 
     Example: subreg alternations fill polish.rules nouns.tsv
     """
-    from subreg.api.alternations import filled_table
+    from subreg.api import alternations as api
     from subreg.core.reading import Reading
     from subreg.formats.text import note_lines
     from subreg.report.alternations import filled_json, filled_lines
 
-    given, rows = filled_table(subreg.load_rules(rules), table, columns, Reading.of(reading))
+    given, rows = api.filled_table(api.load_rules(rules), table, columns, Reading.of(reading))
     numbered = list(zip(given.lines, rows, strict=True))
     if json:
         console.write_lines(
@@ -191,6 +193,22 @@ def fill(
 
 
 @alternations.command()
+def constraints(rules: str = _RULES, json: bool = options.JSON) -> None:
+    """Print the surface constraints that the rules enforce: a ban on what each rule mends.
+
+    `subreg learn --learner weighted --constraints FILE` weighs them in a list of words.
+
+    Example: subreg alternations constraints polish.rules
+    """
+    from subreg.alternations.surface import constraint_lines
+    from subreg.api import alternations as api
+
+    lines = list(constraint_lines(api.load_rules(rules)))
+    bans = [line for line in lines if not line.startswith("#")]
+    console.write_lines([json_line({"constraints": bans})] if json else lines)
+
+
+@alternations.command()
 def transducer(
     rules: str = _RULES,
     output: Path | None = options.output(
@@ -205,15 +223,16 @@ def transducer(
 
     Example: subreg alternations transducer polish.rules -o polish.foma
     """
-    from subreg.api.alternations import exported_lines
+    from subreg.api import alternations as api
 
-    rule_set = subreg.load_rules(rules)
+    rule_set = api.load_rules(rules)
     if output:
-        subreg.save_rules(rule_set, output, max_states=max_states)
+        api.save_rules(rule_set, output, max_states=max_states)
     elif format == "json":
         texts = {
-            f: "\n".join(exported_lines(rule_set, f, max_states)) + "\n" for f in ("att", "foma")
+            f: "\n".join(api.exported_lines(rule_set, f, max_states)) + "\n"
+            for f in ("att", "foma")
         }
         console.write_lines([json_line(texts)])
     else:
-        console.write_lines(exported_lines(rule_set, format, max_states))
+        console.write_lines(api.exported_lines(rule_set, format, max_states))
