@@ -107,7 +107,7 @@ def test_bad_words_on_the_command_line(run, write):
         assert run("compare", "m.json", "regex:b*ab*(ab*ab*ab*)*").status == 0
     for arguments, message in [
         ("good.txt --learner rpni", "Give them with --bad"),
-        ("good.txt --bad bad.txt", "learn with rpni or edsm"),
+        ("good.txt --bad bad.txt", "learn with formula or rpni or edsm"),
         ("good.txt --bad good.txt --learner edsm", "`a` is both a good word and a bad one"),
         ("good.txt --learner alergia --alpha 0", "--alpha takes"),
     ]:
