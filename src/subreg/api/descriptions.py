@@ -1,19 +1,17 @@
 """The text that the commands print for verdicts, derivations and learned rules."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from subreg.alternations.learning.pairs import LearnedRules
 from subreg.alternations.paradigms.tables import LearnedParadigms
 from subreg.alternations.rule_set import Derivation, RuleSet
 from subreg.api.models import Shown
-from subreg.core.displays import Bounds, Display, Table
 from subreg.core.errors import InputError, checks_keywords
 from subreg.core.keywords import no_such
 from subreg.core.symbols import json_line, shortened
 from subreg.core.verdicts import Verdict
 from subreg.report import alternations, derivations, stress
-from subreg.report.listings import LISTING_FORMATS, listing_lines
+from subreg.report.listings import LISTING_FORMATS
 from subreg.report.verdicts import verdict_text
 from subreg.stress.learning.results import LearnedStress
 
@@ -32,8 +30,11 @@ def describe(result: Any, format: str = "text", *, rules: RuleSet | None = None)
     is_learned = isinstance(result, LearnedStress | LearnedRules | LearnedParadigms)
     if format not in (formats := LISTING_FORMATS if is_learned else ("text", "json")):
         raise InputError(no_such("format", format, formats))
+    if isinstance(result, LearnedStress):
+        return Shown("\n".join(stress.learned_listing(result, format)))
     if is_learned:
-        return Shown("\n".join(learned_lines(result, format)))
+        paradigms = isinstance(result, LearnedParadigms)
+        return Shown("\n".join(alternations.learned_listing(result, format, paradigms)))
     if isinstance(result, Verdict):
         return Shown(verdict_text(result, format == "json"))
     if isinstance(result, Derivation) and rules is not None:
@@ -44,23 +45,3 @@ def describe(result: Any, format: str = "text", *, rules: RuleSet | None = None)
         "describe takes a verdict, learned rules, or a derivation with its rules; not "
         f"{shortened(repr(result))}. For a model, use show."
     )
-
-
-def learned_lines(learned: Any, format: str) -> Iterable[str]:
-    as_lines: Any
-    as_json: Any
-    if isinstance(learned, LearnedStress):
-        as_lines, as_json = stress.learned_lines, stress.learned_json
-    elif isinstance(learned, LearnedParadigms):
-        as_lines, as_json = alternations.paradigms_lines, alternations.paradigms_json
-    else:
-        as_lines, as_json = alternations.learned_lines, alternations.learned_json
-    if format in ("text", "json"):
-        return list(as_lines(learned)) if format == "text" else [json_line(as_json(learned))]
-    return listing_lines(Display(_table(learned, format), Bounds()), format)
-
-
-def _table(learned: Any, format: str) -> Table:
-    if not isinstance(learned, LearnedStress):
-        return alternations.rules_table(learned.rules, learned.evidence)
-    return stress.exceptions_table(learned) if format == "tsv" else stress.accuracy_table(learned)

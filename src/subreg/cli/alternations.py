@@ -57,11 +57,11 @@ def learn(
     Example: subreg alternations learn pairs.tsv --features ipa -o polish.rules
     """
     from subreg.api import alternations as api
-    from subreg.api.descriptions import learned_lines
+    from subreg.report.alternations import learned_listing
 
     learner: Any = api.learn_paradigms if paradigms else api.learn_rules
     learned = learner(data, output, features=features, columns=columns, **reading)
-    console.write_lines(learned_lines(learned, format))
+    console.write_lines(learned_listing(learned, format, paradigms))
     if output:
         console.say(f"Saved to {output}, which you can edit; `subreg alternations apply` takes it.")
     else:

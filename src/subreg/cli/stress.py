@@ -130,12 +130,12 @@ def learn(
 
     Example: subreg stress learn dictionary.tsv -o rules.toml
     """
-    from subreg.api.descriptions import learned_lines
+    from subreg.report.stress import learned_listing
 
     learned = subreg.learn_stress(
         subreg.read(*lexicon, **reading), output, affixes=affixes, as_written=as_written
     )
-    console.write_lines(learned_lines(learned, format))
+    console.write_lines(learned_listing(learned, format))
     if output:
         console.say(f"Saved to {output}; `subreg stress apply` and `subreg check` take it.")
     else:

@@ -1,12 +1,13 @@
 """Learned rewrite rules, with their evidence, as text, JSON and tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from subreg.core.displays import Table
-from subreg.core.symbols import counted, printable
+from subreg.core.symbols import counted, json_line, printable
 from subreg.report.derivations import form_text
+from subreg.report.listings import lines_in
 from subreg.report.tableaux import sheet_line
 
 if TYPE_CHECKING:
@@ -123,6 +124,14 @@ def learned_json(learned: "LearnedRules") -> dict[str, Any]:
     accuracy = held.right / held.pairs if held.pairs else None
     held_out = {"held_out": held._asdict() | {"accuracy": accuracy}}
     return rules_json(learned.rules, learned.evidence) | held_out
+
+
+def learned_listing(learned: Any, format: str, paradigms: bool) -> Iterable[str]:
+    if format == "text":
+        return paradigms_lines(learned) if paradigms else learned_lines(learned)
+    if format == "json":
+        return [json_line(paradigms_json(learned) if paradigms else learned_json(learned))]
+    return lines_in(rules_table(learned.rules, learned.evidence), format)
 
 
 def rules_table(rules: "RuleSet", evidence: "Evidence") -> Table:

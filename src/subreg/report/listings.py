@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from numbers import Number
 from typing import Any
 
-from subreg.core.displays import Display
+from subreg.core.displays import Bounds, Display, Table
 from subreg.core.symbols import json_line, printable, spreadsheet_text
 from subreg.report.latex import latex_lines
 from subreg.report.tables import table_lines
@@ -22,6 +22,10 @@ def listing_lines(display: Display, format_name: str) -> Iterable[str]:
         return grew_lines(display)
     lines = None if format_name == "latex" else display.lines(format_name)
     return _table_lines(display, format_name) if lines is None else lines
+
+
+def lines_in(table: Table, format_name: str) -> Iterable[str]:
+    return listing_lines(Display(table, Bounds()), format_name)
 
 
 def _table_lines(display: Display, format_name: str) -> Iterator[str]:

@@ -1,13 +1,14 @@
 """The catalogue, stressed words, identifications and learned rules, as text and as JSON."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from subreg.core.displays import Table
-from subreg.core.symbols import counted, printable
+from subreg.core.symbols import counted, json_line, printable
 from subreg.core.text.item_text import origin_json
+from subreg.report.listings import lines_in
 from subreg.stress.affixes import ANY_VOWEL, affix_text
 from subreg.stress.identification import Identification
 from subreg.stress.rules import Description
@@ -137,12 +138,20 @@ def _ending(word: Any) -> str:
     return "-" + (" " if last.nucleus[0].isupper() else "").join(last.nucleus + last.coda)
 
 
-def exceptions_table(learned: "LearnedStress") -> Table:
+def learned_listing(learned: "LearnedStress", format: str) -> Iterable[str]:
+    if format == "text":
+        return learned_lines(learned)
+    if format == "json":
+        return [json_line(learned_json(learned))]
+    return lines_in((_exceptions_table if format == "tsv" else _accuracy_table)(learned), format)
+
+
+def _exceptions_table(learned: "LearnedStress") -> Table:
     rows = [[str(word), str(predicted), item.where] for item, word, predicted in learned.exceptions]
     return Table("Exceptions to the main stress", ["Word", "By the rules", "Where"], rows)
 
 
-def accuracy_table(learned: "LearnedStress") -> Table:
+def _accuracy_table(learned: "LearnedStress") -> Table:
     shares = {
         "Main stress, by the rules": learned.accuracy,
         f"Main stress, if always {learned.fixed_position}": learned.fixed_accuracy,
