@@ -6,7 +6,6 @@ import signal
 import sys
 
 import pytest
-
 from running_workbench import Tab, running
 
 WORDS = "pata\ntaka\nkapa\npete\n"
