@@ -123,8 +123,8 @@ def other_languages(data, scratch):
 
 
 def constants(data, scratch):
-    """Every third language of the shaping half, without one part of the method at a time"""
-    names = halves(data)[0][1::3]
+    """The shaping half, without one part of the method at a time"""
+    names = halves(data)[0]
     for title, changes in {
         "the defaults": {},
         "no size principle": {"search.SizePrinciple.narrowed": lambda self: self._shortest},

@@ -25,7 +25,7 @@ def describe(result: Any, format: str = "text", *, rules: RuleSet | None = None)
 
     >>> import subreg
     >>> describe(next(subreg.learn(["ab"]).check(["ab"])))
-    accepted  a b
+    accepted  item 1  a b
     """
     is_learned = isinstance(result, LearnedStress | LearnedRules | LearnedParadigms)
     if format not in (formats := LISTING_FORMATS if is_learned else ("text", "json")):
