@@ -200,3 +200,8 @@ def test_child_directed_speech_against_ratings(data):
     scores = benchmark.condition_scores(learned)
     assert min(benchmark.island_effects(scores).values()) > 1
     assert benchmark.correlation_with(scores, benchmark.rated(data, "sprouse-2016-filtered")) > 0.8
+
+
+def test_a_table_for_a_paper_has_the_blockers_figures():
+    latex = subreg.show(subreg.learn(treebank(400), "islands"), "latex")
+    assert "Rank & Constraint & Observed & Expected & log10 p" in latex

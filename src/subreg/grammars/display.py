@@ -72,7 +72,8 @@ class GrammarDisplay(Display):
         rows: list[list[Any]] = []
         if self.domain == "bundles":
             title, header = "Constraints", ["Rank", "Constraint"]
-            rows = [[self.ranks[constraint], str(constraint)] for constraint in self.constraints]
+            header += figures if self.support else []
+            rows = [[self.ranks[c], str(c), *self._figure_cells(c)] for c in self.constraints]
         elif self.ranked:
             title, header = "Constraints, strongest first", ["Constraint", "Tier", *figures]
             rows = [[c.ban(), class_text(c.tier), *self._figure_cells(c)] for c in self.constraints]
