@@ -47,12 +47,8 @@ class Training(NamedTuple):
     frequencies: tuple[int, ...]
 
     def described(self, usual: Mapping[str, Any] | None = None) -> str:
-        """The learner and its settings, but for the `usual` ones and switches that are off."""
-        shown = [
-            f" {name}={value}"
-            for name, value in self.settings.items()
-            if value is not False and (usual or {}).get(name) != value
-        ]
+        """The learner and its settings, but for the `usual` ones."""
+        shown = [f" {n}={v}" for n, v in self.settings.items() if (usual or {}).get(n) != v]
         return self.learner + "".join(shown)
 
 

@@ -39,6 +39,7 @@ class Formula(Model[FailedCondition]):
     """
 
     saved_as = "formula"
+    usual_settings = {"exact": False}  # noqa: RUF012
 
     def __init__(
         self,
@@ -203,6 +204,7 @@ class SmallAutomaton(Automaton):
     """One that is shorter than any formula that was found. In JSON it is a plain automaton."""
 
     saved_as = Automaton.saved_as
+    usual_settings = Formula.usual_settings
     fit: Fit | None = None
 
     def formula_lines(self) -> Iterator[str]:
