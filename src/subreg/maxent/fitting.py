@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.sparse import csr_array, vstack
 
 from subreg.constraints.features import FeatureTable
@@ -11,6 +12,7 @@ from subreg.core.log import notes, progress
 from subreg.matching.steps import Array, Steps
 from subreg.matching.stepwise import Term
 from subreg.maxent.local_part import LocalPart
+from subreg.maxent.priors import TablePrior
 from subreg.maxent.shapes import SHAPES
 from subreg.maxent.states import Odds, States
 
@@ -71,17 +73,19 @@ class Fit:
         contexts = self.states.contexts
         cells = self.states.step_contexts * size + steps.symbols
         self._seen = np.bincount(cells, steps.counts, len(contexts) * size).reshape(-1, size)
-        self._columns = np.linalg.inv(likeness)
-        self._rows = self._columns if k > 1 else np.ones((1, 1))
-        tables = np.zeros((max(k - 1, 1), len(self._rows), size))
+        columns = np.linalg.inv(likeness)
+        rows = columns if k > 1 else np.ones((1, 1))
+        tables = np.zeros((max(k - 1, 1), len(rows), size))
         frequencies = np.log(self._seen.sum(axis=0) + 1)
         tables[-1] = frequencies - frequencies.mean()
         by_shape = np.zeros((0 if sides is None else SHAPES, size))
         # The rows of all the tables stand one under another, and each context has one of each.
         owners = contexts[:, 1 - k :].T if k > 1 else np.zeros((1, 1), np.int64)
-        parts = [_summing(each, len(self._rows)) for each in owners]
+        parts = [_summing(each, len(rows)) for each in owners]
         if sides is not None:
             parts.append(_summing(contexts[:, 0], SHAPES))
+        all_rows = block_diag(*[rows] * len(tables), np.eye(len(by_shape)))
+        self._prior = TablePrior(all_rows / PAIR_SPREAD**2, columns, vstack(parts))
         triples, self._cells = np.zeros((2, 0), np.int64)
         self._table_cells = tables.size + by_shape.size
         if contexts.shape[1] > 1:
@@ -134,9 +138,7 @@ class Fit:
 
         seen = self._gathered(self._seen, -self.states.observed)
         stiffness = _packed(
-            np.tile(np.outer(self._rows.diagonal(), self._columns.diagonal()), (self._width, 1))
-            / PAIR_SPREAD**2,
-            np.tile(self._columns.diagonal(), len(self.local.by_shape)) / PAIR_SPREAD**2,
+            self._prior.stiffness,
             np.full(len(self._cells), TRIPLE_SPREAD**-2),
             np.ones(len(self.weights)),
         )
@@ -144,26 +146,25 @@ class Fit:
 
         def loss(scaled: Array) -> tuple[float, Array]:
             numbers = self._take(scaled * scale)
-            odds, local = self.odds(), self.local
+            odds = self.odds()
             pull = _packed(
-                self._rows @ local.tables @ self._columns / PAIR_SPREAD**2,
-                local.by_shape @ self._columns / PAIR_SPREAD**2,
-                local.extras / TRIPLE_SPREAD**2,
+                self._prior.pull(self._tables()),
+                self.local.extras / TRIPLE_SPREAD**2,
                 self.weights / WEIGHT_SPREAD**2,
             )
             value = self.states.grouped[3] @ np.log(odds.totals) + numbers @ (pull / 2 - seen)
             expected = self._gathered(odds.by_context, -self.states.expected(odds))
             return value, (expected - seen + pull) * scale
 
-        start = _packed(self.local.tables, self.local.by_shape, self.local.extras, self.weights)
+        start = _packed(self._tables(), self.local.extras, self.weights)
         options = {"maxiter": iterations, "ftol": tolerance, "gtol": slope}
         result = minimize(loss, start / scale, jac=True, method="L-BFGS-B", options=options)
         self._take(result.x * scale)
+        self._take(_packed(self._prior.settled(self._tables()), self.local.extras, self.weights))
         return result
 
-    @property
-    def _width(self) -> int:
-        return len(self.local.tables)
+    def _tables(self) -> Array:
+        return np.vstack([*self.local.tables, self.local.by_shape])
 
     def _gathered(self, by_context: Array, by_term: Array) -> Array:
         """Counts by the number of the model that they bear on."""

@@ -72,9 +72,12 @@ class States:
 
     @cached_property
     def in_order(self) -> tuple[tuple[Array, Array, Array], Array]:
-        """The steps state by state, with their symbols and counts; and where each state begins."""
-        order = np.argsort(self.grouped[0], kind="stable").astype(np.int32)
-        bounds = np.append(0, np.bincount(self.grouped[0]).cumsum())
+        """The steps that count, by state, with their symbols and counts; and the states' bounds."""
+        counted = np.flatnonzero(self.steps.counts).astype(np.int32)
+        # NumPy sorts numbers of 16 bits in linear time.
+        states = self.grouped[0][counted].astype(np.min_scalar_type(len(self.grouped[3])))
+        order = counted[np.argsort(states, kind="stable")]
+        bounds = np.append(0, np.bincount(states, minlength=len(self.grouped[3])).cumsum())
         return (order, self.steps.symbols[order], self.steps.counts[order]), bounds
 
     @cached_property
@@ -94,10 +97,14 @@ class States:
         from subreg.matching.kernels.counts import normalise
 
         _, contexts, patterns, counts = self.grouped
-        near, far = np.exp(local), np.exp(-self.penalties(weights))
-        sums = np.empty(len(counts)), np.zeros_like(near), np.zeros_like(far)
-        normalise(contexts, patterns, counts, near, far, *sums)
-        return Odds(near, far, sums[0], sums[1] * near, sums[2] * far)
+        # In place, since new tables of this size cost more than the arithmetic.
+        near, far = np.exp(local), self.penalties(-weights)
+        np.exp(far, out=far)
+        totals, by_context, by_pattern = np.empty(len(counts)), *map(np.zeros_like, (near, far))
+        normalise(contexts, patterns, counts, near, far, totals, by_context, by_pattern)
+        by_context *= near
+        by_pattern *= far
+        return Odds(near, far, totals, by_context, by_pattern)
 
     def expected(self, odds: Odds) -> Array:
         """How often each term would be violated, over the pasts that the steps have."""

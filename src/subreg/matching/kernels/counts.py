@@ -54,19 +54,22 @@ def tier_counts(
     contexts: Array, patterns: Array, totals: Array, local: Array, distant: Array,
     observed: Array, expected: Array,
 ) -> None:  # fmt: skip
-    """By a step's row and the next place on the tier. The `steps` come state by state."""
+    """By a step's row and the next place on the tier. The `steps` come state by state.
+
+    No step's count may be 0.
+    """
     order, symbols, counts = steps
-    waiting, touched = np.zeros(len(observed)), np.empty(len(observed), np.int64)
+    waiting, touched = np.zeros(len(observed)), np.empty(len(observed) + 1, np.uint64)
     for state in range(len(contexts)):
         different = 0
-        for step in range(bounds[state], bounds[state + 1]):
-            row = rows[order[step]]
-            if waiting[row] == 0 and counts[step] > 0:
-                touched[different] = row
-                different += 1
-            waiting[row] += counts[step]
-            if places[symbols[step]] >= 0:
-                observed[row, places[symbols[step]]] += counts[step]
+        # Unsigned indexes, and arithmetic for branches that are too often mispredicted.
+        for step in range(np.uint64(bounds[state]), np.uint64(bounds[state + 1])):
+            row, count = np.uint64(rows[np.uint64(order[step])]), counts[step]
+            touched[np.uint64(different)] = row
+            different += waiting[row] == 0
+            waiting[row] += count
+            place = places[np.uint64(symbols[step])]
+            observed[row, np.uint64(max(place, 0))] += count * (place >= 0)
         near, far = local[contexts[state]], distant[patterns[state]]
         for number in range(different):
             row = touched[number]
