@@ -13,17 +13,15 @@ import time
 from collections import Counter
 from itertools import filterfalse
 from statistics import mean, median
-from unittest.mock import patch
 
 import planted_rules
-from measure import row, run_command, run_parts
+from measure import changed, row, run_command, run_parts
 
 import subreg
 from subreg.alternations.learning.pairs import learn_from_pairs
 from subreg.alternations.rules import Pair
 
 SIZES = {"turkish": 100, "latin": 97, "english": 1_000}
-LEARNING, PARADIGMS = "subreg.alternations.learning.", "subreg.alternations.paradigms."
 
 
 def timed(job, *arguments, **options):
@@ -89,8 +87,9 @@ def planted(*_, seeds=range(1_000, 1_020)):
 def stems_right(path):
     learned, seconds = timed(subreg.learn_paradigms, path, features="ipa", header=True)
     lines = path.with_suffix(".stems").read_text(encoding="utf-8").splitlines()
-    wanted = (subreg.characters(line.replace(" ", "")) for line in lines)
-    return mean(map(tuple.__eq__, learned.stems, wanted)), seconds
+    # A few lines allow several stems.
+    wanted = (set(map(subreg.characters, line.replace(" ", "").split("\t"))) for line in lines)
+    return mean(map(set.__contains__, wanted, learned.stems)), seconds
 
 
 def hidden_right(path):
@@ -149,17 +148,38 @@ def aside(data, _):
 
 def ablations(data, _):
     """Turkish from 100 pairs with one constant changed: accuracy, the most rules, and seconds."""
-    changes = [("objective.UNFILLED", 1.0), ("descriptions.UNCONDITIONAL_LENGTH", 0)]
-    for name, value in [*changes, ("pairs.RESTART_EFFORT", 0)]:
-        with patch(LEARNING + name, value):
-            row(f"{name} = {value}", *from_samples(data, "turkish"))
+    changes = {
+        "objective.UNFILLED": 1.0,
+        "descriptions.RULE_LENGTH": 0,
+        "descriptions.UNCONDITIONAL_LENGTH": 0,
+        "pairs.RESTART_EFFORT": 0,
+        "search._TRIED_CHANGES": 1,
+        "search._FILLED_IN_STEPS": 0,
+        "changes._COMMONEST": 2,
+        "environments._TRIED_TIERS": 1,
+        "environments._SEEDS": (),
+    }
+    for name in changed("alternations.learning", changes.items()):
+        row(name, *from_samples(data, "turkish"))
 
 
 def weights(data, _):
-    """The mean share of stems in the shaping problems, with one constant changed."""
-    for name, value in [("tables.ERROR_WEIGHT", 1.0), ("lexicon.UNFAITHFUL", 0)]:
-        with patch(PARADIGMS + name, value):
-            row(f"{name} = {value}", f"{mean(stems_right(p)[0] for p in problems(data, 0)):.3f}")
+    """The shaping problems with one constant changed: the mean share of stems, and seconds."""
+    changes = {
+        "paradigms.tables.ERROR_WEIGHT": 1.0,
+        "paradigms.lexicon.UNFAITHFUL": 0,
+        "paradigms.search.EFFORT": 1_000_000,
+        "paradigms.search._GUESSES": 1,
+        "paradigms.search._COMMITTED_RULES": 1,
+        "paradigms.affixes._SHAPES": 0,
+        "paradigms.allomorphs._CUTS": 1,
+        "paradigms.allomorphs._CROSSED": 0,
+        "learning.descriptions.RULE_LENGTH": 0,
+        "learning.environments._SEEDS": (),
+    }
+    for name in changed("alternations", changes.items()):
+        stems, seconds = zip(*map(stems_right, problems(data, 0)), strict=True)
+        row(name, f"{mean(stems):.3f}", f"{mean(seconds):.1f}")
 
 
 def children_seconds():
@@ -200,6 +220,11 @@ def speed(data, folder):
         before = children_seconds()
         megabytes = run_command(*arguments, rounds=1)[1]
         row(name, f"{children_seconds() - before:.1f}", f"{megabytes:.0f}")
+    largest = max(problems(data, 0), key=lambda path: path.stat().st_size)
+    seconds, megabytes = run_command(
+        "alternations", "learn", "--paradigms", largest, "--features", "ipa", "--header", rounds=1
+    )
+    row(f"the largest table, {largest.stem}", f"{seconds:.1f}", f"{megabytes:.0f}")
     if shutil.which("flookup"):
         subreg.save_rules(rules, folder / "r.foma")
         before = children_seconds()

@@ -2,8 +2,9 @@
 
 import random
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import combinations
 from statistics import fmean, median
 from typing import NamedTuple
 from unittest.mock import patch
@@ -76,12 +77,20 @@ def drawn_language(data, name):
     return target, list(drawn_tests(target).values())
 
 
-def drawn_results(data, names):
-    languages = {name: drawn_language(data, name) for name in names}
-    return [
-        result(data, name, drawn(target, 1_000, 0), tests)
-        for name, (target, tests) in languages.items()
-    ]
+def with_wrong_labels(name, good, bad):
+    """One label in twenty is wrong."""
+    rows = [(word, True) for word in good] + [(word, False) for word in bad]
+    wrong = set(random.Random(name).sample(range(len(rows)), len(rows) // 20))
+    rows = [(word, label != (number in wrong)) for number, (word, label) in enumerate(rows)]
+    return [[word for word, label in rows if label == side] for side in (True, False)]
+
+
+def drawn_results(data, names, size=1_000):
+    results = []
+    for name in names:
+        target, tests = drawn_language(data, name)
+        results.append(result(data, name, drawn(target, size, 0), tests))
+    return results
 
 
 def summary(title, results):
@@ -100,11 +109,7 @@ def shared(data, scratch):
         good, bad = published(data, name, "Train")
         tests = [published(data, name, f"Test{part}") for part in TEST_SETS]
         clean.append(result(data, name, (good, bad), tests))
-        rows = [(word, True) for word in good] + [(word, False) for word in bad]
-        wrong = set(random.Random(name).sample(range(len(rows)), len(rows) // 20))
-        rows = [(word, label != (number in wrong)) for number, (word, label) in enumerate(rows)]
-        sample = [[word for word, label in rows if label == side] for side in (True, False)]
-        noisy.append(result(data, name, sample, tests))
+        noisy.append(result(data, name, with_wrong_labels(name, good, bad), tests))
     for kind in sorted({class_of(each.name) for each in clean}):
         summary(kind, [each for each in clean if class_of(each.name) == kind])
     summary("all", clean)
@@ -130,17 +135,28 @@ def constants(data, scratch):
         "no size principle": {"search.SizePrinciple.narrowed": lambda self: self._shortest},
         "no annealing": {"machines.RUNS": ()},
         "a beam of one atom": {"beam.WIDTH": 1},
-        "atoms of any kinds in the beam": {"beam.OF_A_KIND": 6},
-        "no optimism": {"beam.OPTIMISM": 1},
         "no patience": {"beam.PATIENCE": 1},
-        "no atom that pays only with the next": {"selection.PATIENCE": 0},
         "no cheap repeats": {"descriptions.REPEAT": 100, "edits.REPEAT": 100},
         "another seed": {"machines.SEED": 1, "size_principle.SEED": 1},
     }.items():
-        with ExitStack() as patches:
-            for name, value in changes.items():
-                patches.enter_context(patch(f"subreg.learners.formula.{name}", value))
+        with patched(changes):
             summary(title, drawn_results(data, names))
+
+
+def escapes(data, scratch):
+    """The shaping half from 100 words, without the ways out of a dead end"""
+    ways = {"beam.OF_A_KIND": 6, "beam.OPTIMISM": 1, "selection.PATIENCE": 0}
+    for names in (some for count in range(4) for some in combinations(ways, count)):
+        with patched({name: ways[name] for name in names}):
+            summary(" ".join(names) or "the defaults", drawn_results(data, halves(data)[0], 100))
+
+
+@contextmanager
+def patched(changes):
+    with ExitStack() as patches:
+        for name, value in changes.items():
+            patches.enter_context(patch(f"subreg.learners.formula.{name}", value))
+        yield
 
 
 def random_labels(data, scratch):
@@ -212,4 +228,4 @@ def growth(data, scratch):
 
 
 if __name__ == "__main__":
-    run_parts(shared, other_languages, constants, random_labels, features, growth)
+    run_parts(shared, other_languages, constants, escapes, random_labels, features, growth)

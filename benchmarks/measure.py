@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import subreg
 
@@ -45,6 +46,14 @@ def run_command(*arguments, rounds=3, statuses=(0, 1)):
 
 def row(name, *cells):
     print(f"  {name:<52}" + "".join(f"{cell:>12}" for cell in cells), flush=True)
+
+
+def changed(package, changes):
+    """The name of each change to a constant while it is in force, after the defaults."""
+    yield "the defaults"
+    for name, value in changes:
+        with patch(f"subreg.{package}.{name}", value):
+            yield f"{name.split('.')[-1]} = {value}"
 
 
 def run_parts(*functions):

@@ -11,7 +11,7 @@ from statistics import fmean, median
 from unittest.mock import patch
 
 from invented import CRITERIA, STYLES, lexicon, stress_by_shape
-from measure import row, run_command, run_parts
+from measure import changed, row, run_command, run_parts
 
 import subreg
 from subreg.stress.learning import (
@@ -213,13 +213,21 @@ def dictionaries(data, scratch):
         print(f"    {learned.system.description.affixes}")
 
 
-def syllables(data, scratch):
-    """Portuguese words that were set aside, without their dots: all syllables right"""
-    words, aside = split(real_lexicons(data)["Portuguese"])
-    pairs = [(transcription(text.replace(".", "")), word) for text, word in readable(aside)]
+def rightly_divided(division, words):
+    """The share of the words that get their dots back."""
 
     def parts(division, word):
         return ["".join(s.onset + s.nucleus + s.coda) for s in division.syllables(word)]
+
+    return fmean(
+        parts(division, transcription(text.replace(".", ""))) == parts(Syllabifier(), word)
+        for text, word in readable(words)
+    )
+
+
+def syllables(data, scratch):
+    """Portuguese words that were set aside, without their dots: all syllables right"""
+    words, aside = split(real_lexicons(data)["Portuguese"])
 
     def before_vowel(word):
         return re.sub("ˈ([^aeiouyəɪʊɛɔãẽĩõũỹ]*)", r"\1ˈ", word.replace(".", ""))
@@ -233,8 +241,53 @@ def syllables(data, scratch):
         training = [word for _, word in readable(map(respelled, words))]
         divisions[name] = learned_division(training[: analyses.RULE_WORDS])
     for name, division in divisions.items():
-        right = fmean(parts(division, bare) == parts(Syllabifier(), word) for bare, word in pairs)
-        row(name, f"{right:.1%}", f"{len(division.divisions)} listed")
+        row(name, f"{rightly_divided(division, aside):.1%}", f"{len(division.divisions)} listed")
+
+
+def syllable_ablations(data, scratch):
+    """From 300 and from 10,000 Portuguese words: other shaping words right, clusters listed"""
+    words = split(real_lexicons(data)["Portuguese"])[0]
+    random.Random(0).shuffle(words)
+    training = [word for _, word in readable(words[:10_000])]
+    changes = [("_LEAST_GAIN", 1), ("_LEAST_GAIN", 10), ("_LONGEST_DIVISION", 2)]
+    for name in changed("stress.learning.syllabification", changes):
+        cells = []
+        for division in map(learned_division, (training[:300], training)):
+            cells += f"{rightly_divided(division, words[10_000:]):.2%}", len(division.divisions)
+        row(name, *cells)
+
+
+def lengthened(size, seed, places, slips):
+    """Stress is lexical, and mostly on the penult. It lengthens a vowel in some `places`."""
+    rng, words = random.Random(seed), []
+    for _ in range(size):
+        syllables = [rng.choice("ptkmnsl") + rng.choice("aeiou") for _ in range(rng.randint(2, 5))]
+        place = max(rng.choices([-1, -2, -3], [1, 15, 4])[0], -len(syllables))
+        syllables[place] = "ˈ" + syllables[place]
+        if place in places:
+            syllables[rng.randrange(len(syllables)) if rng.random() < slips else place] += "ː"
+        words.append(".".join(syllables))
+    return words
+
+
+def effect_ablations(data, scratch):
+    """Lists where an effect is found: with lengthening; with weight, of 30 and of 300 words"""
+    cases = product(range(3), [(-1, -2, -3), (-2,)], (0, 0.04))
+    weighing = [system for system, weighs in eligible_systems() if weighs]
+    groups = [[lengthened(500, *case) for case in cases]]
+    groups += [
+        [
+            [text for text, _, _ in lexicon(system, "long vowel", "dots", size, seed)]
+            for seed, system in enumerate(weighing)
+        ]
+        for size in (30, 300)
+    ]
+    changes = [("_STRAYS", 0), ("_STRAYS", 0.3), ("_LEAST_EXPECTED", 1)]
+    changes += [("_FORETOLD", 0), ("_FORETOLD", 0.75), ("_PLACES", 0)]
+    with patch.multiple(results, _nearest=lambda *_: {}, _ENOUGH=0):
+        for name in changed("stress.learning.effects", changes):
+            found = [[bool(subreg.learn_stress(w).effects) for w in group] for group in groups]
+            row(name, *(f"{sum(each)} of {len(each)}" for each in found))
 
 
 def speed(data, scratch):
@@ -293,4 +346,6 @@ if __name__ == "__main__":
         speed,
         ablations,
         lexicon_ablations,
+        syllable_ablations,
+        effect_ablations,
     )

@@ -6,14 +6,14 @@ from collections import defaultdict
 from itertools import pairwise, product
 from pathlib import Path
 from statistics import fmean
-from unittest.mock import patch
 
-from measure import row, run_command, run_parts
+from measure import changed, row, run_command, run_parts
 from slips import planted, without_subjects
 
 import subreg
 from subreg.automata.trees.sampling import TreeCounts
 from subreg.languages.trees import automaton_of_trees
+from subreg.learners.bundles.tables import Prices
 
 LEXICON = Path(__file__).parents[1] / "examples/english.lexicon"
 SHAPING = {"German": "german-gsd", "Finnish": "finnish-tdt", "English": "english-ewt"}
@@ -194,7 +194,7 @@ def constants(data, scratch):
         "label_classes.REACH": 3,
         "tables.MOST_COUNTED": 1,
     }
-    for name in changed(changes):
+    for name in changed("learners.bundles", changes.items()):
         model = subreg.learn(sample[:500], "robust", split_labels=":")
         accepted = subreg.evaluate(model, sample[3_000:]).good_accepted
         share = fmean(caught(model, trees) for trees in bad.values())
@@ -213,17 +213,28 @@ def treebank_constants(data, scratch):
         "splits.MAX_CONDITIONS": 0,
     }
     kinds = "accepted", "subject's number", "adposition", "determiner or adjective"
-    for name, (language, parts) in ((n, each) for n in changed(changes) for each in splits.items()):
-        found = outcomes("robust", parts)
-        row(f"{name}, {language}", *(f"{fmean(found[kind]):.1%}" for kind in kinds))
+    for name in changed("learners.bundles", changes.items()):
+        for language, parts in splits.items():
+            found = outcomes("robust", parts)
+            row(f"{name}, {language}", *(f"{fmean(found[kind]):.1%}" for kind in kinds))
 
 
-def changed(changes):
-    """The name of each change while it is in force, after the defaults."""
-    yield "the defaults"
-    for name, value in changes.items():
-        with patch(f"subreg.learners.bundles.{name}", value):
-            yield f"{name.split('.')[-1]} = {value}"
+def selection_constants(data, scratch):
+    """robust on two thirds of German and Finnish dev: the rest accepted, constraints, seconds"""
+    splits = {name: thirds(data, name)[0] for name in ("German", "Finnish")}
+    changes = {
+        "robust.SELECTION_CLASSES": 2_000,
+        "robust.SELECTION_SCORE": 0.01,
+        "robust.SELECTION_PRICES": Prices(exception=4.0, nat=2.0),
+    }
+    subreg.learn(splits["German"][0][:100], "robust", label="all")
+    for name in changed("learners.bundles", changes.items()):
+        for language, (training, test) in splits.items():
+            start = time.process_time()
+            model = subreg.learn(training, "robust", label="all")
+            seconds = time.process_time() - start
+            accepted = f"{subreg.evaluate(model, test).good_accepted:.1%}"
+            row(f"{name}, {language}", accepted, len(model.all_constraints()), f"{seconds:.1f}")
 
 
 def speed(data, scratch):
@@ -264,5 +275,5 @@ def growth(data, scratch):
 if __name__ == "__main__":
     run_parts(
         *(fragment, missing_subjects, treebanks, set_aside, held_out, listings, german),
-        *(constants, treebank_constants, speed, growth),
+        *(constants, treebank_constants, selection_constants, speed, growth),
     )
