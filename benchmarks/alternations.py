@@ -146,8 +146,16 @@ def aside(data, _):
     solved(problems(data, 1))
 
 
+def planted_accuracy(seed):
+    texts = planted_rules.random_rules(seed)
+    given = [Pair(*pair) for pair in planted_rules.random_pairs(texts, 300, seed)]
+    learned = learn_from_pairs(given, planted_rules.rule_set([]))
+    return accuracy(learned.rules, planted_rules.random_pairs(texts, 1_000, -1 - seed))
+
+
 def ablations(data, _):
-    """Turkish from 100 pairs with one constant changed: accuracy, the most rules, and seconds."""
+    """With one constant changed. Turkish from 100 pairs: accuracy, the most rules, and seconds.
+    Then the mean accuracy for 30 random rule sets, from 300 pairs."""
     changes = {
         "objective.UNFILLED": 1.0,
         "descriptions.RULE_LENGTH": 0,
@@ -160,11 +168,11 @@ def ablations(data, _):
         "environments._SEEDS": (),
     }
     for name in changed("alternations.learning", changes.items()):
-        row(name, *from_samples(data, "turkish"))
+        row(name, *from_samples(data, "turkish"), f"{mean(map(planted_accuracy, range(30))):.4f}")
 
 
 def weights(data, _):
-    """The shaping problems with one constant changed: the mean share of stems, and seconds."""
+    """The shaping problems with one constant changed: stems, hidden cells, and seconds."""
     changes = {
         "paradigms.tables.ERROR_WEIGHT": 1.0,
         "paradigms.lexicon.UNFAITHFUL": 0,
@@ -179,7 +187,8 @@ def weights(data, _):
     }
     for name in changed("alternations", changes.items()):
         stems, seconds = zip(*map(stems_right, problems(data, 0)), strict=True)
-        row(name, f"{mean(stems):.3f}", f"{mean(seconds):.1f}")
+        hidden = map(hidden_right, problems(data, 0))
+        row(name, f"{mean(stems):.3f}", f"{mean(hidden):.3f}", f"{mean(seconds):.1f}")
 
 
 def children_seconds():

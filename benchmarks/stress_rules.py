@@ -270,24 +270,47 @@ def lengthened(size, seed, places, slips):
     return words
 
 
+def long_finals(size, seed):
+    """Only a last vowel may be long, and then draws the stress. Some short ones have it too."""
+    rng, words = random.Random(seed), []
+    for _ in range(size):
+        syllables = [rng.choice("ptkmnsl") + rng.choice("aeiou") for _ in range(rng.randint(2, 5))]
+        is_long = rng.random() < 0.3
+        place = -1 if is_long or rng.random() < 0.3 else -2
+        syllables[place] = "ˈ" + syllables[place] + "ː" * is_long
+        words.append(".".join(syllables))
+    return words
+
+
 def effect_ablations(data, scratch):
-    """Lists where an effect is found: with lengthening; with weight, of 30 and of 300 words"""
-    cases = product(range(3), [(-1, -2, -3), (-2,)], (0, 0.04))
+    """Lists that get an effect: with lengthening; with weight, of 30 and of 300 words; with long
+    finals. Then the vowels that are taken for effects in a sixth of the Portuguese words"""
+    portuguese = split(real_lexicons(data)["Portuguese"])[0][::6]
+    cases = product(range(TEST_SEED, TEST_SEED + 3), [(-1, -2, -3), (-2,)], (0, 0.04))
     weighing = [system for system, weighs in eligible_systems() if weighs]
     groups = [[lengthened(500, *case) for case in cases]]
     groups += [
         [
             [text for text, _, _ in lexicon(system, "long vowel", "dots", size, seed)]
-            for seed, system in enumerate(weighing)
+            for seed, system in enumerate(weighing, TEST_SEED)
         ]
         for size in (30, 300)
     ]
-    changes = [("_STRAYS", 0), ("_STRAYS", 0.3), ("_LEAST_EXPECTED", 1)]
-    changes += [("_FORETOLD", 0), ("_FORETOLD", 0.75), ("_PLACES", 0)]
+    groups.append([long_finals(500, seed) for seed in range(5)])
+    changes = [
+        ("analyses.DECISIVE_BITS", 0),
+        ("effects._STRAYS", 0),
+        ("effects._STRAYS", 0.3),
+        ("effects._LEAST_EXPECTED", 1),
+        ("effects._FORETOLD", 0),
+        ("effects._FORETOLD", 0.75),
+        ("effects._PLACES", 0),
+    ]
     with patch.multiple(results, _nearest=lambda *_: {}, _ENOUGH=0):
-        for name in changed("stress.learning.effects", changes):
+        for name in changed("stress.learning", changes):
             found = [[bool(subreg.learn_stress(w).effects) for w in group] for group in groups]
-            row(name, *(f"{sum(each)} of {len(each)}" for each in found))
+            vowels = len(subreg.learn_stress(portuguese).effects)
+            row(name, *(f"{sum(each)} of {len(each)}" for each in found), vowels)
 
 
 def speed(data, scratch):

@@ -4,6 +4,7 @@ import random
 from itertools import product
 
 import pytest
+from invented import lexicon
 
 import subreg
 from subreg.stress.learning.syllabification import learned_division
@@ -119,6 +120,13 @@ def test_length_that_draws_stress_is_no_effect():
     words = [".".join(word) for word in random_words(400, ["a", "i", "u", "aː"])]
     learned = subreg.learn_stress([str(target.apply(word)[0]) for word in words])
     assert (learned.effects, learned.pattern_accuracy) == ((), 1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_short_list_does_not_make_length_an_effect(seed):
+    target = subreg.stress_system("khalkha-street")
+    words = [text for text, _, _ in lexicon(target, "long vowel", "dots", 30, seed)]
+    assert subreg.learn_stress(words).effects == ()
 
 
 def divided(training, words):

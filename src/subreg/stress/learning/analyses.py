@@ -20,6 +20,8 @@ from subreg.stress.weighing import Mergers
 
 # The general rule is sought in so many words. Affixes, which are rarer, are sought in all.
 RULE_WORDS = 10_000
+# The order that puts stress first must save so many bits. In a short list it may save some by luck.
+DECISIVE_BITS = 20.0
 
 Word = Transcription | StressedWord
 
@@ -41,7 +43,7 @@ def analyses(words: Sequence[Word], max_affixes: int, as_written: bool) -> list[
     """The one to give first. If it does without effects of stress, the one with them follows.
 
     What occurs only under stress, or only outside it, is an effect if the main stress foretells
-    it; or if the words take fewer bits with their main stress first than with their vowels first.
+    it; or if the words take clearly fewer bits with their main stress first than their vowels.
     """
     if isinstance(words[0], StressedWord):
         table = WeightSearch(cast(Sequence[StressedWord], words))
@@ -57,7 +59,8 @@ def analyses(words: Sequence[Word], max_affixes: int, as_written: bool) -> list[
     search = StressSearch(Lexicon(lexicon.words, mergers), written.search.division)
     neutral = _with_affixes(search, search.best(), syllables, max_affixes)
     bits = placing(lexicon, mergers)
-    if bits.foretold or neutral.main_bits + bits.given_main < written.main_bits + bits.alone:
+    saved = written.main_bits + bits.alone - neutral.main_bits - bits.given_main
+    if bits.foretold or saved > DECISIVE_BITS:
         return [neutral._replace(effects=_effects(mergers)), written]
     return [written]
 
