@@ -184,6 +184,8 @@ def weights(data, _):
         "paradigms.allomorphs._CROSSED": 0,
         "learning.descriptions.RULE_LENGTH": 0,
         "learning.environments._SEEDS": (),
+        "learning.environments._TRIED_TIERS": 1,
+        "learning.changes._COMMONEST": 2,
     }
     for name in changed("alternations", changes.items()):
         stems, seconds = zip(*map(stems_right, problems(data, 0)), strict=True)

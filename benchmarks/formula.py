@@ -145,8 +145,8 @@ def constants(data, scratch):
 
 def escapes(data, scratch):
     """The shaping half from 100 words, without the ways out of a dead end"""
-    ways = {"beam.OF_A_KIND": 6, "beam.OPTIMISM": 1, "selection.PATIENCE": 0}
-    for names in (some for count in range(4) for some in combinations(ways, count)):
+    ways = {"beam.OPTIMISM": 1, "selection.PATIENCE": 0}
+    for names in (some for count in range(3) for some in combinations(ways, count)):
         with patched({name: ways[name] for name in names}):
             summary(" ".join(names) or "the defaults", drawn_results(data, halves(data)[0], 100))
 

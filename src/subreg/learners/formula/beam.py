@@ -1,6 +1,5 @@
 """The search for one atom: a beam of edits, under any measure of fit to the labels."""
 
-from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -14,8 +13,8 @@ from subreg.matching.steps import Array
 # For rows that say where atoms hold, the nats that the labels would then take.
 Fit = Callable[[Array], Array]
 
-# The atoms that are edited in a step, and how many of them may be of one kind.
-WIDTH, OF_A_KIND = 6, 2
+# The atoms that are edited in a step.
+WIDTH = 6
 # The steps without a better atom after which the search ends.
 PATIENCE = 2
 # In choosing what to edit, a description counts so much, since a longer atom may pay only later.
@@ -46,20 +45,16 @@ def best_atoms(
     groups: Iterable[Candidates] = chain(map(edits.of, starts), edits.seeds() if afresh else ())
     best, idle = np.inf, 0
     while idle < PATIENCE:
-        beam: list[CodedAtom] = []
-        kinds, truths = Counter[tuple[bool, ...]](), set()
+        # Of atoms of one kind that hold of the same words, only the most promising is edited.
+        beam: dict[tuple[tuple[bool, ...], bytes], CodedAtom] = {}
         for atom, fitted, truth in _shortlist(groups, fit, sets, saving):
             found[atom] = fitted + descriptions.length(atom) - saving(atom)
-            kind = _kind(atom, descriptions)
-            is_new = atom not in edited and (kind, truth) not in truths
-            if is_new and kinds[kind] < OF_A_KIND and len(beam) < WIDTH:
-                beam.append(atom)
-                kinds[kind] += 1
-                truths.add((kind, truth))
+            if atom not in edited and len(beam) < WIDTH:
+                beam.setdefault((_kind(atom, descriptions), truth), atom)
         least = min(found.values(), default=np.inf)
         best, idle = (least, 0) if least < best - 1e-9 else (best, idle + 1)
-        edited.update(beam)
-        groups = map(edits.of, beam)
+        edited.update(beam.values())
+        groups = map(edits.of, beam.values())
     return sorted((round(score, 6), atom) for atom, score in found.items())
 
 
@@ -80,6 +75,6 @@ def _shortlist(
 
 
 def _kind(atom: CodedAtom, descriptions: Descriptions) -> tuple[bool, ...]:
-    """Atoms of different kinds mimic each other, so the beam keeps some of each."""
+    """Atoms of different kinds mimic each other, but their edits lead elsewhere."""
     has_class = any(bits.bit_count() > 1 for bits in atom.classes)
     return atom.tier != descriptions.anything, any(atom.gaps), atom.times.last > 1, has_class
