@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.linalg import block_diag
 from scipy.sparse import csr_array, vstack
 
 from subreg.constraints.features import FeatureTable
@@ -69,6 +68,9 @@ class Fit:
     """
 
     def __init__(self, steps: Steps, k: int, likeness: Array, sides: Array | None = None) -> None:
+        # Only learning needs it, and its import would slow every use of a saved model.
+        from scipy.linalg import block_diag
+
         self.states, size = States(steps, k, sides), steps.size
         contexts = self.states.contexts
         cells = self.states.step_contexts * size + steps.symbols

@@ -43,7 +43,7 @@ def analyses(words: Sequence[Word], max_affixes: int, as_written: bool) -> list[
     """The one to give first. If it does without effects of stress, the one with them follows.
 
     What occurs only under stress, or only outside it, is an effect if the main stress foretells
-    it; or if the words take clearly fewer bits with their main stress first than their vowels.
+    it; or if the words take clearly fewer bits when their main stress comes before their vowels.
     """
     if isinstance(words[0], StressedWord):
         table = WeightSearch(cast(Sequence[StressedWord], words))
